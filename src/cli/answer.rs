@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::batch::Report;
-use crate::figures::plural;
+use crate::tools::figures::plural;
 use crate::{Plugin, Search, Task};
 
 #[derive(Clone, Copy)]

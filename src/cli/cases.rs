@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::Failure;
 use super::args::Cases;
 use super::console::Source;
-use crate::figures::plural;
+use crate::tools::figures::plural;
 use crate::{Case, Input, Plugin};
 
 /// Streams all cases, or the one that `--case` names.

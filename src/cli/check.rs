@@ -10,8 +10,8 @@ use super::console::{INTERRUPT, catch_signals, print};
 use super::list::vet_size;
 use super::meter::Meter;
 use super::{Failure, Status};
-use crate::check::{Check, Report};
-use crate::figures::plural;
+use crate::tools::check::{Check, Report};
+use crate::tools::figures::plural;
 use crate::{Plugin, Rulebook};
 
 /// Without `--timeout`, the time for each case of a file and for all of them.
@@ -44,7 +44,7 @@ pub(super) fn run<P: Plugin>(
     catch_signals();
     let meter = Meter::new(shared.progress_every, None);
     let total =
-        given.as_ref().map_or(instances.unwrap_or(crate::check::INSTANCES), Vec::len) as f64;
+        given.as_ref().map_or(instances.unwrap_or(crate::tools::check::INSTANCES), Vec::len) as f64;
     check.on_instance = Some(Box::new(move |report| {
         let done = format!(
             "{} and {} checked",

@@ -10,8 +10,8 @@ use super::cases::CaseReader;
 use super::console::{INTERRUPT, Source, catch_signals, print, remark};
 use super::meter::Meter;
 use super::{Cli, Failure, Status};
-use crate::figures::plural;
-use crate::persist::{self, Job, JobResult, PersistError, Results};
+use crate::tools::figures::plural;
+use crate::tools::persist::{self, Job, JobResult, PersistError, Results};
 use crate::{Plugin, Rulebook, Search};
 
 pub(super) fn split<P: Plugin>(

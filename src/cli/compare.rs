@@ -6,7 +6,7 @@ use super::cases::CaseReader;
 use super::console::{Destination, INTERRUPT, catch_signals, print, remark};
 use super::meter::Meter;
 use super::{Failure, Status};
-use crate::compare::{Compare, Comparison};
+use crate::tools::compare::{Compare, Comparison};
 use crate::{Plugin, Rulebook};
 
 pub(super) fn run<P: Plugin>(

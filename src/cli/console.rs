@@ -124,8 +124,8 @@ impl<'a> Destination<'a> {
                 "this is the input; choose another name for the output",
             ));
         }
-        let file =
-            crate::persist::draft_of(path).map_err(|error| Failure::at(path.display(), error))?;
+        let file = crate::tools::persist::draft_of(path)
+            .map_err(|error| Failure::at(path.display(), error))?;
         Ok(Self { path, format, file })
     }
 

@@ -7,7 +7,7 @@ use super::cases::CaseReader;
 use super::console::print;
 use super::meter::Meter;
 use super::{Failure, Status};
-use crate::figures::{plural, rough, time};
+use crate::tools::figures::{plural, rough, time};
 use crate::{Estimate, Interval, Plugin, Rulebook, Search};
 
 pub(super) fn run<P: Plugin>(

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{lock, remark};
-use crate::figures::{plural, rough, time};
+use crate::tools::figures::{plural, rough, time};
 use crate::{Progress, Search, SearchProblem};
 
 const BAR_DELAY: Duration = Duration::from_secs(1);

@@ -26,7 +26,7 @@ use batch::Report;
 use clap::Parser;
 use console::{print, remark};
 
-use crate::persist::{Job, JobResult, PersistError, Results};
+use crate::tools::persist::{Job, JobResult, PersistError, Results};
 use crate::{InputError, Names, Plugin, PolicyError, Rulebook, Task};
 
 /// A program with every Tremaux command, for the plugins that it is given.

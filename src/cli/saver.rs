@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Failure;
 use super::console::lock;
 use crate::Frontier;
-use crate::persist::{Checkpoint, SearchId};
+use crate::tools::persist::{Checkpoint, SearchId};
 
 const DEFAULT_EVERY: Duration = Duration::from_secs(5);
 /// Unless told how often to save, a run works this many times as long as its last save took.

@@ -12,8 +12,8 @@ use super::listing::Listing;
 use super::meter::Meter;
 use super::saver::Saver;
 use super::{Failure, Status};
-use crate::figures::time;
-use crate::persist::SearchId;
+use crate::tools::figures::time;
+use crate::tools::persist::SearchId;
 use crate::{Plugin, Policy, Rulebook, Search, Stats, Stop, Task};
 
 /// A case runs in stints, between which the run looks up from it. The first is counted in nodes, so

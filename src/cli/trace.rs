@@ -8,7 +8,7 @@ use super::cases::CaseReader;
 use super::console::{Destination, INTERRUPT, Source, catch_signals, remark};
 use super::meter::Meter;
 use super::{Failure, Status};
-use crate::trace::{JsonLines, Trace};
+use crate::tools::trace::{JsonLines, Trace};
 use crate::{Plugin, Policy, Rulebook, Search, Stats, Stop, Task};
 
 pub(super) fn run<P: Plugin>(

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::table::{Table, escape_markdown};
 use super::{Comparison, Disagreement, PolicyResult, RuleWorth};
-use crate::figures::{OUT_OF_RANGE, grouped, plural, rough, time};
+use crate::tools::figures::{OUT_OF_RANGE, grouped, plural, rough, time};
 
 const MOST_DISAGREEMENTS: usize = 10;
 
@@ -285,7 +285,7 @@ impl Comparison {
             .map(|result| json!({"name": result.policy, "cases": times(result)}))
             .collect();
         let data = json!({"title": format!("{}: {}", self.problem, self.task), "blocks": self.blocks(), "policies": policies, "worth": self.worth});
-        crate::page::assemble(
+        crate::tools::page::assemble(
             include_str!("page/report.html"),
             include_str!("page/report.css"),
             &[include_str!("page/report.js")],

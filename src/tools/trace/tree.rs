@@ -133,7 +133,9 @@ impl Tree {
             path.push((state.mark(), drawing, text));
 
             let label = match node.step {
-                _ if node.lumped > 1 => format!("{} more", crate::figures::grouped(node.lumped)),
+                _ if node.lumped > 1 => {
+                    format!("{} more", crate::tools::figures::grouped(node.lumped))
+                }
                 step => step.map(|step| problem.label(step)).unwrap_or_default(),
             };
             let children = kept[index + 1..].first().is_some_and(|next| next.level > node.level);

@@ -206,7 +206,7 @@ impl<'a, P: Plugin> Audit<'a, P> {
                     "{count} best, each adding {} to the score",
                     P::OBJECTIVE.orient(gain as i64)
                 ),
-                Some((_, count)) => crate::figures::plural(count, "solution"),
+                Some((_, count)) => crate::tools::figures::plural(count, "solution"),
             });
             let detail = format!(
                 "Below the first of these states: {first_future}. Below the second: {second_future}. The key leaves out something that `moves`, `goal` or `score` reads."

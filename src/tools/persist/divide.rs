@@ -4,9 +4,9 @@ use std::collections::BinaryHeap;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Course, Engine, Pause};
-use crate::estimate::Prober;
 use crate::frontier::Branch;
 use crate::moves::MoveStore;
+use crate::tools::estimate::Prober;
 use crate::{Dice, Frontier, Policy, Rewind, SearchProblem};
 
 /// Pieces are cut until none is more than this fraction of a part, or there are so many for each.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Trace;
-use crate::figures::plural;
+use crate::tools::figures::plural;
 
 /// Graphviz reads escapes and character entities inside a quoted string.
 fn quote(text: &str) -> String {

@@ -10,8 +10,8 @@ use super::measure::Trial;
 use super::render::{Block, describe_disagreements, write_blocks};
 use super::table::Table;
 use super::{Compare, Comparison, Disagreement, results};
-use crate::figures::{grouped, plural, time};
 use crate::policy::{LATE_MEMO, RESTART_UNIT};
+use crate::tools::figures::{grouped, plural, time};
 use crate::{Case, Dice, MoveOrder, Plan, Plugin, PolicyError, Strategy};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(20);

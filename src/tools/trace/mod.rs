@@ -114,7 +114,7 @@ impl Trace {
             include_str!("page/panel.js"),
             include_str!("page/main.js"),
         ];
-        crate::page::assemble(
+        crate::tools::page::assemble(
             include_str!("page/trace.html"),
             include_str!("page/trace.css"),
             &scripts,

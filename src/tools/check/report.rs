@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Names;
-use crate::figures::{grouped, plural};
+use crate::tools::figures::{grouped, plural};
 
 /// The promise that a problem broke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
