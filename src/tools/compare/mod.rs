@@ -9,6 +9,7 @@
 //! # }
 //! ```
 
+mod html;
 mod lens;
 mod measure;
 mod render;
