@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::{Folder, package_file, run};
+use super::{Folder, package_file, run};
 
 /// Runs the command again for as long as it is stopped, on one to three threads; gives each output.
 fn until_finished(folder: &Folder, words: &str) -> Vec<String> {

@@ -1,4 +1,4 @@
-use crate::{Folder, package_file, run};
+use super::{Folder, package_file, run};
 
 #[test]
 fn one_round_of_jobs_gives_every_plugins_answers() {

@@ -2,7 +2,7 @@ use std::io::{BufRead, BufReader, Write};
 
 use serde_json::{Value, json};
 
-use crate::{Folder, QUEENS, finish, package_file, run};
+use super::{Folder, QUEENS, finish, package_file, run};
 
 fn problems() -> Vec<String> {
     run("list --json", "")

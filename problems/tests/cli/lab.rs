@@ -1,4 +1,4 @@
-use crate::{Folder, package_file, run};
+use super::{Folder, package_file, run};
 
 #[test]
 fn a_trace_has_as_many_nodes_as_stats_reports() {

@@ -1,7 +1,7 @@
 use tremaux::{Dice, Plugin, Rulebook, Search, Solution};
 use tremaux_problems::tempter::{Tempter, Walk};
 
-use crate::oracle::Maze;
+use super::oracle::Maze;
 
 const RULES: [&str; 9] = [
     "parity",

@@ -1,0 +1,12 @@
+//! The tests of the bundled problems and of the command, in one binary: each further binary would
+//! compile the engine for its problems again. A file that is not listed here is not run.
+
+mod cli;
+mod clique;
+mod cover;
+mod firenet;
+mod queens;
+mod sudoku;
+mod tempter;
+mod tiles;
+mod tutorial;
