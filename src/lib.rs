@@ -102,4 +102,6 @@ pub use tools::persist;
 pub use tools::plugin::{Case, Input, InputError, Plugin};
 #[cfg(feature = "trace")]
 pub use tools::trace;
+#[cfg(feature = "plugin")]
+pub use tools::view::{View, probe};
 pub use undo::{PerNode, Rewind, Undo, UndoArray, UndoCell, UndoLog, UndoStack};

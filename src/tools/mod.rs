@@ -15,3 +15,5 @@ pub mod persist;
 pub(crate) mod plugin;
 #[cfg(feature = "trace")]
 pub mod trace;
+#[cfg(feature = "plugin")]
+pub(crate) mod view;
