@@ -99,7 +99,7 @@ pub use tools::estimate::{Estimate, Interval};
 #[cfg(feature = "persist")]
 pub use tools::persist;
 #[cfg(feature = "plugin")]
-pub use tools::plugin::{Case, Input, InputError, Plugin};
+pub use tools::plugin::{Case, Input, InputError, Plugin, Setting};
 #[cfg(feature = "trace")]
 pub use tools::trace;
 #[cfg(feature = "plugin")]

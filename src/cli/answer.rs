@@ -59,6 +59,13 @@ pub(super) struct Ending<'a> {
 
 impl Ending<'_> {
     pub fn write<P: Plugin>(&self, search: &mut Search<'_, P>, style: Style, report: &mut Report) {
+        let is_settled = P::ANSWER_IS_VERDICT
+            && self.task == Task::Solve
+            && !(style.json || style.show)
+            && search.best_score().is_some();
+        if is_settled && self.stopped.is_some() {
+            return Self { stopped: None, ..*self }.write(search, style, report);
+        }
         let finished = self.stopped.is_none();
         let text = &mut report.answers;
         match self.task {

@@ -138,6 +138,9 @@ pub(super) struct Cases {
     /// Take only this case, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub case: Option<u64>,
+    /// Give a setting from `list` its value, for the cases above any line of the file that sets it
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
+    pub settings: Vec<(String, String)>,
 }
 
 /// Cases, and the task that a command runs on them.
@@ -275,6 +278,11 @@ impl Shared {
 fn seconds(text: &str) -> Result<Duration, String> {
     let number = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     number.ok_or_else(|| "expected a number of seconds that is not negative, such as 2.5".into())
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().into(), value.into()))
 }
 
 fn bytes(text: &str) -> Result<usize, String> {

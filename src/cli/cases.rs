@@ -21,7 +21,21 @@ impl<P: Plugin> CaseReader<P> {
     }
 
     pub fn open(cases: &Cases) -> Result<Self, Failure> {
-        Ok(Self::new(Source::open(cases.file.as_deref())?, cases.case))
+        Self::new(Source::open(cases.file.as_deref())?, cases.case).with(&cases.settings)
+    }
+
+    pub fn with(mut self, settings: &[(String, String)]) -> Result<Self, Failure> {
+        for (name, value) in settings {
+            let set = self.input.set::<P>(name, value);
+            set.map_err(|error| Failure::at(format_args!("--set {name}"), error.cause))?;
+        }
+        Ok(self)
+    }
+
+    /// The case that `--case` names, or else the first.
+    pub fn first(mut self) -> Result<Case<P>, Failure> {
+        self.only.get_or_insert(1);
+        Ok(self.all()?.remove(0))
     }
 
     /// The next problem; `input` then has its number and its text.
@@ -46,7 +60,7 @@ impl<P: Plugin> CaseReader<P> {
     pub fn next_case(&mut self) -> Result<Option<Case<P>>, Failure> {
         Ok(self.next_problem()?.map(|problem| Case {
             number: self.input.case(),
-            text: self.input.case_text().into(),
+            text: self.input.text_with_settings(),
             problem,
         }))
     }

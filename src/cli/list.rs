@@ -31,7 +31,11 @@ pub(super) fn describe<P: Plugin>(catalog: &Catalog, json: bool) -> Result<Strin
             .iter()
             .map(|(name, solve, count)| json!({"name": name, "solve": solve, "count": count}))
             .collect();
-        let line = json!({"name": P::NAME, "aliases": P::ALIASES, "about": P::ABOUT, "format": P::FORMAT, "rules": rules, "orders": orders, "policies": policies});
+        let settings: Vec<_> = P::SETTINGS
+            .iter()
+            .map(|setting| json!({"name": setting.name, "about": setting.about}))
+            .collect();
+        let line = json!({"settings": settings, "name": P::NAME, "aliases": P::ALIASES, "about": P::ABOUT, "format": P::FORMAT, "rules": rules, "orders": orders, "policies": policies});
         push_json(&mut text, &line);
         return Ok(text);
     }
@@ -52,7 +56,9 @@ pub(super) fn describe<P: Plugin>(catalog: &Catalog, json: bool) -> Result<Strin
     let policies = policies.into_iter().map(|(name, solve, count)| {
         (name, if solve == count { solve } else { format!("{solve} (counting: {count})") })
     });
-    let sections: [(_, Vec<_>); 3] = [
+    let settings = P::SETTINGS.iter().map(|setting| (setting.name, setting.about.to_string()));
+    let sections: [(_, Vec<_>); 4] = [
+        ("settings (--set)", settings.collect()),
         ("rules", rules.collect()),
         ("orders", orders.collect()),
         ("policies", policies.collect()),

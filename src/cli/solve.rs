@@ -41,7 +41,11 @@ pub(super) fn run<P: Plugin>(
     let mut source = Source::open(request.cases.file.as_deref())?;
     let mut saver = None;
     if let Some(path) = &shared.checkpoint {
-        let search = SearchId::new(&source.contents()?, task, &policy, shared.seed);
+        let mut input = source.contents()?;
+        for (name, value) in &request.cases.settings {
+            input.extend(format!("\0{name}={value}").bytes());
+        }
+        let search = SearchId::new(&input, task, &policy, shared.seed);
         let saver = saver.insert(Saver::open(
             path,
             search,
@@ -71,7 +75,7 @@ pub(super) fn run<P: Plugin>(
         stats: Mutex::new(Stats::new(book.catalog())),
     };
     let ended = Batch::run(
-        CaseReader::new(source, request.cases.case),
+        CaseReader::new(source, request.cases.case).with(&request.cases.settings)?,
         &solver,
         &meter,
         threads,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::args::{self, Shared};
 use super::cases::CaseReader;
-use super::console::{Destination, INTERRUPT, Source, catch_signals, remark};
+use super::console::{Destination, INTERRUPT, catch_signals, remark};
 use super::meter::Meter;
 use super::{Failure, Status};
 use crate::tools::trace::{JsonLines, Trace};
@@ -33,9 +33,7 @@ pub(super) fn run<P: Plugin>(
         }
         _ => vec![book.policy(shared.policy_text()?)?],
     };
-    let case = CaseReader::<P>::new(Source::open(cases.file.as_deref())?, cases.case.or(Some(1)))
-        .all()?
-        .remove(0);
+    let case = CaseReader::<P>::open(cases)?.first()?;
     catch_signals();
     let meter = Arc::new(Meter::new(shared.progress_every, None));
     let tracer = Tracer { problem: &case.problem, case: case.number, task, shared, meter: &meter };

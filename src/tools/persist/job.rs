@@ -145,9 +145,15 @@ impl Job {
         SearchId { problem: P::NAME.into(), problem_version: P::VERSION, ..self.search.clone() }
             .expect(&self.search)?;
         let other = |cause: &dyn std::fmt::Display| PersistError::OtherSearch(cause.to_string());
-        let problem = P::parse_all(&self.text)
+        let mut input = crate::Input::new("text", self.text.as_bytes());
+        for setting in P::SETTINGS {
+            if let Some(value) = setting.in_version_1 {
+                input.set::<P>(setting.name, value).map_err(|error| other(&error))?;
+            }
+        }
+        let problem = input
+            .next_case()
             .map_err(|error| other(&error))?
-            .pop()
             .ok_or_else(|| other(&"it holds no case"))?;
         Ok((problem, rules.policy(&self.search.policy).map_err(|error| other(&error))?))
     }

@@ -1,5 +1,7 @@
 //! Reading cases from a file, a line at a time.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::{Range, RangeInclusive};
@@ -7,11 +9,13 @@ use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::Plugin;
+use super::{Plugin, Setting, find_setting};
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
 /// Quoted input is cut to this many characters.
 const QUOTED_CHARS: usize = 40;
+
+const NOT_UTF8: &str = "the line has bytes that are not UTF-8; save the file in that encoding";
 
 /// Input that could not be read, with its place.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +35,9 @@ pub struct InputError {
 ///
 /// It decodes UTF-8, or UTF-16 with a byte-order mark, passes over blank lines, and takes any Unicode
 /// space for a space. It holds one case at a time; a line may have up to 64 MiB.
+///
+/// Bytes that are not UTF-8 are an error in whatever is taken as data, and harmless in what is passed
+/// over by the `skip_` methods and [`line_before`](Self::line_before).
 pub struct Input<'a> {
     name: String,
     reader: BufReader<Box<dyn Read + Send + 'a>>,
@@ -45,6 +52,13 @@ pub struct Input<'a> {
     /// The last line that was not blank.
     line: u64,
     case: u64,
+    /// Whether the current line is not UTF-8, and the first line where such bytes were taken as data.
+    is_lossy: bool,
+    lossy_data_line: Option<u64>,
+    declared: &'static [Setting],
+    settings: BTreeMap<&'static str, String>,
+    /// Whether some of the case has been taken, so that no setting can follow.
+    is_in_case: bool,
     is_blank: bool,
     drained: bool,
     ended: bool,
@@ -90,10 +104,28 @@ impl<'a> Input<'a> {
             lines_read: 0,
             line: 1,
             case: 0,
+            is_lossy: false,
+            lossy_data_line: None,
+            declared: &[],
+            settings: BTreeMap::new(),
+            is_in_case: false,
             is_blank: true,
             drained: false,
             ended: false,
         }
+    }
+
+    /// Gives one of `P`'s settings a value, which holds until a line of the input gives it another.
+    pub fn set<P: Plugin>(&mut self, name: &str, value: &str) -> Result<(), InputError> {
+        let setting = find_setting(P::SETTINGS, name).map_err(|cause| self.error(cause))?;
+        let value = setting.canonical(value).map_err(|cause| self.error(cause))?;
+        self.settings.insert(setting.name, value);
+        Ok(())
+    }
+
+    /// The value that a [`Setting`] has for the case being read.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.get(name).map(String::as_str)
     }
 
     /// The next case, or `None` from the end of the file, a terminator or an error on.
@@ -103,9 +135,43 @@ impl<'a> Input<'a> {
         }
         self.case += 1;
         self.case_start = self.unread.start;
-        let case = if self.fill()? { P::parse(self)? } else { None };
-        self.ended = case.is_none();
-        Ok(case)
+        (self.declared, self.is_in_case) = (P::SETTINGS, false);
+        let case = self.find_case().and_then(|found| if found { P::parse(self) } else { Ok(None) });
+        if self.is_lossy || self.lossy_data_line.is_some() {
+            self.refuse_lossy_data(case.as_ref().err())?;
+        }
+        self.ended = !matches!(case, Ok(Some(_)));
+        case
+    }
+
+    /// Reads the settings above a case, and says whether anything follows them.
+    #[inline]
+    fn find_case(&mut self) -> Result<bool, InputError> {
+        while !self.declared.is_empty() && self.read_setting()? {}
+        self.fill()
+    }
+
+    /// Takes the next line if it sets a setting, and says whether it did.
+    fn read_setting(&mut self) -> Result<bool, InputError> {
+        let declared = if self.is_in_case { &[] } else { self.declared };
+        let line = self.peek_line()?.unwrap_or_default();
+        let opened = declared.iter().find_map(|setting| Some((setting, setting.opens(line)?)));
+        let Some((setting, name_bytes)) = opened else { return Ok(false) };
+        self.advance(name_bytes);
+        let value = (setting.read)(self)?;
+        self.settings.insert(setting.name, value);
+        (self.case_start, self.is_in_case) = (self.unread.start, false);
+        Ok(true)
+    }
+
+    /// Fails if the parser took bytes that are not UTF-8, or if its own `error` is about them.
+    #[cold]
+    fn refuse_lossy_data(&self, error: Option<&InputError>) -> Result<(), InputError> {
+        let quoted = error.filter(|error| error.cause.contains(char::REPLACEMENT_CHARACTER));
+        match self.lossy_data_line.or(quoted.map(|error| error.line)) {
+            Some(line) => Err(InputError { line, ..self.error(NOT_UTF8) }),
+            None => Ok(()),
+        }
     }
 
     /// The number of the case being read, from 1.
@@ -116,6 +182,12 @@ impl<'a> Input<'a> {
     /// The text of the case just read.
     pub fn case_text(&self) -> &str {
         self.text[self.case_start..self.unread.start].trim()
+    }
+
+    /// That text below a line for each setting, so that it means the same anywhere.
+    pub(crate) fn text_with_settings(&self) -> String {
+        let lines = self.settings.iter().map(|(name, value)| format!("{name} {value}\n"));
+        lines.collect::<String>() + self.case_text()
     }
 
     /// Whether reading on might have to wait for the source.
@@ -166,6 +238,7 @@ impl<'a> Input<'a> {
         self.bytes_used += line.len();
         // The strict check is five times as fast on valid text.
         let line = str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+        self.is_lossy = matches!(line, Cow::Owned(_));
         let line = line.trim();
         if !line.is_empty() {
             self.text.push_str(line);
@@ -201,7 +274,36 @@ impl<'a> Input<'a> {
     pub fn advance(&mut self, bytes: usize) -> &str {
         let (taken, rest) = self.text[self.unread.clone()].split_at(bytes);
         self.unread.start = self.unread.end - rest.trim_start().len();
+        self.is_in_case = true;
+        if self.is_lossy && taken.contains(char::REPLACEMENT_CHARACTER) {
+            self.lossy_data_line.get_or_insert(self.line);
+        }
         taken
+    }
+
+    /// Passes over the rest of the current line, as a comment.
+    #[inline]
+    pub fn skip_line(&mut self) {
+        self.unread.start = self.unread.end;
+    }
+
+    /// Passes over lines for as long as `is_comment` holds. Above a case, it reads the settings
+    /// among them.
+    pub fn skip_comments(&mut self, is_comment: impl Fn(&str) -> bool) -> Result<(), InputError> {
+        while self.find_case()? && is_comment(&self.text[self.unread.clone()]) {
+            self.skip_line();
+        }
+        Ok(())
+    }
+
+    /// Takes a [`line`](Self::line), and gives what stands before any comment that `marker` opens.
+    pub fn line_before(&mut self, marker: &str) -> Result<Option<&str>, InputError> {
+        let Some(line) = self.peek_line()? else { return Ok(None) };
+        let len = line.split(marker).next().unwrap_or(line).trim_end().len();
+        let start = self.unread.start;
+        self.advance(len);
+        self.skip_line();
+        Ok(Some(&self.text[start..start + len]))
     }
 
     /// Takes what [`peek_line`](Self::peek_line) would give.
@@ -256,8 +358,9 @@ impl<'a> Input<'a> {
     /// Before the first case, passes over lines for which `is_title` holds. Titles with nothing
     /// below them are an error, as the file is then most likely of another kind.
     pub fn skip_titles(&mut self, is_title: impl Fn(&str) -> bool) -> Result<(), InputError> {
-        while self.case == 1 && self.peek_line()?.is_some_and(&is_title) {
-            let title = Self::quote(self.advance(self.unread.len()));
+        while self.case == 1 && self.find_case()? && is_title(&self.text[self.unread.clone()]) {
+            let title = Self::quote(&self.text[self.unread.clone()]);
+            self.skip_line();
             self.case_start = self.unread.start;
             if !self.fill()? {
                 return Err(

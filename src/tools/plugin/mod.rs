@@ -1,10 +1,13 @@
 //! What makes a problem a plugin: its file format, its drawing and its generator.
 
 mod input;
+mod setting;
 
 use std::ops::RangeInclusive;
 
 pub use input::{Input, InputError};
+pub use setting::Setting;
+pub(crate) use setting::find_setting;
 
 use crate::{Dice, Solution, Threaded};
 
@@ -31,6 +34,11 @@ pub trait Plugin: Threaded {
     const ONE_CASE_A_FILE: bool = false;
     /// A line that ends a generated file, such as `0 0 0`.
     const TERMINATOR: &'static str = "";
+    /// Values that define the instance beside a case's own text.
+    const SETTINGS: &'static [Setting] = &[];
+    /// Set this if [`answer`](Self::answer) says only whether there is a solution. A run that is
+    /// stopped after any solution is known then prints it.
+    const ANSWER_IS_VERDICT: bool = false;
 
     /// Reads the next case. It is called only while there is input left; `None` ends the file early,
     /// as a terminator does.
@@ -76,7 +84,7 @@ pub trait Plugin: Threaded {
 pub struct Case<P> {
     /// Its number, from 1.
     pub number: u64,
-    /// Its text, in the plugin's format.
+    /// Its text, in the plugin's format, below a line for each [`Setting`] that has a value.
     pub text: String,
     /// What that text describes.
     pub problem: P,
@@ -88,7 +96,7 @@ impl<P: Plugin> Case<P> {
         let mut input = Input::new("text", text.as_bytes());
         let mut cases = Vec::new();
         while let Some(problem) = input.next_case()? {
-            cases.push(Self { number: input.case(), text: input.case_text().into(), problem });
+            cases.push(Self { number: input.case(), text: input.text_with_settings(), problem });
         }
         Ok(cases)
     }
