@@ -55,6 +55,7 @@ pub struct Input<'a> {
     /// Whether the current line is not UTF-8, and the first line where such bytes were taken as data.
     is_lossy: bool,
     lossy_data_line: Option<u64>,
+    keeps_tabs: bool,
     declared: &'static [Setting],
     settings: BTreeMap<&'static str, String>,
     /// Whether some of the case has been taken, so that no setting can follow.
@@ -86,6 +87,11 @@ impl<R: Read> Read for Prompt<R> {
     }
 }
 
+#[inline]
+fn trim(text: &str, keeps_tabs: bool) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() && !(keeps_tabs && c == '\t'))
+}
+
 impl<'a> Input<'a> {
     /// Reads from `source`, which errors call `name`.
     pub fn new(name: impl Into<String>, source: impl Read + Send + 'a) -> Self {
@@ -106,6 +112,7 @@ impl<'a> Input<'a> {
             case: 0,
             is_lossy: false,
             lossy_data_line: None,
+            keeps_tabs: false,
             declared: &[],
             settings: BTreeMap::new(),
             is_in_case: false,
@@ -135,7 +142,7 @@ impl<'a> Input<'a> {
         }
         self.case += 1;
         self.case_start = self.unread.start;
-        (self.declared, self.is_in_case) = (P::SETTINGS, false);
+        (self.declared, self.keeps_tabs, self.is_in_case) = (P::SETTINGS, P::KEEPS_TABS, false);
         let case = self.find_case().and_then(|found| if found { P::parse(self) } else { Ok(None) });
         if self.is_lossy || self.lossy_data_line.is_some() {
             self.refuse_lossy_data(case.as_ref().err())?;
@@ -181,7 +188,12 @@ impl<'a> Input<'a> {
 
     /// The text of the case just read.
     pub fn case_text(&self) -> &str {
-        self.text[self.case_start..self.unread.start].trim()
+        trim(&self.text[self.case_start..self.unread.start], self.keeps_tabs)
+    }
+
+    /// The number, from 1, of the line that was peeked at or taken last.
+    pub fn line_number(&self) -> u64 {
+        self.line
     }
 
     /// That text below a line for each setting, so that it means the same anywhere.
@@ -239,7 +251,7 @@ impl<'a> Input<'a> {
         // The strict check is five times as fast on valid text.
         let line = str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
         self.is_lossy = matches!(line, Cow::Owned(_));
-        let line = line.trim();
+        let line = trim(&line, self.keeps_tabs);
         if !line.is_empty() {
             self.text.push_str(line);
             self.unread.end = self.text.len();

@@ -34,6 +34,8 @@ pub trait Plugin: Threaded {
     const ONE_CASE_A_FILE: bool = false;
     /// A line that ends a generated file, such as `0 0 0`.
     const TERMINATOR: &'static str = "";
+    /// Set this if tabs part cells that may be empty, so that those at a line's ends must stay.
+    const KEEPS_TABS: bool = false;
     /// Values that define the instance beside a case's own text.
     const SETTINGS: &'static [Setting] = &[];
     /// Set this if [`answer`](Self::answer) says only whether there is a solution. A run that is
