@@ -4,6 +4,7 @@ mod checkpoints;
 mod cluster;
 mod commands;
 mod lab;
+mod released;
 #[cfg(unix)]
 mod signals;
 
