@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use tremaux::{Dice, Plugin, Search};
+use tremaux::{Dice, Input, Plugin, Search};
 use tremaux_problems::cover::Cover;
 
 fn read(text: &str) -> Cover {
@@ -147,6 +147,7 @@ fn the_forms_of_real_files_read_alike() {
     for text in [
         "a b | x\nx\na x:red\nb x:blue\nb x:red\n",
         "\u{feff}|A title\r\n\r\n  a\tb|x\r\nx\r\n | a comment\r\na\u{a0}x:red\r\nx:blue b\r\nx:red b",
+        "// A title\na b | x // the items\nx\n//a\na x:red //first\nb x:blue\nb x:red // | b",
     ] {
         let problem = read(text);
         assert_eq!(problem.answer(Search::new(&problem).best().unwrap().as_ref()), "2 4");
@@ -158,6 +159,9 @@ fn bad_input_names_its_cause() {
     for (text, cause) in [
         ("| nothing else\n", "no line of items"),
         ("My problem\na b\na\nb\n", "a title must start with `|`"),
+        ("A 2|C\nA C\nC\n", "`2|C` is an item with a multiplicity"),
+        ("2:3|C A | x\nA C\n", "`2:3|C` is an item with a multiplicity"),
+        ("a //b\na //b\n", "`//b` may be an item or a comment"),
         ("a b a\n", "`a` names two items"),
         ("a | x | y\n", "`|` cannot name an item"),
         ("a b\na\nb c\n", "line 3, case 1: `c` is not an item"),
@@ -168,6 +172,14 @@ fn bad_input_names_its_cause() {
         let error = Cover::parse_all(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{text:?} gave {error}");
     }
+}
+
+#[test]
+fn only_comments_may_be_in_another_encoding() {
+    let read = |bytes: &'static [u8]| Input::new("text", bytes).next_case::<Cover>();
+    assert!(read(b"| caf\xe9\na b // caf\xe9\n// \xe9\na b // \xe8").is_ok());
+    let error = read(b"a b | x\na x:\xe9\nb x:\xe8").unwrap_err();
+    assert!(error.line == 2 && error.cause.contains("UTF-8"), "{error}");
 }
 
 #[test]

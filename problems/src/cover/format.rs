@@ -5,20 +5,50 @@ use std::ops::RangeInclusive;
 
 use tremaux::{Dice, Input, InputError, Plugin, Solution};
 
-use super::{Cover, Selection};
+use super::{Cover, CoverBuilder, Selection};
 
 /// A drawing shows no more chosen options, and no more items, than this.
 const DRAWN: usize = 100;
 
-/// Gives `read` the next line that is not a comment, if there is one.
+/// Where a comment starts after other words, or else the end of the line.
+fn comment_start(line: &str) -> usize {
+    let mut starts = line.match_indices("//").map(|(at, _)| at);
+    starts.find(|&at| line[..at].ends_with(char::is_whitespace)).unwrap_or(line.len())
+}
+
+/// Gives `read` the next line that is not a comment, if there is one, and the first word of the
+/// comment at its end.
 fn next_line<T>(
     input: &mut Input<'_>,
-    read: impl FnOnce(&str) -> Result<T, String>,
+    read: impl FnOnce(&str, &str) -> Result<T, String>,
 ) -> Result<Option<T>, InputError> {
-    while input.peek_line()?.is_some_and(|line| line.starts_with('|')) {
-        input.line()?;
+    input.skip_comments(|line| line.starts_with('|') || line.starts_with("//"))?;
+    let Some(line) = input.peek_line()? else { return Ok(None) };
+    let (data, comment) = line.split_at(comment_start(line));
+    let (len, result) = (data.len(), read(data, comment.split_whitespace().next().unwrap_or("")));
+    input.advance(len);
+    input.skip_line();
+    result.map(Some).map_err(|cause| input.error(cause))
+}
+
+/// Whether a word is `2|item` or `2:3|item`, as in the input of Knuth's DLX3.
+fn has_multiplicity(word: &str) -> bool {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let (bounds, item) = word.split_once('|').unwrap_or_default();
+    !item.is_empty() && bounds.split(':').all(is_number)
+}
+
+fn read_items(line: &str) -> Result<CoverBuilder, String> {
+    if let Some(word) = line.split_whitespace().find(|word| has_multiplicity(word)) {
+        return Err(format!(
+            "{} is an item with a multiplicity, as in Knuth's DLX3, and multiplicities are not \
+             supported; if that `|` starts the secondary items, put spaces around it",
+            Input::quote(word)
+        ));
     }
-    input.line()?.map(read).transpose().map_err(|cause| input.error(cause))
+    let (primary, secondary) = line.split_once('|').unwrap_or((line, ""));
+    Cover::builder(primary.split_whitespace(), secondary.split_whitespace())
+        .map_err(|error| format!("{error}; a title or comment must start with `|` or `//`"))
 }
 
 impl Plugin for Cover {
@@ -31,19 +61,21 @@ impl Plugin for Cover {
     const ONE_CASE_A_FILE: bool = true;
 
     fn parse(input: &mut Input<'_>) -> Result<Option<Self>, InputError> {
-        let mut item_line = String::new();
-        let read_items = |line: &str| {
-            item_line = Input::quote(line);
-            let (primary, secondary) = line.split_once('|').unwrap_or((line, ""));
-            Self::builder(primary.split_whitespace(), secondary.split_whitespace())
-                .map_err(|error| format!("{error}; a title or comment must start with `|`"))
-        };
-        let Some(mut builder) = next_line(input, read_items)? else {
+        let items = next_line(input, |line, comment| {
+            Ok((read_items(line)?, Input::quote(line), comment.to_owned()))
+        })?;
+        let Some((mut builder, item_line, item_comment)) = items else {
             return Err(input.error("there are only comments, and no line of items"));
         };
         // A title cannot be told from a line of items until the first option does not fit it.
         let mut hint = format!("; the items are {item_line}, and a title must start with `|`");
-        while let Some(()) = next_line(input, |line| {
+        while let Some(()) = next_line(input, |line, comment| {
+            if comment.len() > 2 && comment.split(':').next() == Some(&item_comment) {
+                return Err(format!(
+                    "{} may be an item or a comment; rename it, or put a space after `//`",
+                    Input::quote(comment)
+                ));
+            }
             builder.option(line.split_whitespace()).map_err(|error| format!("{error}{hint}"))
         })? {
             hint.clear();
