@@ -26,6 +26,8 @@ pub struct Clique {
     pub(super) colours: Vec<u32>,
     /// For each rank, how many colours its lower neighbours have.
     pub(super) colours_seen: Vec<u32>,
+    /// The number that an edge list gives each vertex. Empty if they are numbered from 1.
+    pub(super) names: Vec<i128>,
 }
 
 impl Clique {
@@ -42,12 +44,17 @@ impl Clique {
         let (vertices, ranks) = densest_first(&neighbours);
         let lower = neighbours.renumbered(&vertices, &ranks);
         let (colours, colours_seen) = colour_greedily(&lower);
-        Some(Self { vertices, lower, colours, colours_seen })
+        Some(Self { vertices, lower, colours, colours_seen, names: Vec::new() })
     }
 
     /// The number of vertices.
     pub fn vertex_count(&self) -> usize {
         self.vertices.len()
+    }
+
+    /// The number that a vertex has in its file, and in solutions.
+    pub fn name(&self, vertex: u32) -> i128 {
+        self.names.get(vertex as usize).copied().unwrap_or(i128::from(vertex) + 1)
     }
 
     /// Each edge once.

@@ -6,6 +6,7 @@
 mod colouring;
 mod format;
 mod graph;
+mod plugin;
 mod rules;
 mod state;
 
