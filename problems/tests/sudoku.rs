@@ -1,14 +1,23 @@
 //! Sudoku against a brute-force solver, on grids known to be hard, and in the forms of real files.
 
-use tremaux::{Dice, Plugin, Search};
+use tremaux::{Case, Dice, Input, Plugin, Search};
 use tremaux_problems::sudoku::Sudoku;
 
 const LINE: &str =
     "...39.82.82.....4.........7....2.76.65.7...9.9...53...3.8....1...6..9.7.2.....4.9";
 const RULES: [&str; 6] = ["naked", "hidden", "locked", "sweep", "subsets", "memo"];
 
+/// The puzzles in `text`, once it is shown that each one's own text gives the same.
+fn puzzles(text: &str) -> Vec<Sudoku> {
+    let cases = Case::<Sudoku>::parse_all(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    for case in &cases {
+        assert_eq!(Sudoku::parse_all(&case.text), Ok(vec![case.problem.clone()]), "{text}");
+    }
+    cases.into_iter().map(|case| case.problem).collect()
+}
+
 fn puzzle(text: &str) -> Sudoku {
-    let mut cases = Sudoku::parse_all(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let mut cases = puzzles(text);
     assert_eq!(cases.len(), 1, "{text}");
     cases.remove(0)
 }
@@ -137,6 +146,19 @@ fn reads_the_forms_of_real_files() {
     for form in [
         LINE.replace('.', "0"),
         LINE.replace('.', "_"),
+        LINE.replace('.', "?"),
+        LINE.replace('.', "x"),
+        rows.replace('.', "*"),
+        drawn.replace('.', "-"),
+        format!("{LINE} - hard"),
+        format!("id,puzzle,solution,clues\n1,{LINE},{},29", "123456789".repeat(9)),
+        format!("0000183b305c {}  1.2", LINE.replace('.', "0")),
+        format!("{{\"puzzle\": \"{LINE}\"}}"),
+        format!("{drawn}\n Simple Sudoku\n  Version 4.2n\nI011"),
+        format!(
+            "#AA. Setter\n[Puzzle]\n{rows}\n[State]\n{}\n[PencilMarks]\n,12,,,3",
+            rows.replace('.', "1")
+        ),
         LINE.replace("...", "…"),
         format!("# from a forum\r\n#\n  {LINE}  \r\n# no more"),
         format!("{LINE} 11.9/1.2/1.2 by someone"),
@@ -152,11 +174,54 @@ fn reads_the_forms_of_real_files() {
         format!(".---.---.---.\n{}\n'---'---'---'", drawn.replace('|', "│").replace('-', "─")),
     ] {
         assert_eq!(puzzle(&form), expected, "{form}");
-        let twice = Sudoku::parse_all(&format!("{form}\n{form}\n"));
-        assert_eq!(twice, Ok(vec![expected.clone(); 2]), "{form}");
+        let twice = puzzles(&format!("{form}\n{form}\n"));
+        assert_eq!(twice, vec![expected.clone(); 2], "{form}");
     }
     assert_eq!(puzzle(&format!("1\n{rows}\nend")), expected);
     assert_eq!(Sudoku::parse_all(&format!("{LINE} {LINE}")).unwrap().len(), 2);
+}
+
+#[test]
+fn a_row_of_blanks_is_told_from_a_border() {
+    for blank_row in [0, 3, 4, 8] {
+        let mut line = LINE.to_owned();
+        line.replace_range(9 * blank_row..9 * blank_row + 9, ".........");
+        let (expected, rows) = (puzzle(&line), chunks(&line, 9, "\n"));
+        let columns = |between| {
+            let rows: Vec<_> = rows.lines().map(|row| chunks(row, 1, between)).collect();
+            rows.join("\n").replace('.', "")
+        };
+        for form in [
+            columns(","),
+            columns(";"),
+            columns("\t"),
+            rows.replace('.', "-"),
+            rows.replace('.', "*"),
+            format!("---------\n{}\n---------", chunks(&rows, 30, "---------\n")),
+        ] {
+            assert_eq!(
+                puzzles(&format!("One\n{form}\nTwo\n{form}\n")),
+                vec![expected.clone(); 2],
+                "{form}"
+            );
+        }
+        if blank_row == 4 {
+            assert_eq!(
+                puzzle(&format!("Title,,,,,,,,\n,,,,,,,,\n{}\nBy me", columns(","))),
+                expected
+            );
+            let bordered = chunks(&rows, 30, "---------\n").replace('.', "-");
+            assert!(Sudoku::parse_all(&bordered).unwrap_err().cause.contains("border or a row"));
+        }
+    }
+}
+
+#[test]
+fn titles_and_comments_may_be_in_any_encoding() {
+    let text = [b"\xca\xfd\xb6\xc0\n# \xe9\n", LINE.as_bytes(), b" caf\xe9\n\x8539.82."].concat();
+    let mut input = Input::new("text", &text[..]);
+    assert_eq!(input.next_case(), Ok(Some(puzzle(LINE))));
+    assert!(input.next_case::<Sudoku>().unwrap_err().cause.contains("UTF-8"));
 }
 
 #[test]
@@ -165,11 +230,13 @@ fn bad_input_names_its_line_and_cause() {
     for (text, line, cause) in [
         (LINE[1..].to_owned(), 2, "has 80 cells"),
         (format!("{LINE}5"), 2, "has 82 cells"),
-        (format!("{} 1", &LINE[1..]), 2, "uneven groups"),
+        (format!("{} 1", chunks(&LINE[1..], 9, " ")), 2, "uneven groups"),
         (chunks(&format!("{LINE}5"), 1, " "), 2, "has 82 cells"),
-        (LINE.replacen('3', "x", 1), 2, "unknown cell `x` after 3 cells"),
-        (LINE.replace('.', "x"), 2, "unknown cell `x` after 0 cells"),
-        (format!("Puzzle: {LINE}"), 2, "unknown cell `P`"),
+        (LINE.replacen('3', "e", 1), 2, "unknown cell `e` after 3 cells"),
+        (LINE.replace('.', "o"), 2, "unknown cell `o` after 0 cells"),
+        (format!("ab,{},{}", &LINE[1..], "123456789".repeat(9)), 2, "has 80 cells"),
+        (format!("ab,{LINE},{LINE}"), 2, "two fields"),
+        (",,,1,,,,4".to_owned(), 2, "8 columns"),
         (rows.replacen("82.....4.", "82....4.", 1), 3, "row 2 has 8 cells"),
         (rows[..49].to_owned(), 6, "cut off after 5 of its 9 rows"),
         (format!("{}\nGrid 02\n{rows}", &rows[..79]), 10, "cut off after 8"),

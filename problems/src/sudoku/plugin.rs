@@ -15,9 +15,10 @@ impl Plugin for Sudoku {
     const NAME: &'static str = "sudoku";
     const ABOUT: &'static str = "9×9 Sudoku: each digit once in each row, column and box";
     const FORMAT: &'static str =
-        "81 cells on a line, or nine rows of nine; `.`, `0` or `_` is a blank";
+        "81 cells on a line, or nine rows of nine; a blank is one of `. 0 _ ? * x -`";
     const SIZES: RangeInclusive<usize> = 0..=81;
     const CHECK_SIZES: RangeInclusive<usize> = 36..=47;
+    const KEEPS_TABS: bool = true;
 
     fn parse(input: &mut Input<'_>) -> Result<Option<Self>, InputError> {
         Ok(format::read(input)?.map(|givens| Self { givens }))
