@@ -19,6 +19,7 @@ impl Plugin for Tempter {
     const SIZES: RangeInclusive<usize> = 2..=MAX_CELLS.isqrt();
     const CHECK_SIZES: RangeInclusive<usize> = 2..=4;
     const TERMINATOR: &'static str = "0 0 0";
+    const ANSWER_IS_VERDICT: bool = true;
 
     fn parse(input: &mut Input<'_>) -> Result<Option<Self>, InputError> {
         grid::skip_titles(input, CELLS)?;
