@@ -9,8 +9,12 @@ pub(crate) fn skip_titles(input: &mut Input<'_>, alphabet: &[u8]) -> Result<(), 
         let mut words = line.split_whitespace();
         let opens_with_number =
             line.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit());
-        let is_prose =
-            |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic) && !is_cells(word);
+        let is_prose = |word: &str| {
+            // Words in another encoding read as symbols. One or two may be only a `…`.
+            let is_letter =
+                |c: char| c.is_alphabetic() || (!c.is_ascii() && word.chars().count() > 2);
+            word.len() > 2 && word.chars().all(is_letter) && !is_cells(word)
+        };
         // A line that holds part of a case is never a title: skipping it would lose the case.
         (!opens_with_number || words.clone().nth(1).is_some_and(is_prose))
             && !is_cells(&line.replace(char::is_whitespace, ""))

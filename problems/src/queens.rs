@@ -79,7 +79,7 @@ impl SearchProblem for Queens {
         })
         .keeps(Keeps::OneBelow)
         .given_order("left", "columns from left to right")
-        .policy("default", "solve:lookahead");
+        .policy("default", "solve:lookahead,solve:strategy=restarts");
 
     #[inline]
     fn root(&self) -> Attacks {
@@ -117,7 +117,11 @@ impl Plugin for Queens {
 
     fn parse(input: &mut Input<'_>) -> Result<Option<Self>, InputError> {
         input.skip_titles(|line| {
-            line.starts_with(|c: char| c.is_alphabetic() || c == '#') && !line.contains('=')
+            // Words in another encoding read as symbols. One or two may be only a space before a size.
+            let symbols = line.chars().filter(|c| !c.is_numeric() && !c.is_whitespace()).count();
+            let is_text = |c: char| c.is_alphabetic() || c == '#' || (!c.is_ascii() && symbols > 2);
+            let is_lone_word = !line.contains(|c: char| c.is_ascii() || c.is_numeric());
+            (line.starts_with(is_text) || is_lone_word) && !line.contains('=')
         })?;
         Ok(Self::new(input.number("the board size", 0..=MAX_SIZE)?))
     }

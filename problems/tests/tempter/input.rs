@@ -1,4 +1,4 @@
-use tremaux::{Plugin, Search};
+use tremaux::{Input, Plugin, Search};
 use tremaux_problems::tempter::Tempter;
 
 const CLEAN: &str = "2 4 4\nS...\n.X.D\n2 3 5\nS..\nX.D\n0 0 0\n";
@@ -29,6 +29,17 @@ fn files_as_people_save_them_read_like_clean_ones() {
         format!("\u{feff}Sample Input\n{CLEAN}"),
     ] {
         assert_eq!(answers(&text), ["YES", "NO"], "{text}");
+    }
+}
+
+#[test]
+fn a_title_may_be_in_any_encoding() {
+    for title in
+        [&b"\xd1\xf9\xc0\xfd"[..], b"1010 \xb9\xc7\xcd\xb7", b"1010 Entr\xe9e", b"Entr\xe9e"]
+    {
+        let bytes = [title, b"\n", CLEAN.as_bytes()].concat();
+        let maze = Input::new("file", &bytes[..]).next_case::<Tempter>().unwrap().unwrap();
+        assert_eq!((maze.height(), maze.width(), maze.steps()), (2, 4, 4));
     }
 }
 
