@@ -35,7 +35,6 @@ pub(super) fn run<P: Plugin>(
     let meter = Meter::new(shared.progress_every, None);
     let on_step = |share, doing: &str| meter.show_step(share, doing);
     let compare = Compare {
-        cases: &cases,
         rules: book.clone(),
         task,
         budget: args.budget,
@@ -45,6 +44,7 @@ pub(super) fn run<P: Plugin>(
         memo_size: shared.memo_size,
         cancel: INTERRUPT.clone(),
         on_step: Some(&on_step),
+        ..Compare::new(&cases)
     };
 
     let mut text = String::new();

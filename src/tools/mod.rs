@@ -4,6 +4,8 @@
 pub mod check;
 #[cfg(feature = "compare")]
 pub mod compare;
+#[cfg(any(feature = "check", feature = "compare"))]
+pub(crate) mod erased;
 pub(crate) mod estimate;
 #[cfg(feature = "plugin")]
 pub(crate) mod figures;

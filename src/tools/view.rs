@@ -1,5 +1,6 @@
 //! How the lab shows a problem: its name, moves, states and solutions.
 
+use std::borrow::Borrow;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
@@ -124,12 +125,25 @@ impl<P: SearchProblem> View<P> {
         (rest != Some("")).then_some(drawing)
     }
 
-    #[cfg(feature = "check")]
-    #[expect(dead_code)]
+    pub(crate) fn solution_name(
+        &self,
+        problem: &P,
+        state: &P::State,
+        moves: &[P::Move],
+    ) -> Option<String> {
+        self.solution.map(|solution| solution(problem, state, moves))
+    }
+
     pub(crate) fn describe(&self, problem: &P) -> String {
         self.debug_problem.map(|debug| debug(problem)).unwrap_or_default()
     }
 }
+
+/// A problem or a reference to one.
+pub trait OwnedOrBorrowed<P>: Borrow<P> {}
+
+impl<P: SearchProblem> OwnedOrBorrowed<P> for P {}
+impl<P: SearchProblem> OwnedOrBorrowed<P> for &P {}
 
 fn short_name(path: &'static str) -> &'static str {
     path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path)
@@ -161,6 +175,15 @@ pub mod probe {
         pub const NEW: Self = Self(PhantomData);
 
         pub fn of(_: &P) -> Self {
+            Self::NEW
+        }
+
+        pub fn of_items(_: &impl IntoIterator<Item: OwnedOrBorrowed<P>>) -> Self {
+            Self::NEW
+        }
+
+        #[cfg(feature = "check")]
+        pub fn of_strategy(_: &impl proptest::strategy::Strategy<Value = P>) -> Self {
             Self::NEW
         }
     }

@@ -1,13 +1,24 @@
 //! `check` catches each planted fault with a small counterexample, and passes sound plugins.
 
-use tremaux::check::{Check, Fault, FaultKind, assert_sound};
-use tremaux::{Case, Plugin, Rulebook, Search};
+use std::rc::Rc;
 
-use crate::walk::*;
+use proptest::prelude::*;
+use tremaux::check::{Check, Fault, FaultKind, assert_sound};
+use tremaux::{
+    Buffer, Case, Deduced, Listed, Plugin, Rulebook, Rules, Search, SearchProblem, check, view,
+};
+
+use crate::walk::{PLANTED, Planted, Walk};
 
 /// Also asserts that the instance is at most `width` wide, and shows the same fault by itself.
-fn caught<const FAULT: u8>(kind: FaultKind, rule: Option<&str>, width: usize) -> Fault {
-    let check = Check::<Walk<FAULT>>::default();
+fn caught<const COINS: bool>(
+    planted: Planted,
+    kind: FaultKind,
+    rule: Option<&str>,
+    width: usize,
+) -> Fault {
+    PLANTED.set(planted);
+    let check = Check::<Walk<COINS>>::default();
     let fault = *check.generated().fault.expect("the fault is found");
     assert_eq!((fault.kind, fault.rule), (kind, rule), "{fault}");
     assert!(fault.instance.split('/').count() <= width, "{fault}");
@@ -22,32 +33,32 @@ macro_rules! planted {
     ($($test:ident: $fault:ident, $kind:ident, $rule:expr, $width:literal;)*) => {$(
         #[test]
         fn $test() {
-            caught::<$fault>(FaultKind::$kind, $rule, $width);
+            caught::<{ matches!(Planted::$fault, Planted::BoundUndercounts | Planted::FalseDominance) }>(Planted::$fault, FaultKind::$kind, $rule, $width);
         }
     )*};
 }
 
 planted! {
-    a_sign_error_in_the_distance: DISTANCE_SIGN, LostSolution, Some("distance"), 2;
-    parity_reversed: PARITY_REVERSED, LostSolution, Some("parity"), 2;
-    a_key_without_the_position: KEY_WITHOUT_POSITION, SharedKey, None, 3;
-    a_key_without_the_steps_left: KEY_WITHOUT_STEPS, SharedKey, None, 3;
-    a_bound_that_undercounts: BOUND_UNDERCOUNTS, TightBound, Some("coins"), 2;
-    a_write_that_bypasses_the_undo_stack: BYPASSED_UNDO, BadRewind, None, 2;
-    a_skip_that_takes_later_moves_with_it: SKIPS_TOO_MUCH, LostSolution, Some("early"), 2;
-    a_deduction_that_guesses: EAGER_DEDUCTION, LostSolution, Some("corridor"), 2;
-    a_symmetry_that_is_not_there: FALSE_SYMMETRY, LostAnswer, Some("mirror"), 2;
-    a_greedy_rule_that_claims_dominance: FALSE_DOMINANCE, LostAnswer, Some("greedy"), 2;
-    moves_that_depend_on_earlier_visits: MOVES_DRIFT, UnstableMoves, None, 2;
-    an_order_that_drops_a_move: ORDER_DROPS_A_MOVE, OrderChangesSolutions, None, 3;
-    a_branch_that_never_ends: NEVER_ENDS, Endless, None, 3;
-    an_index_out_of_range: INDEX_PANIC, Panic, None, 3;
+    a_sign_error_in_the_distance: DistanceSign, LostSolution, Some("distance"), 2;
+    parity_reversed: ParityReversed, LostSolution, Some("parity"), 2;
+    a_key_without_the_position: KeyWithoutPosition, SharedKey, None, 3;
+    a_key_without_the_steps_left: KeyWithoutSteps, SharedKey, None, 3;
+    a_bound_that_undercounts: BoundUndercounts, TightBound, Some("coins"), 2;
+    a_write_that_bypasses_the_undo_stack: BypassedUndo, BadRewind, None, 2;
+    a_skip_that_takes_later_moves_with_it: SkipsTooMuch, LostSolution, Some("early"), 2;
+    a_deduction_that_guesses: EagerDeduction, LostSolution, Some("corridor"), 2;
+    a_symmetry_that_is_not_there: FalseSymmetry, LostAnswer, Some("mirror"), 2;
+    a_greedy_rule_that_claims_dominance: FalseDominance, LostAnswer, Some("greedy"), 2;
+    moves_that_depend_on_earlier_visits: MovesDrift, UnstableMoves, None, 2;
+    an_order_that_drops_a_move: OrderDropsAMove, OrderChangesSolutions, None, 3;
+    a_branch_that_never_ends: NeverEnds, Endless, None, 3;
+    an_index_out_of_range: IndexPanic, Panic, None, 3;
 }
 
 #[test]
 fn a_free_cell_count_off_by_one_is_shown_with_a_real_lost_solution() {
-    let fault = caught::<ROOM_OFF_BY_ONE>(FaultKind::LostSolution, Some("room"), 2);
-    let maze = Walk::<SOUND>::parse_all(&fault.instance).unwrap().remove(0);
+    let fault = caught::<false>(Planted::RoomOffByOne, FaultKind::LostSolution, Some("room"), 2);
+    let maze = Walk::<false>::parse_all(&fault.instance).unwrap().remove(0);
     let mut solutions = Search::new(&maze).policy("none").unwrap().solutions().map(Result::unwrap);
     assert!(
         solutions.any(|found| Some(maze.solution(&found.state, &found.moves)) == fault.solution)
@@ -61,20 +72,105 @@ fn a_free_cell_count_off_by_one_is_shown_with_a_real_lost_solution() {
 
 #[test]
 fn sound_plugins_pass_with_every_rule_exercised() {
-    assert_sound::<Walk<SOUND>>();
-    assert_sound::<Walk<SOUND_WITH_COINS>>();
+    assert_sound::<Walk<false>>();
+    assert_sound::<Walk<true>>();
 }
 
 #[test]
 fn a_rule_that_never_fires_and_a_search_cut_short_are_not_checked() {
-    let book = Rulebook::<Walk<SOUND>>::new().cut("idle", "", |_, _| false).unwrap();
+    let book = Rulebook::<Walk<false>>::new().cut("idle", "", |_, _| false).unwrap();
     let report = Check { instances: Some(30), ..Check::new(book) }.generated();
     assert!(report.fault.is_none() && report.unchecked_rules().contains(&"idle"));
     assert!(report.to_string().contains("idle      not checked: it never fired"), "{report}");
     assert!(std::panic::catch_unwind(|| report.assert_sound()).is_err());
 
-    let large = Case::<Walk<SOUND>>::parse_all("24 S..../...../...../...../....D").unwrap();
+    let large = Case::<Walk<false>>::parse_all("24 S..../...../...../...../....D").unwrap();
     let report = Check { max_nodes: 100, ..Check::default() }.cases(&large);
     assert_eq!((report.instances, report.cut_short), (1, 1));
     assert!(report.to_string().contains("not checked in full"));
+}
+
+/// Subsets with a given sum. It is no plugin, and neither `Send` nor `Sync`.
+#[derive(Debug)]
+pub struct Subsets {
+    numbers: Rc<[i32]>,
+    sum: i32,
+}
+
+pub fn subsets(numbers: &[i32], sum: i32) -> Subsets {
+    Subsets { numbers: numbers.into(), sum }
+}
+
+#[derive(Clone, Debug)]
+pub struct Chosen {
+    next: usize,
+    sum: i32,
+}
+
+impl SearchProblem for Subsets {
+    type State = Chosen;
+    type Move = bool;
+    type Moves = Listed;
+
+    // Both are wrong once a number is negative.
+    const RULES: Rules<Self> = Rules::<Self>::new()
+        .cut("over", "", |problem, chosen| chosen.sum > problem.sum)
+        .deduce("misfit", "", |problem, chosen| match problem.numbers.get(chosen.next) {
+            Some(number) if chosen.sum + number > problem.sum => {
+                chosen.next += 1;
+                Deduced::Changed
+            }
+            _ => Deduced::Nothing,
+        });
+
+    fn root(&self) -> Chosen {
+        Chosen { next: 0, sum: 0 }
+    }
+
+    fn moves(&self, chosen: &Chosen, buffer: Buffer<'_, bool>) -> Listed {
+        buffer.filter([true, false], |_| chosen.next < self.numbers.len())
+    }
+
+    fn apply(&self, chosen: &mut Chosen, takes: bool) {
+        chosen.sum += self.numbers[chosen.next] * i32::from(takes);
+        chosen.next += 1;
+    }
+
+    fn goal(&self, chosen: &Chosen) -> bool {
+        chosen.next == self.numbers.len() && chosen.sum == self.sum
+    }
+}
+
+#[test]
+fn values_of_a_bare_problem_pass_although_a_deduction_shortens_their_paths() {
+    let problems = [subsets(&[3, 9, 1, 2, 4], 6), subsets(&[5, 5, 5], 10)];
+    assert_eq!(check!(&problems).instances, 2);
+    assert!(check!(problems).fired["misfit"] > 0);
+}
+
+#[test]
+fn a_bare_counterexample_is_shown_by_debug_unless_the_view_says_otherwise() {
+    let problems = [subsets(&[1], 1), subsets(&[2, -1], 1)];
+    let fault = |view| Check::with_view(view).problems(&problems).fault.unwrap().to_string();
+    let text = fault(view!(Subsets));
+    let shown = "instance (case 2):\n    Subsets { numbers: [2, -1], sum: 1 }\nafter the moves true:\n    Chosen { next: 1, sum: 2 }\nlost solution:\n    true true";
+    assert!(text.ends_with(shown), "{text}");
+    let text =
+        fault(tremaux::View::new().with_label(|_, takes| ["out", "in"][usize::from(takes)].into()));
+    assert!(
+        text.ends_with("instance: case 2\nafter the moves in\nlost solution:\n    in in"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_counterexample_is_shrunk_through_its_strategy() {
+    let problems = |least| {
+        (prop::collection::vec(least..9, 0..8), 0..12)
+            .prop_map(|(numbers, sum)| subsets(&numbers, sum))
+    };
+    assert_eq!(check!(any: problems(0)).instances, 400);
+    let fault = Check::with_view(view!(Subsets)).any(problems(-9)).fault.unwrap();
+    assert_eq!(fault.kind, FaultKind::LostSolution);
+    assert!(fault.instance.matches(',').count() <= 3, "{fault}");
 }

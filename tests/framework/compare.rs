@@ -2,27 +2,27 @@
 
 use std::time::Duration;
 
-use tremaux::compare::Compare;
-use tremaux::{Case, Rulebook, Search};
+use tremaux::compare::{self, Compare};
+use tremaux::{Case, Rulebook, Search, Task};
 
-use crate::walk::{ROOM_OFF_BY_ONE, SOUND, Walk};
+use crate::walk::{PLANTED, Planted, Walk};
 
 const MAZES: &str =
     "7 S.../..../..../...D  8 S../.../..D  9 S.../.X../..../..D.  15 S.../..../..../D...";
 
-fn unhurried<const FAULT: u8>(cases: &[Case<Walk<FAULT>>]) -> Compare<'_, Walk<FAULT>> {
+fn unhurried(cases: &[Case<Walk<false>>]) -> Compare<'_, Walk<false>> {
     Compare { max_nodes: Some(u64::MAX), ..Compare::new(cases) }
 }
 
 #[test]
 fn figures_equal_those_of_plain_searches() {
-    let cases = Case::<Walk<SOUND>>::parse_all(MAZES).unwrap();
+    let cases = Case::<Walk<false>>::parse_all(MAZES).unwrap();
     let comparison = unhurried(&cases).run(&["none", "parity,distance"]).unwrap();
     assert!(
         comparison.disagreements.is_empty()
             && comparison.policies.is_sorted_by(|left, right| left.seconds <= right.seconds)
     );
-    let total = |policy: &str, figure: fn(&Search<'_, Walk<SOUND>>) -> u64| -> u64 {
+    let total = |policy: &str, figure: fn(&Search<'_, Walk<false>>) -> u64| -> u64 {
         let searches = cases
             .iter()
             .map(|case| Search::new(&case.problem).policy(policy).unwrap().with_stats());
@@ -49,7 +49,7 @@ fn figures_equal_those_of_plain_searches() {
 #[test]
 fn a_rule_that_another_covers_has_no_sole_cuts() {
     let cases = Case::parse_all(MAZES).unwrap();
-    let rules = Rulebook::<Walk<SOUND>>::new()
+    let rules = Rulebook::<Walk<false>>::new()
         .cut("first", "", |_, walker| walker.is_at(5))
         .unwrap()
         .cut("second", "", |_, walker| walker.is_at(5) || walker.is_at(2))
@@ -63,7 +63,8 @@ fn a_rule_that_another_covers_has_no_sole_cuts() {
 
 #[test]
 fn a_wrong_rule_is_named_with_its_case() {
-    let cases = Case::<Walk<ROOM_OFF_BY_ONE>>::parse_all(MAZES).unwrap();
+    PLANTED.set(Planted::RoomOffByOne);
+    let cases = Case::<Walk<false>>::parse_all(MAZES).unwrap();
     let comparison = unhurried(&cases).run(&[]).unwrap();
     let agreeing: Vec<_> = crate::graph::sorted(
         comparison
@@ -82,7 +83,7 @@ fn a_wrong_rule_is_named_with_its_case() {
 
 #[test]
 fn a_policy_that_runs_out_is_a_lower_bound_with_an_estimate() {
-    let cases = Case::<Walk<SOUND>>::parse_all("23 S..../...../...../...../....D").unwrap();
+    let cases = Case::<Walk<false>>::parse_all("23 S..../...../...../...../....D").unwrap();
     let comparison =
         Compare { max_nodes: Some(300), ..Compare::new(&cases) }.run(&["none", "parity"]).unwrap();
     let [best, worst] = &comparison.policies[..] else { panic!("two policies were given") };
@@ -96,7 +97,7 @@ fn a_policy_that_runs_out_is_a_lower_bound_with_an_estimate() {
 #[test]
 fn names_stay_text_in_every_report() {
     let cases = Case::parse_all(MAZES).unwrap();
-    let rules = Rulebook::<Walk<SOUND>>::new().cut("@</script>|\"", "", |_, _| false).unwrap();
+    let rules = Rulebook::<Walk<false>>::new().cut("@</script>|\"", "", |_, _| false).unwrap();
     let comparison =
         Compare { rules, ..unhurried(&cases) }.run(&["@</script>|\"", "-parity"]).unwrap();
     assert!(
@@ -117,15 +118,49 @@ fn names_stay_text_in_every_report() {
 fn tuning_ranks_every_rule_and_finds_the_one_that_decides() {
     // Parity refutes each of these at the root, and nothing else can within any budget.
     let maze = format!("71 S{}D\n", ".".repeat(79));
-    let cases = Case::<Walk<SOUND>>::parse_all(&maze.repeat(2)).unwrap();
+    let cases = Case::<Walk<false>>::parse_all(&maze.repeat(2)).unwrap();
     let tuning =
         Compare { budget: Some(Duration::from_secs(1)), ..Compare::new(&cases) }.tune().unwrap();
     assert_eq!(
         (tuning.ranking.len(), tuning.ranking[0].finished, tuning.ranking[1].rule),
         (7, 0, Some("parity"))
     );
-    assert!(tuning.confirmed.is_some() && tuning.policy.contains("parity"), "{tuning}");
+    let won = tuning
+        .confirmation
+        .as_ref()
+        .unwrap()
+        .verdict()
+        .starts_with(&format!("{} won", tuning.winner));
+    assert!(tuning.confirmed == Some(won) && tuning.policy.contains("parity"), "{tuning}");
     assert!(
         Search::new(&cases[0].problem).policy(&tuning.policy).unwrap().first().unwrap().is_none()
     );
+}
+
+#[test]
+fn borrowed_values_are_compared_in_one_call() {
+    let mazes: Vec<Walk<false>> = tremaux::Plugin::parse_all(MAZES).unwrap();
+    let comparison =
+        compare::policies(&mazes[1..3], Task::Count { limit: None }, &["parity"]).unwrap();
+    let cases = &comparison.policies[0].cases;
+    assert_eq!(
+        (comparison.problem, cases[0].case, cases[0].answer.as_deref()),
+        ("Walk", 1, Some("2"))
+    );
+}
+
+#[test]
+fn a_lead_within_the_noise_is_no_win() {
+    let cases = Case::parse_all(MAZES).unwrap();
+    let mut comparison = unhurried(&cases).run(&["parity,distance", "distance,parity"]).unwrap();
+    for (second, spread, wins) in [(1.02, 0.0, false), (1.2, 0.2, false), (1.2, 0.01, true)] {
+        for (result, seconds) in comparison.policies.iter_mut().zip([1.0, second]) {
+            (result.seconds, result.spread) = (seconds, spread);
+        }
+        let verdict = comparison.verdict();
+        assert_eq!(
+            (comparison.winner().is_some(), verdict.contains(" won: "), !verdict.contains("noise")),
+            (wins, wins, wins)
+        );
+    }
 }

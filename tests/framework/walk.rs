@@ -1,48 +1,49 @@
 //! A small plugin into which one fault at a time can be planted: walks of an exact length across a
 //! square maze, optionally scored by the coins that they pass.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use Planted::*;
 use tremaux::{
     Buffer, Deduced, Dice, Input, InputError, Keeps, Key, Listed, Objective, PerNode, Plugin,
     Rules, SearchProblem, Skip, UndoArray, UndoStack, reversible,
 };
 
-macro_rules! faults {
-    ($($name:ident),*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Numbered { $($name),* }
-        $(#[allow(dead_code)] pub const $name: u8 = Numbered::$name as u8;)*
-    };
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "check"), expect(dead_code))]
+pub enum Planted {
+    Nothing,
+    RoomOffByOne,
+    DistanceSign,
+    ParityReversed,
+    KeyWithoutPosition,
+    KeyWithoutSteps,
+    BypassedUndo,
+    SkipsTooMuch,
+    EagerDeduction,
+    FalseSymmetry,
+    MovesDrift,
+    OrderDropsAMove,
+    NeverEnds,
+    IndexPanic,
+    BoundUndercounts,
+    FalseDominance,
 }
 
-faults!(
-    SOUND,
-    ROOM_OFF_BY_ONE,
-    DISTANCE_SIGN,
-    PARITY_REVERSED,
-    KEY_WITHOUT_POSITION,
-    KEY_WITHOUT_STEPS,
-    BYPASSED_UNDO,
-    SKIPS_TOO_MUCH,
-    EAGER_DEDUCTION,
-    FALSE_SYMMETRY,
-    MOVES_DRIFT,
-    ORDER_DROPS_A_MOVE,
-    NEVER_ENDS,
-    INDEX_PANIC,
-    SOUND_WITH_COINS,
-    BOUND_UNDERCOUNTS,
-    FALSE_DOMINANCE
-);
+thread_local! {
+    /// The fault of the mazes that this test reads. As a type parameter, each would cost a copy of the engine.
+    pub static PLANTED: Cell<Planted> = const { Cell::new(Nothing) };
+}
 
-pub struct Walk<const FAULT: u8> {
+pub struct Walk<const COINS: bool> {
     width: usize,
     cells: Vec<u8>,
     start: usize,
     door: usize,
     steps: usize,
     visits: AtomicUsize,
+    fault: Planted,
 }
 
 reversible! {
@@ -66,7 +67,7 @@ impl Walker {
     }
 }
 
-impl<const FAULT: u8> Walk<FAULT> {
+impl<const COINS: bool> Walk<COINS> {
     fn left(&self, walker: &Walker) -> i64 {
         self.steps as i64 + 1 - walker.path.len() as i64
     }
@@ -85,7 +86,7 @@ impl<const FAULT: u8> Walk<FAULT> {
         near.filter(|&cell| {
             at != self.door
                 && self.is_free(walker, cell)
-                && (self.left(walker) > 0 || FAULT == NEVER_ENDS)
+                && (self.left(walker) > 0 || self.fault == NeverEnds)
         })
         .collect()
     }
@@ -97,8 +98,12 @@ impl<const FAULT: u8> Walk<FAULT> {
             },
         );
         (rows[0] - rows[1]).abs()
-            + if FAULT == DISTANCE_SIGN { columns[0] + columns[1] } else { columns[0] - columns[1] }
-                .abs()
+            + if self.fault == DistanceSign {
+                columns[0] + columns[1]
+            } else {
+                columns[0] - columns[1]
+            }
+            .abs()
     }
 
     fn free_cells(&self, walker: &Walker) -> Vec<usize> {
@@ -135,19 +140,21 @@ impl<const FAULT: u8> Walk<FAULT> {
     const PLAIN_RULES: Rules<Self> = Rules::<Self>::new()
         .cut("parity", "", |maze, walker| {
             (maze.left(walker) + maze.distance(walker.at())) % 2
-                == i64::from(FAULT != PARITY_REVERSED)
+                == i64::from(maze.fault != ParityReversed)
         })
         .cut("distance", "", |maze, walker| maze.distance(walker.at()) > maze.left(walker))
         .cut("room", "", |maze, walker| {
             (maze.free_cells(walker).len() as i64)
-                < maze.left(walker) + i64::from(FAULT == ROOM_OFF_BY_ONE)
+                < maze.left(walker) + i64::from(maze.fault == RoomOffByOne)
         })
         .skip("early", "", |maze, walker, cell| match cell == maze.door && maze.left(walker) > 1 {
-            true if FAULT == SKIPS_TOO_MUCH => Skip::Rest,
+            true if maze.fault == SkipsTooMuch => Skip::Rest,
             is_early => is_early.into(),
         })
         .deduce("corridor", "", |maze, walker| match maze.onward(walker)[..] {
-            [only] | [only, _] if FAULT == EAGER_DEDUCTION || maze.onward(walker).len() == 1 => {
+            [only] | [only, _]
+                if maze.fault == EagerDeduction || maze.onward(walker).len() == 1 =>
+            {
                 maze.apply(walker, only);
                 Deduced::Changed
             }
@@ -155,12 +162,12 @@ impl<const FAULT: u8> Walk<FAULT> {
         })
         .cut("mirror", "", |maze, walker| {
             walker.path.get(1).is_some_and(|&first| first / maze.width > first % maze.width)
-                && (maze.is_symmetric() || FAULT == FALSE_SYMMETRY)
+                && (maze.is_symmetric() || maze.fault == FalseSymmetry)
         })
         .keeps(Keeps::One)
         .order("reversed", "", |maze, walker, buffer| {
             buffer.fill(
-                maze.onward(walker).into_iter().rev().take(if FAULT == ORDER_DROPS_A_MOVE {
+                maze.onward(walker).into_iter().rev().take(if maze.fault == OrderDropsAMove {
                     2
                 } else {
                     4
@@ -169,16 +176,15 @@ impl<const FAULT: u8> Walk<FAULT> {
         });
 }
 
-impl<const FAULT: u8> SearchProblem for Walk<FAULT> {
+impl<const COINS: bool> SearchProblem for Walk<COINS> {
     type State = Walker;
     type Move = usize;
     type Moves = Listed;
 
-    const OBJECTIVE: Objective =
-        if FAULT >= SOUND_WITH_COINS { Objective::Maximize } else { Objective::None };
-    const RULES: Rules<Self> = match FAULT {
-        ..SOUND_WITH_COINS => Self::PLAIN_RULES,
-        _ => Rules::<Self>::new()
+    const OBJECTIVE: Objective = if COINS { Objective::Maximize } else { Objective::None };
+    const RULES: Rules<Self> = match COINS {
+        false => Self::PLAIN_RULES,
+        true => Rules::<Self>::new()
             .bound("coins", "", |maze, walker| {
                 let coins = maze
                     .free_cells(walker)
@@ -186,8 +192,9 @@ impl<const FAULT: u8> SearchProblem for Walk<FAULT> {
                     .filter(|&&cell| maze.cells[cell] == b'o')
                     .count() as i64;
                 walker.coins
-                    + coins
-                        .min((maze.left(walker) - 1 - i64::from(FAULT == BOUND_UNDERCOUNTS)).max(0))
+                    + coins.min(
+                        (maze.left(walker) - 1 - i64::from(maze.fault == BoundUndercounts)).max(0),
+                    )
             })
             .skip("greedy", "", |maze, walker, cell| {
                 let is_coin = |cell: usize| maze.cells[cell] == b'o';
@@ -195,7 +202,7 @@ impl<const FAULT: u8> SearchProblem for Walk<FAULT> {
                     && maze.onward(walker).iter().all(|&cell| maze.distance(cell) == 1);
                 (!is_coin(cell)
                     && maze.onward(walker).into_iter().any(is_coin)
-                    && (is_last_choice || FAULT == FALSE_DOMINANCE))
+                    && (is_last_choice || maze.fault == FalseDominance))
                     .into()
             })
             .keeps(Keeps::OneBelow),
@@ -208,17 +215,18 @@ impl<const FAULT: u8> SearchProblem for Walk<FAULT> {
 
     fn moves(&self, walker: &Walker, buffer: Buffer<'_, usize>) -> Listed {
         let mut cells = self.onward(walker);
-        if FAULT == MOVES_DRIFT && self.visits.fetch_add(1, Ordering::Relaxed).is_multiple_of(3) {
+        if self.fault == MovesDrift && self.visits.fetch_add(1, Ordering::Relaxed).is_multiple_of(3)
+        {
             cells.reverse();
         }
         buffer.fill(cells)
     }
 
     fn apply(&self, walker: &mut Walker, cell: usize) {
-        match FAULT {
-            BYPASSED_UNDO => walker.unsaved.scratch().push(cell),
-            NEVER_ENDS => {}
-            _ => drop(walker.used.set(cell + usize::from(FAULT == INDEX_PANIC), true)),
+        match self.fault {
+            BypassedUndo => walker.unsaved.scratch().push(cell),
+            NeverEnds => {}
+            _ => drop(walker.used.set(cell + usize::from(self.fault == IndexPanic), true)),
         }
         walker.path.push(cell);
         walker.coins += i64::from(self.cells[cell] == b'o');
@@ -234,12 +242,12 @@ impl<const FAULT: u8> SearchProblem for Walk<FAULT> {
 
     fn key(&self, walker: &Walker, key: &mut Key) {
         key.add(&self.reachable(walker));
-        key.add(&(FAULT != KEY_WITHOUT_POSITION).then(|| walker.at()));
-        key.add(&(FAULT != KEY_WITHOUT_STEPS).then(|| self.left(walker)));
+        key.add(&(self.fault != KeyWithoutPosition).then(|| walker.at()));
+        key.add(&(self.fault != KeyWithoutSteps).then(|| self.left(walker)));
     }
 }
 
-impl<const FAULT: u8> Plugin for Walk<FAULT> {
+impl<const COINS: bool> Plugin for Walk<COINS> {
     const NAME: &'static str = "walk";
     const CHECK_SIZES: std::ops::RangeInclusive<usize> = 2..=4;
 
@@ -260,15 +268,13 @@ impl<const FAULT: u8> Plugin for Walk<FAULT> {
             cells,
             steps,
             visits: 0.into(),
+            fault: PLANTED.get(),
         }))
     }
 
     fn generate(size: usize, dice: &mut Dice) -> String {
         let mut cells = vec![b'S', b'D'];
-        cells.extend(
-            (2..size * size)
-                .map(|_| b".....Xoo"[dice.below(if FAULT >= SOUND_WITH_COINS { 8 } else { 6 })]),
-        );
+        cells.extend((2..size * size).map(|_| b".....Xoo"[dice.below(if COINS { 8 } else { 6 })]));
         dice.shuffle(&mut cells);
         let rows: Vec<_> = cells.chunks(size).map(String::from_utf8_lossy).collect();
         format!("{} {}", dice.between(1, size * size - 1), rows.join("/"))

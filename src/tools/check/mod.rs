@@ -1,40 +1,68 @@
-//! Testing a plugin against the contract of [`SearchProblem`](crate::SearchProblem).
+//! Testing a problem against the contract of [`SearchProblem`].
 //!
 //! Every claim that a rule, bound, deduction or key makes during a search of a small instance is
-//! put to an unpruned search from the same state. In a test, one call does it:
-//!
-//! ```no_run
-//! # fn rules_are_sound<Sticks: tremaux::Plugin>() {
-//! tremaux::check::assert_sound::<Sticks>();
-//! # }
-//! ```
+//! put to an unpruned search from the same state. In a test, one call does it: [`check!`](crate::check!)
+//! for any problem, or [`assert_sound`] for a plugin, on the instances that it generates.
 
-mod audit;
+mod checker;
+mod claims;
 mod examine;
+mod instances;
+mod keys;
 mod oracle;
 mod report;
-mod shape;
-mod shrink;
+mod states;
+mod suites;
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use examine::{Examination, Suite};
-use oracle::Purse;
+use checker::Checker;
+use instances::Generated;
+#[cfg(feature = "cli")]
+pub(crate) use instances::INSTANCES;
+use proptest::strategy::Strategy;
 pub use report::{Fault, FaultKind, Place, Report};
-use shrink::Generator;
 
-use crate::{Cancel, Case, Plugin, Rulebook};
+use crate::policy::Rulebook;
+use crate::problem::SearchProblem;
+use crate::search::Cancel;
+use crate::tools::erased::{ErasedCase, Instance};
+use crate::tools::plugin::{Case, Plugin};
+use crate::tools::view::{OwnedOrBorrowed, View};
 
-/// Unless told how many instances to try, it stops at this many, or after this many nodes.
-pub(crate) const INSTANCES: usize = 400;
-const TOTAL_NODES: u64 = 12_000_000;
-/// A state is taken to grow with its instance, and this much text's worth of copies is held.
-const COPIED_BYTES: usize = 8 << 20;
-/// A branch is endless at this depth, plus so much for each byte of the instance.
-const ENDLESS_DEPTH: (usize, usize) = (10_000, 8);
+/// Checks some values of a problem, or with `any:` those of a proptest `Strategy`, through which a
+/// counterexample is shrunk. It gives the [`Report`](crate::check::Report).
+///
+/// ```no_run
+/// # use proptest::strategy::Strategy;
+/// # fn test<Queens: tremaux::SearchProblem + std::fmt::Debug>(queens: fn(u32) -> Queens) {
+/// tremaux::check!((1..=6).map(queens));
+/// tremaux::check!(any: (1..=6u32).prop_map(queens));
+/// # }
+/// ```
+///
+/// The problem is shown as by [`view!`](crate::view). [`Check`](crate::check::Check) has the settings.
+///
+/// # Panics
+/// With the counterexample, if there is a fault; also if a rule never fired, and so was not checked.
+#[macro_export]
+macro_rules! check {
+    (any: $strategy:expr $(,)?) => {{
+        let strategy = $strategy;
+        let view = $crate::view!(@probe $crate::probe::Probe::of_strategy(&strategy));
+        let report = $crate::check::Check::with_view(view).any(strategy);
+        report.assert_sound();
+        report
+    }};
+    ($problems:expr $(,)?) => {{
+        let problems = $problems;
+        let view = $crate::view!(@probe $crate::probe::Probe::of_items(&problems));
+        let report = $crate::check::Check::with_view(view).problems(problems);
+        report.assert_sound();
+        report
+    }};
+}
 
 /// Checks `P` on generated instances.
 ///
@@ -49,10 +77,12 @@ pub fn assert_sound<P: Plugin>() {
 pub type OnInstance = Box<dyn Fn(&Report)>;
 
 /// The settings of a check.
-pub struct Check<P: Plugin> {
+pub struct Check<P: SearchProblem> {
     /// The rules to check, with any that were added.
     pub rules: Rulebook<P>,
-    /// The sizes to generate.
+    /// How a counterexample is shown, and how solutions are told apart.
+    pub view: View<P>,
+    /// The sizes that a plugin generates.
     pub sizes: RangeInclusive<usize>,
     /// How many instances to generate. Unless set, up to 400, as far as 12 million nodes go.
     pub instances: Option<usize>,
@@ -62,7 +92,7 @@ pub struct Check<P: Plugin> {
     pub max_nodes: u64,
     /// The most time for one instance.
     pub time_limit: Option<Duration>,
-    /// The most time for all of the given [`cases`](Self::cases).
+    /// The most time for all of the given [`cases`](Self::cases) or [`problems`](Self::problems).
     pub total_time: Option<Duration>,
     /// Ends the check early.
     pub cancel: Cancel,
@@ -77,11 +107,30 @@ impl<P: Plugin> Default for Check<P> {
 }
 
 impl<P: Plugin> Check<P> {
-    /// The usual settings, for these rules.
+    /// The usual settings, for these rules of a plugin.
     pub fn new(rules: Rulebook<P>) -> Self {
+        Self { rules, sizes: P::CHECK_SIZES, ..Self::with_view(View::plugin()) }
+    }
+
+    /// Checks generated instances of each size in turn, and shrinks the first that shows a fault.
+    pub fn generated(&self) -> Report {
+        self.checker().generated(P::generate, &|text| {
+            let mut instances = Vec::new();
+            for case in Case::parse_all(text).map_err(|error| error.to_string())? {
+                instances.push(Instance::owning(case.problem, &self.rules, self.view));
+            }
+            Ok(instances)
+        })
+    }
+}
+
+impl<P: SearchProblem> Check<P> {
+    /// The usual settings, for the declared rules of any problem: `Check::with_view(view!(Queens))`.
+    pub fn with_view(view: View<P>) -> Self {
         Self {
-            rules,
-            sizes: P::CHECK_SIZES,
+            rules: Rulebook::new(),
+            view,
+            sizes: 1..=1,
             instances: None,
             seed: 0,
             max_nodes: 100_000,
@@ -92,127 +141,40 @@ impl<P: Plugin> Check<P> {
         }
     }
 
-    /// Checks generated instances of each size in turn, and shrinks the first that shows a fault.
-    pub fn generated(&self) -> Report {
-        self.with_suites(|suites, report| {
-            let mut generator = Generator::new(self.seed);
-            let mut seen = HashSet::new();
-            let sizes = self.sizes.clone().cycle().take(self.instances.unwrap_or(INSTANCES));
-            for size in sizes.take_while(|_| !self.cancel.is_cancelled()) {
-                let is_new_round = size == *self.sizes.start();
-                if self.instances.is_none() && is_new_round && report.nodes > TOTAL_NODES {
-                    break;
-                }
-                let rolls = generator.roll();
-                let text = Generator::text::<P>(self.seed, size, rolls.current());
-                if !seen.insert(text.clone()) {
-                    continue;
-                }
-                let Err(fault) = self.examine_text(&text, suites, report) else { continue };
-                // A panic prints its message each time, so it is shown as found.
-                if fault.kind == FaultKind::Panic {
-                    return Err(fault);
-                }
-                let again = |text: &str| {
-                    self.examine_text(text, suites, &mut report.clone())
-                        .err()
-                        .filter(|other| (other.kind, other.rule) == (fault.kind, fault.rule))
-                };
-                let small = generator
-                    .shrink::<P>(*self.sizes.start(), size, rolls, |text| again(text).is_some());
-                return Err(again(&small).unwrap_or(fault));
-            }
-            Ok(())
-        })
-    }
-
     /// Checks the given cases. Where one is too large for an unpruned search, the claims near the
     /// leaves are still tested, and the report says that it was cut short.
     pub fn cases(&self, cases: &[Case<P>]) -> Report {
-        let deadline = self.total_time.and_then(|time| Instant::now().checked_add(time));
-        self.with_suites(|suites, report| {
-            for case in cases {
-                if self.cancel.is_cancelled() || deadline.is_some_and(|end| Instant::now() >= end) {
-                    report.not_reached += 1;
-                } else if let Err(fault) =
-                    self.examine(&case.problem, &case.text, suites, report, deadline)
-                {
-                    return Err(Box::new(Fault { case: Some(case.number), ..*fault }));
-                }
-            }
-            Ok(())
+        self.checker().given(&ErasedCase::of_cases(cases, &self.rules, self.view))
+    }
+
+    /// The same for values that have no text. They are numbered from 1.
+    pub fn problems(&self, problems: impl IntoIterator<Item: OwnedOrBorrowed<P>>) -> Report {
+        let problems = Vec::from_iter(problems);
+        self.checker().given(&ErasedCase::of_problems(&problems, &self.rules, self.view))
+    }
+
+    /// Checks values of a proptest strategy, and shrinks the first that shows a fault through it.
+    pub fn any(&self, strategy: impl Strategy<Value = P>) -> Report {
+        let strategy = strategy.prop_map(|problem| {
+            let problems = Ok(vec![Instance::owning(problem, &self.rules, self.view)]);
+            Generated { text: None, problems }
+        });
+        Checker { sizes: 1..=1, ..self.checker() }.random(&|_, runner| {
+            Ok(Box::new(strategy.new_tree(runner).map_err(|reason| reason.to_string())?))
         })
     }
 
-    fn with_suites(
-        &self,
-        check: impl FnOnce(&[Suite<P>], &mut Report) -> Result<(), Box<Fault>>,
-    ) -> Report {
-        let mut report = Report {
-            fired: self.rules.catalog().rules.keys().map(|&name| (name, 0)).collect(),
-            ..Report::default()
-        };
-        report.fault =
-            examine::suites(&self.rules).and_then(|suites| check(&suites, &mut report)).err();
-        report
-    }
-
-    fn examine_text(
-        &self,
-        text: &str,
-        suites: &[Suite<P>],
-        report: &mut Report,
-    ) -> Result<(), Box<Fault>> {
-        let unreadable = |error| {
-            Box::new(Fault {
-                instance: text.into(),
-                ..*Fault::new(
-                    FaultKind::Unreadable,
-                    format!("`parse` refuses what `generate` wrote: {error}"),
-                )
-            })
-        };
-        P::parse_all(text)
-            .map_err(unreadable)?
-            .iter()
-            .try_for_each(|problem| self.examine(problem, text, suites, report, None))
-    }
-
-    fn examine(
-        &self,
-        problem: &P,
-        text: &str,
-        suites: &[Suite<P>],
-        report: &mut Report,
-        deadline: Option<Instant>,
-    ) -> Result<(), Box<Fault>> {
-        let own_deadline = self.time_limit.and_then(|time| Instant::now().checked_add(time));
-        let purse = Purse {
-            spent: 0.into(),
-            limit: u64::MAX.into(),
-            per_search: self.max_nodes.into(),
-            copies: (COPIED_BYTES / (text.len() + 1)).max(8),
-            deadline: own_deadline.into_iter().chain(deadline).min(),
+    fn checker(&self) -> Checker<'_> {
+        Checker {
+            catalog: self.rules.catalog(),
+            sizes: self.sizes.clone(),
+            instances: self.instances,
+            seed: self.seed,
+            max_nodes: self.max_nodes,
+            time_limit: self.time_limit,
+            total_time: self.total_time,
             cancel: &self.cancel,
-            cut_short: false.into(),
-        };
-        let max_depth = ENDLESS_DEPTH.0 + ENDLESS_DEPTH.1 * text.len();
-        let ended = catch_unwind(AssertUnwindSafe(|| {
-            Examination { problem, purse: &purse, report, max_depth }.run(suites)
-        }));
-        report.instances += 1;
-        report.cut_short += u64::from(purse.cut_short.get());
-        report.nodes += purse.spent.get();
-        self.on_instance.iter().for_each(|tell| tell(report));
-        let ended = ended.unwrap_or_else(|thrown| {
-            Err(thrown.downcast().unwrap_or_else(|panic| {
-                let message = panic
-                    .downcast_ref::<String>()
-                    .map(String::as_str)
-                    .or(panic.downcast_ref::<&str>().copied());
-                Fault::new(FaultKind::Panic, message.unwrap_or("It gave no message."))
-            }))
-        });
-        ended.map_err(|fault| Box::new(Fault { instance: text.trim_end().into(), ..*fault }))
+            on_instance: self.on_instance.as_deref(),
+        }
     }
 }

@@ -4,22 +4,21 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::{Fault, Place};
-use crate::engine::{Course, Engine, Judge, Pause};
-use crate::frontier::Branch;
-use crate::problem::{ANY_VALUE, value_of};
-use crate::{Cancel, Node, Observer, Plugin, Policy, Rewind};
-
-/// A search looks at its inspector's finding and the time this often.
-const SLICE: u64 = 64;
+use super::report::{Fault, labels};
+use crate::observer::{RuleCall, Verdict};
+use crate::policy::{Catalog, Plan};
+use crate::problem::ANY_VALUE;
+use crate::rules::RuleKind;
+use crate::search::Cancel;
+use crate::tools::erased::{AnyNode, AnyObserver, Listing};
 
 /// An observer that can find a fault, which ends its search.
-pub(super) trait Inspector<P: Plugin>: Observer<P> {
-    fn finding(&mut self) -> &mut Option<Box<Fault>>;
+pub(super) trait Inspector<'a>: AnyObserver<'a> {
+    fn fault(&mut self) -> &mut Option<Box<Fault>>;
 }
 
 /// What is left to spend on one instance.
-pub(super) struct Purse<'a> {
+pub(super) struct Budget<'a> {
     pub spent: Cell<u64>,
     /// No search starts once `spent` is this much.
     pub limit: Cell<u64>,
@@ -32,13 +31,13 @@ pub(super) struct Purse<'a> {
     pub cut_short: Cell<bool>,
 }
 
-impl Purse<'_> {
-    pub fn is_empty(&self) -> bool {
-        let empty = self.spent.get() >= self.limit.get()
+impl Budget<'_> {
+    pub fn is_spent(&self) -> bool {
+        let is_spent = self.spent.get() >= self.limit.get()
             || self.cancel.is_cancelled()
             || self.deadline.is_some_and(|end| Instant::now() >= end);
-        self.cut_short.set(self.cut_short.get() || empty);
-        empty
+        self.cut_short.update(|cut_short| cut_short || is_spent);
+        is_spent
     }
 }
 
@@ -46,150 +45,139 @@ impl Purse<'_> {
 #[derive(Clone, Copy)]
 pub(super) struct Horizon {
     pub target: i64,
-    pub depth: Option<u64>,
+    pub depth: Option<usize>,
 }
 
 impl Horizon {
     pub const WHOLE: Self = Self { target: ANY_VALUE, depth: None };
 }
 
-/// A state outside any engine, with the moves that led to it.
-pub(super) struct Spot<'a, P: Plugin> {
-    pub problem: &'a P,
-    pub state: P::State,
-    pub moves: Vec<P::Move>,
+/// A solution.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Found {
+    /// Its name or, failing that, the best guess at what tells it from others.
+    identity: String,
+    pub value: i64,
+    is_named: bool,
+    pub text: String,
 }
 
-impl<'a, P: Plugin> Spot<'a, P> {
-    pub fn of(problem: &'a P, node: Node<'_, P>) -> Self {
-        Self { problem, state: node.state.fork(), moves: node.moves.to_vec() }
-    }
-
-    pub fn node(&self) -> Node<'_, P> {
-        Node { problem: self.problem, state: &self.state, moves: &self.moves, target: ANY_VALUE }
-    }
-}
-
-/// A solution's text and value.
-pub(super) type Found = (String, i64);
 /// The best value, and how many solutions have it.
-pub(super) type Summit = Option<(i64, u64)>;
+pub(super) type Optimum = Option<(i64, u64)>;
 
-/// Searches of one instance under one policy. Each gives `None` if it was cut short.
-pub(super) struct Oracle<'a, P: Plugin> {
-    pub problem: &'a P,
-    pub policy: &'a Policy<P>,
-    pub purse: &'a Purse<'a>,
+/// Searches of one instance under one plan. Each gives `None` if it was cut short.
+#[derive(Clone, Copy)]
+pub(super) struct Oracle<'o> {
+    pub catalog: &'o Catalog,
+    pub plan: &'o Plan,
+    pub budget: &'o Budget<'o>,
     pub horizon: Horizon,
 }
 
-impl<P: Plugin> Oracle<'_, P> {
-    pub fn judge(&self) -> Judge<'_, P> {
-        Judge::new(self.problem, self.policy, false)
+type Visitor<'v, 'a> = &'v mut dyn FnMut(&dyn AnyNode<'a>) -> ControlFlow<()>;
+
+impl Oracle<'_> {
+    pub fn value(&self, node: &dyn AnyNode<'_>) -> i64 {
+        self.catalog.objective.orient(node.score()).max(ANY_VALUE)
     }
 
-    pub fn place(&self, node: Node<'_, P>) -> Place {
-        Place {
-            moves: node.moves.iter().map(|&step| self.problem.label(step)).collect(),
-            drawing: self.problem.draw(node.state, node.moves),
-        }
+    pub fn has_rule(&self, kinds: &[RuleKind]) -> bool {
+        self.plan
+            .rules
+            .iter()
+            .any(|&rule| kinds.contains(&self.catalog.rules[usize::from(rule)].kind))
+    }
+
+    /// Says that `fault` shows under this plan.
+    pub fn blame(&self, mut fault: Box<Fault>) -> Box<Fault> {
+        fault.policy = self.catalog.spell(self.plan);
+        fault
     }
 
     /// Visits the solutions below `start` that are worth `target`. `Some(false)` if the horizon's
     /// depth hid part of the tree.
-    pub fn explore(
+    pub fn explore<'a>(
         &self,
-        start: Node<'_, P>,
+        start: &dyn AnyNode<'a>,
         target: i64,
-        mut inspector: Option<&mut dyn Inspector<P>>,
-        visit: &mut dyn FnMut(Node<'_, P>) -> ControlFlow<()>,
+        inspector: Option<&mut dyn Inspector<'a>>,
+        visit: Visitor<'_, 'a>,
     ) -> Option<bool> {
-        let max_depth =
-            self.horizon.depth.map(|depth| depth.saturating_sub(start.moves.len() as u64));
-        let course = Course {
-            judge: self.judge(),
-            memo: None,
-            shuffle: None,
-            max_depth,
-            max_discrepancies: None,
-        };
-        let mut engine = Engine::new(Some(start.state.fork()));
-        engine.load(&course, &Branch::default())?;
-        (engine.target, engine.wanted) = (target.max(self.horizon.target), Some(1));
-        while !self.purse.is_empty() {
-            let granted = SLICE.min(self.purse.per_search.get().saturating_sub(engine.tally.nodes));
-            let mut fuel = granted;
-            let pause = engine.run(
-                &course,
-                inspector.as_deref_mut().map(|inspector| inspector as _),
-                &mut fuel,
-            );
-            self.purse.spent.set(self.purse.spent.get() + granted - fuel);
-            engine.tally.count = 0.into();
-            if inspector.as_mut().is_some_and(|inspector| inspector.finding().is_some()) {
-                return None;
-            }
-            match pause {
-                Pause::Found if visit(engine.node(self.problem)).is_continue() => {}
-                Pause::Found | Pause::Exhausted => return Some(!engine.tally.cut_short),
-                Pause::OutOfFuel if granted == 0 => break,
-                Pause::OutOfFuel => {}
-            }
+        if self.budget.is_spent() {
+            return None;
         }
-        self.purse.cut_short.set(true);
-        None
+        let listing = Listing {
+            plan: self.plan,
+            target: target.max(self.horizon.target),
+            max_depth: self.horizon.depth.map(|depth| depth.saturating_sub(start.depth()) as u64),
+            max_nodes: self.budget.per_search.get(),
+        };
+        let inspector = inspector.map(|inspector| inspector as _);
+        let mut walk = Walk { oracle: self, inspector, visit, has_enough: false };
+        let listed = start.list(&listing, &mut walk);
+        self.budget.spent.update(|spent| spent + listed.nodes);
+        if walk.has_fault() {
+            return None;
+        } else if listed.stopped && !walk.has_enough {
+            self.budget.cut_short.set(true);
+            return None;
+        }
+        Some(!listed.reached_max_depth)
     }
 
-    fn found(&self, start: Node<'_, P>, goal: Node<'_, P>) -> Found {
-        (
-            self.problem.solution(goal.state, &[start.moves, goal.moves].concat()),
-            value_of(self.problem, goal.state),
-        )
+    fn found(&self, goal: &dyn AnyNode<'_>) -> Found {
+        let name = goal.solution_name();
+        let is_named = name.is_some();
+        let text = name.unwrap_or_else(|| labels(goal).join(" "));
+        let drawing = (!is_named).then(|| goal.draw()).filter(|drawing| !drawing.is_empty());
+        Found {
+            identity: drawing.unwrap_or_else(|| text.clone()),
+            value: self.value(goal),
+            is_named,
+            text,
+        }
     }
 
     /// Some solution below `start` that is worth `target`, if there is one.
-    pub fn any(&self, start: Node<'_, P>, target: i64) -> Option<Option<Found>> {
+    pub fn any(&self, start: &dyn AnyNode<'_>, target: i64) -> Option<Option<Found>> {
         let mut found = None;
         self.explore(start, target, None, &mut |goal| {
-            found = Some(self.found(start, goal));
+            found = Some(self.found(goal));
             ControlFlow::Break(())
         })?;
         Some(found)
     }
 
     /// Every solution below `start`, sorted.
-    pub fn all(
+    pub fn all<'a>(
         &self,
-        start: Node<'_, P>,
-        inspector: Option<&mut dyn Inspector<P>>,
+        start: &dyn AnyNode<'a>,
+        inspector: Option<&mut dyn Inspector<'a>>,
     ) -> Option<Vec<Found>> {
-        let mut all = Vec::new();
+        let (mut all, most) = (Vec::new(), self.budget.copies);
         let whole = self.explore(start, ANY_VALUE, inspector, &mut |goal| {
-            all.push(self.found(start, goal));
-            if all.len() < self.purse.copies {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            all.push(self.found(goal));
+            if all.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        if all.len() == self.purse.copies {
-            self.purse.cut_short.set(true);
+        if all.len() == most {
+            self.budget.cut_short.set(true);
             return None;
         }
         all.sort_unstable();
         whole.then_some(all)
     }
 
-    pub fn summit(
+    /// The optimum within the horizon, and whether that is the whole tree.
+    pub fn optimum<'a>(
         &self,
-        start: Node<'_, P>,
+        start: &dyn AnyNode<'a>,
         target: i64,
-        inspector: Option<&mut dyn Inspector<P>>,
-    ) -> Option<Summit> {
-        let mut summit: Summit = None;
+        inspector: Option<&mut dyn Inspector<'a>>,
+    ) -> Option<(Optimum, bool)> {
+        let mut optimum: Optimum = None;
         let whole = self.explore(start, target, inspector, &mut |goal| {
-            let value = value_of(self.problem, goal.state);
-            summit = match summit {
+            let value = self.value(goal);
+            optimum = match optimum {
                 Some((best, count)) if best >= value => {
                     Some((best, count + u64::from(best == value)))
                 }
@@ -197,12 +185,81 @@ impl<P: Plugin> Oracle<'_, P> {
             };
             ControlFlow::Continue(())
         })?;
-        whole.then_some(summit)
+        Some((optimum, whole))
     }
 }
 
-/// The first of the sorted `left` that the sorted `right` lacks, or holds fewer times.
-pub(super) fn first_missing<'a>(left: &'a [Found], right: &[Found]) -> Option<&'a Found> {
-    let mut right = right.iter();
-    left.iter().find(|&item| right.find(|other| *other >= item) != Some(item))
+/// Hands a listing's solutions to a visitor, and all its events to an inspector.
+struct Walk<'w, 'a> {
+    oracle: &'w Oracle<'w>,
+    inspector: Option<&'w mut dyn Inspector<'a>>,
+    visit: Visitor<'w, 'a>,
+    has_enough: bool,
+}
+
+impl Walk<'_, '_> {
+    fn has_fault(&mut self) -> bool {
+        self.inspector.as_mut().is_some_and(|inspector| inspector.fault().is_some())
+    }
+}
+
+impl<'a> AnyObserver<'a> for Walk<'_, 'a> {
+    fn enter(&mut self, node: &dyn AnyNode<'a>) {
+        self.inspector.iter_mut().for_each(|inspector| inspector.enter(node));
+    }
+
+    fn rule(&mut self, node: &dyn AnyNode<'a>, call: RuleCall<()>) {
+        self.inspector.iter_mut().for_each(|inspector| inspector.rule(node, call));
+    }
+
+    fn judged(&mut self, node: &dyn AnyNode<'a>, verdict: Verdict) {
+        self.inspector.iter_mut().for_each(|inspector| inspector.judged(node, verdict));
+        // A pass with a limit of depth calls only its deepest solutions goals.
+        let is_solution = verdict == Verdict::Goal
+            || (self.oracle.horizon.depth.is_some()
+                && !matches!(verdict, Verdict::Cut(_))
+                && node.is_goal()
+                && self.oracle.value(node) >= node.target());
+        if is_solution && !self.has_enough {
+            self.has_enough = (self.visit)(node).is_break();
+        }
+    }
+
+    fn back(&mut self, node: &dyn AnyNode<'a>) {
+        self.inspector.iter_mut().for_each(|inspector| inspector.back(node));
+    }
+
+    fn poll(&mut self) -> ControlFlow<()> {
+        let ends = self.has_enough || self.has_fault() || self.oracle.budget.is_spent();
+        if ends { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// How a second list of solutions differs from a first.
+pub(super) struct Difference<'a> {
+    /// Whether the second lacks a solution, as opposed to having one more.
+    pub is_loss: bool,
+    /// That solution, if it can be told which.
+    pub example: Option<&'a Found>,
+}
+
+/// Both lists are sorted. Solutions without names differ only in their number or their values.
+pub(super) fn difference<'a>(first: &'a [Found], second: &'a [Found]) -> Option<Difference<'a>> {
+    let identity = |found: &'a Found| (&found.identity, found.value);
+    let missing = |left: &'a [Found], right: &'a [Found]| {
+        let mut right = right.iter().map(identity);
+        left.iter()
+            .find(|&found| right.find(|&other| other >= identity(found)) != Some(identity(found)))
+    };
+    let (lost, added) = (missing(first, second), missing(second, first));
+    let example = lost.or(added)?;
+    if example.is_named || lost.is_none() || added.is_none() {
+        return Some(Difference { is_loss: lost.is_some(), example: Some(example) });
+    }
+    let [had, has] = [first, second].map(|list| {
+        let mut values: Vec<_> = list.iter().map(|found| found.value).collect();
+        values.sort_unstable();
+        values
+    });
+    (had != has).then_some(Difference { is_loss: had.len() >= has.len(), example: None })
 }

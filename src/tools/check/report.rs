@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use crate::Names;
+use crate::policy::Names;
+use crate::tools::erased::AnyNode;
 use crate::tools::figures::{grouped, plural};
 
 /// The promise that a problem broke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FaultKind {
     /// A rule or deduction loses a solution that it must keep.
     LostSolution,
@@ -26,7 +28,7 @@ pub enum FaultKind {
     OrderChangesSolutions,
     /// A branch, or a round of deductions, does not end.
     Endless,
-    /// A named policy, or the generator's text, cannot be read.
+    /// A named policy, or the generator's text, cannot be read; or a strategy gives no value.
     Unreadable,
     /// The problem's code panicked.
     Panic,
@@ -44,7 +46,7 @@ impl fmt::Display for FaultKind {
             Self::UnstableMoves => "a state's moves differ between visits",
             Self::OrderChangesSolutions => "an order changes the set of solutions",
             Self::Endless => "the search does not end",
-            Self::Unreadable => "the plugin's own text cannot be read",
+            Self::Unreadable => "a policy or instance of the problem's own cannot be made",
             Self::Panic => "the problem's code panics",
         })
     }
@@ -55,7 +57,7 @@ impl fmt::Display for FaultKind {
 pub struct Place {
     /// The labels of the moves from the root.
     pub moves: Vec<String>,
-    /// The plugin's drawing of it.
+    /// Its drawing, which may be empty.
     pub drawing: String,
 }
 
@@ -68,7 +70,7 @@ pub struct Fault {
     pub rule: Option<&'static str>,
     /// The particulars.
     pub detail: String,
-    /// The instance, in the plugin's file format.
+    /// The instance, in the plugin's file format or else by its `Debug`, if it has that.
     pub instance: String,
     /// Its number, if it was given and not generated.
     pub case: Option<u64>,
@@ -94,7 +96,29 @@ impl Fault {
             solution: None,
         })
     }
+
+    pub(super) fn at(mut self: Box<Self>, node: &dyn AnyNode<'_>) -> Box<Self> {
+        self.places.push(Place { moves: labels(node), drawing: node.draw() });
+        self
+    }
+
+    pub(super) fn in_rule(mut self: Box<Self>, rule: &'static str) -> Box<Self> {
+        self.rule = Some(rule);
+        self
+    }
+
+    pub(super) fn with_solution(mut self: Box<Self>, text: &str) -> Box<Self> {
+        self.solution = Some(text.into());
+        self
+    }
 }
+
+pub(super) fn labels(node: &dyn AnyNode<'_>) -> Vec<String> {
+    (0..node.depth()).map(|depth| node.label(depth)).collect()
+}
+
+/// Whether a claim could be tested, or how it failed.
+pub(super) type Tested = Result<bool, Box<Fault>>;
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -110,20 +134,20 @@ impl fmt::Display for Fault {
         if !self.policy.is_empty() {
             write!(f, "\npolicy: {}", self.policy)?;
         }
-        if !self.instance.is_empty() {
-            write!(
-                f,
-                "\ninstance{}:",
-                self.case.map(|case| format!(" (case {case})")).unwrap_or_default()
-            )?;
-            block(f, &self.instance)?;
+        match (self.case, self.instance.is_empty()) {
+            (Some(case), true) => write!(f, "\ninstance: case {case}")?,
+            (Some(case), false) => write!(f, "\ninstance (case {case}):")?,
+            (None, false) => write!(f, "\ninstance:")?,
+            (None, true) => {}
         }
+        block(f, &self.instance)?;
         for Place { moves, drawing } in &self.places {
             match moves.len() {
-                0 => write!(f, "\nat the root:")?,
-                1..=MOST_MOVES => write!(f, "\nafter the moves {}:", moves.join(", "))?,
-                _ => write!(f, "\nafter the moves {}, …:", moves[..MOST_MOVES].join(", "))?,
+                0 => write!(f, "\nat the root")?,
+                1..=MOST_MOVES => write!(f, "\nafter the moves {}", moves.join(", "))?,
+                _ => write!(f, "\nafter the moves {}, …", moves[..MOST_MOVES].join(", "))?,
             }
+            f.write_str(if drawing.is_empty() { "" } else { ":" })?;
             block(f, drawing)?;
         }
         if let Some(solution) = &self.solution {

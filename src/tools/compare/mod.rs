@@ -1,44 +1,64 @@
 //! Running policies side by side, weighing each rule, and tuning.
 //!
 //! ```no_run
-//! # use tremaux::{Case, compare::Compare};
-//! # fn report<Tempter: tremaux::Plugin>(text: &str) -> Result<(), Box<dyn std::error::Error>> {
-//! let cases = Case::<Tempter>::parse_all(text)?;
-//! println!("{}", Compare::new(&cases).run(&["classic", "default"])?);
+//! # use tremaux::{SearchProblem, Task, compare};
+//! # fn report(problems: &[impl SearchProblem]) -> Result<(), tremaux::PolicyError> {
+//! println!("{}", compare::policies(problems, Task::Solve, &["none", "default"])?);
 //! # Ok(())
 //! # }
 //! ```
 
+mod comparer;
 mod html;
-mod lens;
-mod measure;
+mod profile;
 mod render;
 mod results;
 mod table;
+mod trial;
 mod tune;
 
 use std::time::Duration;
 
-use measure::Trial;
-pub use results::{CaseResult, Comparison, Disagreement, PolicyResult, RuleWorth, Saving};
-pub use tune::{RankedRule, Tuning};
-
-use crate::{
-    Cancel, Case, DEFAULT_MEMO_BYTES, MoveOrder, Plugin, Policy, PolicyError, Rulebook, Strategy,
-    Task,
+use comparer::Comparer;
+pub use results::{
+    CaseResult, Comparison, Disagreement, PolicyResult, RankedRule, RuleWorth, Saving, Tuning,
 };
 
-/// Unless told otherwise, the slow policies share this much time, within these limits for each.
-const SHARED_BUDGET: Duration = Duration::from_secs(6);
-const POLICY_BUDGET: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(3));
-const GLANCE: Duration = Duration::from_millis(60);
-const TIMING_RUNS: usize = 7;
+use crate::frontier::Task;
+use crate::memo::DEFAULT_MEMO_BYTES;
+use crate::policy::{PolicyError, Rulebook};
+use crate::problem::SearchProblem;
+use crate::search::Cancel;
+use crate::tools::erased::ErasedCase;
+use crate::tools::plugin::{Case, Plugin};
+use crate::tools::view::{OwnedOrBorrowed, View};
+
+/// Compares the policies with these texts on some values of any problem, as [`Compare::run`] does.
+pub fn policies<P: SearchProblem>(
+    problems: impl IntoIterator<Item: OwnedOrBorrowed<P>>,
+    task: Task,
+    policies: &[&str],
+) -> Result<Comparison, PolicyError> {
+    let (problems, compare) = (Vec::from_iter(problems), Compare { task, ..Compare::of(&[]) });
+    let cases = ErasedCase::of_problems(&problems, &compare.rules, View::new());
+    Comparer { cases, ..compare.comparer() }.run(policies)
+}
+
+/// Numbers some values of a problem from 1, for [`Compare::of`].
+pub fn cases<P>(problems: impl IntoIterator<Item = P>) -> Vec<Case<P>> {
+    (1..)
+        .zip(problems)
+        .map(|(number, problem)| Case { number, text: String::new(), problem })
+        .collect()
+}
 
 /// Takes the share of the work that is done, and a few words on the step that is next.
 pub type OnStep<'a> = &'a dyn Fn(f64, &str);
 
 /// The settings of a comparison. Every search in it runs on one thread.
-pub struct Compare<'a, P: Plugin> {
+pub struct Compare<'a, P: SearchProblem> {
+    /// The problem's name in reports.
+    pub name: &'static str,
     /// The cases.
     pub cases: &'a [Case<P>],
     /// The rules that policies choose from.
@@ -62,10 +82,19 @@ pub struct Compare<'a, P: Plugin> {
     pub on_step: Option<OnStep<'a>>,
 }
 
-impl<'a, P: Plugin> Compare<'a, P> {
-    /// The usual settings.
-    pub fn new(cases: &'a [Case<P>]) -> Self {
+impl<'a, P: SearchProblem> Compare<'a, P> {
+    /// The usual settings, for a plugin.
+    pub fn new(cases: &'a [Case<P>]) -> Self
+    where
+        P: Plugin,
+    {
+        Self { name: P::NAME, ..Self::of(cases) }
+    }
+
+    /// The usual settings, for the [`cases`] of any problem.
+    pub fn of(cases: &'a [Case<P>]) -> Self {
         Self {
+            name: View::<P>::new().name(),
             cases,
             rules: Rulebook::new(),
             task: Task::Solve,
@@ -82,164 +111,28 @@ impl<'a, P: Plugin> Compare<'a, P> {
     /// Compares the policies with these texts. Given none, it takes the problem's named policies,
     /// and `default` without each of its parts in turn.
     pub fn run(&self, policies: &[&str]) -> Result<Comparison, PolicyError> {
-        let texts = if policies.is_empty() {
-            self.usual_policies()?
-        } else {
-            policies.iter().map(|&text| text.into()).collect()
-        };
-        let policies = texts
-            .into_iter()
-            .map(|text| Ok((self.rules.policy(&text)?, text)))
-            .collect::<Result<Vec<_>, PolicyError>>()?;
-        let cases: Vec<_> = self.cases.iter().collect();
-        let listed = policies.len();
-        let (mut trials, budget) = self.first_runs(&cases, policies, SHARED_BUDGET);
-        let subject = self.weighed_trial(&trials);
-        let omissions = subject.map(|subject| self.omissions(&trials, subject)).unwrap_or_default();
-        trials.extend(self.first_runs(&cases, omissions, SHARED_BUDGET / 2).0);
-        self.time(&mut trials, budget);
-
-        let disagreements = results::disagreements(&trials);
-        let mut policies = Vec::new();
-        for trial in &trials[..listed] {
-            self.step(
-                0.75 + 0.25 * policies.len() as f64 / listed as f64,
-                format_args!("counting the cuts of {}", trial.text),
-            );
-            policies.push(trial.result(&trials, &disagreements));
-        }
-        let worth = subject
-            .map(|subject| lens::weigh_rules(&trials, subject, &policies[subject], budget))
-            .unwrap_or_default();
-        let weighed_in = subject.map(|subject| trials[subject].text.clone());
-        Ok(Comparison { weighed_in, worth, ..self.ranked(policies, disagreements) })
+        self.comparer().run(policies)
     }
 
-    fn ranked(
-        &self,
-        mut policies: Vec<PolicyResult>,
-        disagreements: Vec<Disagreement>,
-    ) -> Comparison {
-        policies.sort_by(|left, right| {
-            right.finished.cmp(&left.finished).then(left.seconds.total_cmp(&right.seconds))
-        });
-        Comparison {
-            problem: P::NAME,
-            task: self.task.to_string(),
-            policies,
-            weighed_in: None,
-            worth: Vec::new(),
-            disagreements,
+    /// Searches subsets and orders of rules, move orders, memo and strategies on half of the cases,
+    /// then confirms the winner on the other half. It takes 20 s unless a budget is set.
+    pub fn tune(&self) -> Result<Tuning, PolicyError> {
+        tune::tune(&self.comparer())
+    }
+
+    fn comparer(&self) -> Comparer<'_> {
+        Comparer {
+            name: self.name,
+            catalog: self.rules.catalog(),
+            cases: ErasedCase::of_cases(self.cases, &self.rules, View::new()),
+            task: self.task,
+            budget: self.budget,
+            max_nodes: self.max_nodes,
+            time_limit: self.time_limit,
+            seed: self.seed,
+            memo_size: self.memo_size,
+            cancel: &self.cancel,
+            on_step: self.on_step,
         }
     }
-
-    fn step(&self, share: f64, doing: std::fmt::Arguments<'_>) {
-        self.on_step.inspect(|tell| tell(share, &doing.to_string()));
-    }
-
-    fn usual_policies(&self) -> Result<Vec<String>, PolicyError> {
-        let (catalog, default) = (self.rules.catalog(), self.rules.policy("default")?);
-        let plan = default.plan(self.task.is_counting());
-        let mut texts: Vec<String> =
-            catalog.policy_names().filter(|&name| name != "all").map(String::from).collect();
-        texts.extend(
-            plan.rules
-                .iter()
-                .map(|&rule| format!("default,-{}", catalog.rules[usize::from(rule)].name)),
-        );
-        texts.extend(
-            catalog
-                .orders
-                .keys()
-                .next()
-                .filter(|_| plan.order != MoveOrder::Given)
-                .map(|given| format!("default,order={given}")),
-        );
-        let has_key = self
-            .cases
-            .first()
-            .is_some_and(|case| crate::problem::has_key(&case.problem, &case.problem.root()));
-        texts.extend(plan.memo_after.filter(|_| has_key).map(|_| "default,-memo".into()));
-        texts.extend(
-            (plan.strategy != Strategy::DepthFirst && !P::UNBOUNDED)
-                .then(|| "default,strategy=dfs".into()),
-        );
-        Ok(texts)
-    }
-
-    /// Runs each policy once, and gives the budget that each had. Unless one was set, the policies
-    /// that do not finish at a glance share the time in equal parts.
-    fn first_runs<'t>(
-        &'t self,
-        cases: &[&'t Case<P>],
-        policies: Vec<(Policy<P>, String)>,
-        shared: Duration,
-    ) -> (Vec<Trial<'t, P>>, Option<Duration>) {
-        let is_limited =
-            self.budget.is_some() || self.max_nodes.is_some() || self.time_limit.is_some();
-        let run = |(policy, text): (Policy<P>, String), budget| {
-            self.step(0.25, format_args!("running {text}"));
-            Trial::first_run(self, cases, text, policy, budget)
-        };
-        let first_budget = if is_limited { self.budget } else { Some(GLANCE) };
-        let trials: Vec<_> = policies.into_iter().map(|policy| run(policy, first_budget)).collect();
-        if is_limited {
-            return (trials, self.budget);
-        }
-        let slow = trials.iter().filter(|trial| trial.unfinished() > 0).count();
-        let budget = Some((shared / slow.max(1) as u32).clamp(POLICY_BUDGET.0, POLICY_BUDGET.1));
-        let again = |trial: Trial<'t, P>| {
-            if trial.unfinished() > 0 { run((trial.policy, trial.text), budget) } else { trial }
-        };
-        (trials.into_iter().map(again).collect(), budget)
-    }
-
-    /// The policy whose rules are weighed.
-    fn weighed_trial(&self, trials: &[Trial<'_, P>]) -> Option<usize> {
-        let has_rules =
-            |&index: &usize| !trials[index].policy.plan(self.task.is_counting()).rules.is_empty();
-        let rank = |index: usize| {
-            (
-                trials[index].text != "default",
-                trials[index].unfinished(),
-                trials[index].seconds().to_bits(),
-            )
-        };
-        (0..trials.len()).filter(has_rules).min_by_key(|&index| rank(index))
-    }
-
-    /// That policy without each of its rules, where no trial is the same already.
-    fn omissions(&self, trials: &[Trial<'_, P>], subject: usize) -> Vec<(Policy<P>, String)> {
-        let Trial { policy, text, .. } = &trials[subject];
-        let omit = |&rule: &u8| {
-            (
-                without(policy, rule),
-                format!("{text},-{}", self.rules.catalog().rules[usize::from(rule)].name),
-            )
-        };
-        let omissions = policy.plan(self.task.is_counting()).rules.iter().map(omit);
-        omissions
-            .filter(|(omitted, _)| !trials.iter().any(|trial| trial.runs_as(omitted)))
-            .collect()
-    }
-
-    /// Takes the policies in turn, round after round, so that a busy spell of the machine hits all.
-    fn time(&self, trials: &mut [Trial<'_, P>], budget: Option<Duration>) {
-        for round in 1..TIMING_RUNS {
-            self.step(
-                0.5 + 0.25 * round as f64 / TIMING_RUNS as f64,
-                format_args!("timing, round {round}"),
-            );
-            trials.iter_mut().for_each(|trial| trial.time_again(budget.unwrap_or(POLICY_BUDGET.1)));
-        }
-    }
-}
-
-fn without<P: Plugin>(policy: &Policy<P>, rule: u8) -> Policy<P> {
-    let [solving, counting] = [false, true].map(|counting| {
-        let mut plan = policy.plan(counting).clone();
-        plan.rules.retain(|&other| other != rule);
-        plan
-    });
-    policy.rulebook().compile(solving, counting)
 }

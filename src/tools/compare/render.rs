@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::json;
 
+use super::results::{Comparison, Disagreement, PolicyResult, RankedRule, RuleWorth, Tuning};
 use super::table::{Table, escape_markdown};
-use super::{Comparison, Disagreement, PolicyResult, RuleWorth};
 use crate::tools::figures::{OUT_OF_RANGE, grouped, plural, rough, time};
 
 const MOST_DISAGREEMENTS: usize = 10;
@@ -19,7 +19,7 @@ pub(super) enum Block {
     Table(Table),
 }
 
-pub(super) fn write_blocks(f: &mut fmt::Formatter<'_>, blocks: &[Block]) -> fmt::Result {
+fn write_blocks(f: &mut fmt::Formatter<'_>, blocks: &[Block]) -> fmt::Result {
     let parts = blocks.iter().map(|block| match block {
         Block::Text(text) => text.clone(),
         Block::Table(table) => table.aligned(),
@@ -38,7 +38,7 @@ impl fmt::Display for Disagreement {
     }
 }
 
-pub(super) fn describe_disagreements(all: &[Disagreement]) -> String {
+fn describe_disagreements(all: &[Disagreement]) -> String {
     let mut text = String::from(
         "The policies DISAGREE, so a rule, key or order is wrong; check can show which.",
     );
@@ -130,12 +130,8 @@ impl Comparison {
             );
         }
         let lead = |other: &PolicyResult| {
-            let noise = other.is_complete()
-                && other.seconds - best.seconds < best.spread.hypot(other.spread);
-            let (bound, note) = (
-                if other.is_complete() { "" } else { "at least " },
-                if noise { " (within the noise)" } else { "" },
-            );
+            let bound = if other.is_complete() { "" } else { "at least " };
+            let note = if best.beats(other) { "" } else { " (within the noise)" };
             format!(
                 "{bound}{}× as fast as {}{note}",
                 rough(other.seconds / best.seconds),
@@ -144,7 +140,10 @@ impl Comparison {
         };
         let more = if others.len() > 1 { format!(", and {}", lead(last)) } else { String::new() };
         let caveat = if best.agrees { "" } else { " But its answers are in doubt." };
-        format!("{} won: {}{more}.{caveat}", best.policy, lead(second))
+        match self.winner() {
+            Some(_) => format!("{} won: {}{more}.{caveat}", best.policy, lead(second)),
+            None => format!("No clear winner: {} is {}{more}.{caveat}", best.policy, lead(second)),
+        }
     }
 
     pub(super) fn blocks(&self) -> Vec<Block> {
@@ -272,6 +271,63 @@ impl Comparison {
 }
 
 impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_blocks(f, &self.blocks())
+    }
+}
+
+impl Tuning {
+    pub(super) fn blocks(&self) -> Vec<Block> {
+        let row = |ranked: &RankedRule| {
+            let bound = if ranked.finished < self.tuning_cases { "≥ " } else { "" };
+            let name = ranked.rule.map_or("no rule".into(), |rule| format!("+ {rule}"));
+            [
+                name,
+                format!("{bound}{}", grouped(ranked.nodes)),
+                format!("{bound}{}", time(ranked.seconds)),
+                format!("{}/{}", ranked.finished, self.tuning_cases),
+            ]
+        };
+        let cases = plural(self.tuning_cases as u64, "case");
+        let mut blocks = vec![
+            Block::Text(format!(
+                "The rules in order of worth on {cases}, each added to those above it:"
+            )),
+            Block::Table(Table::new(
+                ["rule", "nodes", "time", "finished"],
+                self.ranking.iter().map(row),
+            )),
+            Block::Text(format!(
+                "The fastest of {} policies tried was {}.",
+                self.tried, self.winner
+            )),
+        ];
+        if let Some(comparison) = &self.confirmation {
+            blocks.push(Block::Text(format!(
+                "On the {} that it was not tuned on:",
+                plural(comparison.policies[0].cases.len() as u64, "case")
+            )));
+            blocks.extend(comparison.blocks().into_iter().take(1));
+            blocks.push(Block::Text(comparison.verdict()));
+        }
+        blocks.extend(
+            (!self.disagreements.is_empty())
+                .then(|| Block::Text(describe_disagreements(&self.disagreements))),
+        );
+        let verdict = match self.confirmed {
+            Some(true) => "Confirmed. Use:",
+            Some(false) if self.disagreements.iter().any(|found| found.policy == "default") => {
+                "Not confirmed as faster, but default is in doubt. Try:"
+            }
+            Some(false) => "Not confirmed, so there is no reason to change. Use:",
+            None => "Not confirmed, as that needs a second case. Try:",
+        };
+        blocks.push(Block::Text(format!("{verdict}\n--policy {}", self.policy)));
+        blocks
+    }
+}
+
+impl fmt::Display for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_blocks(f, &self.blocks())
     }

@@ -2,13 +2,16 @@
 
 use serde::Serialize;
 
-use super::measure::Trial;
-use crate::{Names, Plugin, RuleStats};
+use crate::policy::Names;
+use crate::stats::RuleStats;
+
+/// A policy is faster than another only if it takes less than this share of its time.
+pub(super) const GAIN: f64 = 0.96;
 
 /// The result of [`Compare::run`](super::Compare::run). It displays as aligned tables.
 #[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
-    /// The plugin's name.
+    /// The problem's name.
     pub problem: &'static str,
     /// The task's name.
     pub task: String,
@@ -20,6 +23,15 @@ pub struct Comparison {
     pub worth: Vec<RuleWorth>,
     /// Empty unless some rule, key or order is wrong.
     pub disagreements: Vec<Disagreement>,
+}
+
+impl Comparison {
+    /// The best policy, if it finished more cases than any other, or all of them in a time that is
+    /// shorter by more than the noise.
+    pub fn winner(&self) -> Option<&PolicyResult> {
+        let [best, second, ..] = &self.policies[..] else { return None };
+        best.beats(second).then_some(best)
+    }
 }
 
 /// One policy over all cases. Unless it finished them all, its sums are lower bounds.
@@ -62,6 +74,12 @@ impl PolicyResult {
     /// Whether it finished every case.
     pub fn is_complete(&self) -> bool {
         self.finished == self.cases.len()
+    }
+
+    pub(super) fn beats(&self, other: &Self) -> bool {
+        let noise = self.spread.hypot(other.spread).max(other.seconds * (1.0 - GAIN));
+        self.finished > other.finished
+            || (self.is_complete() && other.seconds - self.seconds > noise)
     }
 }
 
@@ -125,29 +143,36 @@ pub struct Disagreement {
     pub reference_answer: String,
 }
 
-pub(super) fn disagreements<P: Plugin>(trials: &[Trial<'_, P>]) -> Vec<Disagreement> {
-    let mut by_trust: Vec<_> = trials.iter().collect();
-    by_trust.sort_by_key(|trial| {
-        let plan = trial.policy.plan(trial.settings.task.is_counting());
-        plan.rules.len() + usize::from(plan.memo_after.is_some())
-    });
-    let mut found = Vec::new();
-    for (index, attempt) in
-        trials.iter().take(1).flat_map(|trial| trial.attempts.iter().enumerate())
-    {
-        let mut answers = by_trust
-            .iter()
-            .filter_map(|trial| Some((&trial.text, trial.attempts[index].answer.as_ref()?)));
-        let Some((reference, expected)) = answers.next() else { continue };
-        found.extend(answers.filter(|(_, answer)| *answer != expected).map(|(policy, answer)| {
-            Disagreement {
-                case: attempt.case.number,
-                policy: policy.clone(),
-                answer: answer.clone(),
-                reference: reference.clone(),
-                reference_answer: expected.clone(),
-            }
-        }));
-    }
-    found
+/// The result of [`Compare::tune`](super::Compare::tune). It displays as a report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tuning {
+    /// The text to use: that of the winner, unless it was not confirmed and `default` is sound.
+    pub policy: String,
+    /// The fastest policy on the tuning cases.
+    pub winner: String,
+    /// Whether it [won](Comparison::winner) against `default` on the other cases; `None` if there was only one case.
+    pub confirmed: Option<bool>,
+    /// The winner beside `default` on those cases.
+    pub confirmation: Option<Comparison>,
+    /// The rules in order of worth, each added to those before it.
+    pub ranking: Vec<RankedRule>,
+    /// The number of cases that it tuned on.
+    pub tuning_cases: usize,
+    /// The number of policies that it tried.
+    pub tried: usize,
+    /// Empty unless some rule, key or order is wrong. A suspect policy cannot win.
+    pub disagreements: Vec<Disagreement>,
+}
+
+/// A rule, and how the tuning cases fare with it and all rules ranked above it.
+#[derive(Clone, Debug, Serialize)]
+pub struct RankedRule {
+    /// Its name; `None` for the first row, which has no rule.
+    pub rule: Option<&'static str>,
+    /// Cases finished. Unless that is all of them, nodes and time are lower bounds.
+    pub finished: usize,
+    /// Nodes.
+    pub nodes: u64,
+    /// Time.
+    pub seconds: f64,
 }

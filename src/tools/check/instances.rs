@@ -1,0 +1,163 @@
+//! Making instances at random, and making a counterexample small.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use super::checker::Checker;
+use super::report::{Fault, FaultKind, Report};
+use super::suites::Suite;
+use crate::dice::Dice;
+use crate::tools::erased::AnyProblem;
+
+/// Unless told how many instances to try, it stops at this many, or after this many nodes.
+pub(crate) const INSTANCES: usize = 400;
+const TOTAL_NODES: u64 = 12_000_000;
+/// How many of a generator's first rolls can be shrunk.
+const ROLLS: usize = 384;
+/// Fresh instances tried at each smaller size, as rolls seldom mean the same at another size.
+const TRIES_PER_SIZE: usize = 150;
+const SHRINK_TIME: Duration = Duration::from_secs(3);
+
+type Problems<'a> = Result<Vec<Box<dyn AnyProblem + 'a>>, String>;
+
+/// What a generator or strategy made.
+pub(super) struct Generated<'a> {
+    /// Its text in a plugin's format.
+    pub text: Option<String>,
+    /// An error if that text cannot be read.
+    pub problems: Problems<'a>,
+}
+
+impl std::fmt::Debug for Generated<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+/// A random instance, with the way to simpler ones.
+pub(super) type Tree<'a> = Box<dyn ValueTree<Value = Generated<'a>> + 'a>;
+/// Makes one of the given size.
+type NewTree<'f, 'a> = &'f dyn Fn(usize, &mut TestRunner) -> Result<Tree<'a>, String>;
+
+impl Checker<'_> {
+    /// Checks what a plugin generates. Its instances are shrunk by lowering the rolls of its dice.
+    pub fn generated<'a>(
+        &self,
+        generate: fn(usize, &mut Dice) -> String,
+        parse: &'a dyn Fn(&str) -> Problems<'a>,
+    ) -> Report {
+        let seed = self.seed;
+        self.random(&|size, runner| {
+            let rolls = vec![0..=u16::MAX; ROLLS].prop_map(move |rolls| {
+                // The first rolls seed those that cannot be shrunk, so that large instances differ throughout.
+                let seed = rolls
+                    .iter()
+                    .take(4)
+                    .fold(seed, |seed, &roll| seed.rotate_left(16) ^ u64::from(roll));
+                let text = generate(size, &mut Dice::loaded(seed, rolls));
+                let problems = parse(&text)
+                    .map_err(|error| format!("`parse` refuses what `generate` wrote: {error}"));
+                Generated { text: Some(text), problems }
+            });
+            Ok(Box::new(rolls.new_tree(runner).map_err(|reason| reason.to_string())?))
+        })
+    }
+
+    /// Checks instances of each size in turn, and shrinks the first that shows a fault.
+    pub fn random(&self, new_tree: NewTree<'_, '_>) -> Report {
+        let config = Config { rng_seed: RngSeed::Fixed(self.seed), ..Config::default() };
+        let mut runner = TestRunner::new(Config { failure_persistence: None, ..config });
+        let mut new_tree = |size| {
+            new_tree(size, &mut runner).map_err(|reason| {
+                Fault::new(FaultKind::Unreadable, format!("The strategy gives no value: {reason}"))
+            })
+        };
+        self.report(|suites, report| {
+            let mut seen = HashSet::new();
+            let smallest = *self.sizes.start();
+            for size in self.sizes.clone().cycle().take(self.instances.unwrap_or(INSTANCES)) {
+                let has_enough =
+                    self.instances.is_none() && size == smallest && report.nodes > TOTAL_NODES;
+                if has_enough || self.cancel.is_cancelled() {
+                    break;
+                }
+                let tree = new_tree(size)?;
+                let instance = tree.current();
+                if instance.text.as_ref().is_some_and(|text| !seen.insert(text.clone())) {
+                    continue;
+                }
+                let Err(fault) = self.examine_generated(&instance, suites, report) else {
+                    continue;
+                };
+                // A panic prints its message each time, so it is shown as found.
+                if fault.kind == FaultKind::Panic {
+                    return Err(fault);
+                }
+                let mut shrinker =
+                    Shrinker { checker: self, suites, report, fault, tried: HashMap::new() };
+                let smaller = (smallest..size)
+                    .flat_map(|size| std::iter::repeat_n(size, TRIES_PER_SIZE))
+                    .flat_map(&mut new_tree)
+                    .find(|tree| shrinker.fails(&tree.current()));
+                return Err(shrinker.shrink(smaller.unwrap_or(tree)));
+            }
+            Ok(())
+        })
+    }
+
+    fn examine_generated(
+        &self,
+        Generated { text, problems }: &Generated<'_>,
+        suites: &[Suite],
+        report: &mut Report,
+    ) -> Result<(), Box<Fault>> {
+        let problems = problems.as_ref().map_err(|error| {
+            let instance = text.clone().unwrap_or_default();
+            Box::new(Fault { instance, ..*Fault::new(FaultKind::Unreadable, error) })
+        })?;
+        problems
+            .iter()
+            .try_for_each(|problem| self.examine(&**problem, text.as_deref(), suites, report, None))
+    }
+}
+
+struct Shrinker<'s> {
+    checker: &'s Checker<'s>,
+    suites: &'s [Suite],
+    report: &'s Report,
+    /// That of the simplest instance so far.
+    fault: Box<Fault>,
+    /// Most rolls go unused, and lowering those gives a text that was tried already.
+    tried: HashMap<String, Option<Box<Fault>>>,
+}
+
+impl Shrinker<'_> {
+    /// Whether `instance` shows the same fault.
+    fn fails(&mut self, instance: &Generated<'_>) -> bool {
+        let examine = || {
+            let fault = self
+                .checker
+                .examine_generated(instance, self.suites, &mut self.report.clone())
+                .err();
+            fault.filter(|fault| (fault.kind, fault.rule) == (self.fault.kind, self.fault.rule))
+        };
+        let fault = match &instance.text {
+            Some(text) => self.tried.entry(text.clone()).or_insert_with(examine).clone(),
+            None => examine(),
+        };
+        fault.map(|fault| self.fault = fault).is_some()
+    }
+
+    fn shrink(mut self, mut tree: Tree<'_>) -> Box<Fault> {
+        let (started, mut fails) = (Instant::now(), true);
+        while started.elapsed() < SHRINK_TIME
+            && if fails { tree.simplify() } else { tree.complicate() }
+        {
+            fails = self.fails(&tree.current());
+        }
+        self.fault
+    }
+}

@@ -1,0 +1,279 @@
+//! Running one policy over the cases, within a budget.
+
+use std::time::{Duration, Instant};
+
+use super::comparer::Comparer;
+use super::results::{CaseResult, Disagreement, PolicyResult};
+use crate::frontier::Task;
+use crate::policy::{Catalog, Plan, PolicyError};
+use crate::search::Stop;
+use crate::stats::Stats;
+use crate::tools::erased::{ErasedCase, Run};
+
+/// No attempt at a case is given less time, as reading the clock would swamp it.
+const SHORTEST_ATTEMPT: Duration = Duration::from_micros(20);
+/// This many unfinished cases are estimated, for this long each, to stand for all of them.
+const ESTIMATED: (usize, Duration) = (8, Duration::from_millis(20));
+
+/// A policy, with the text that reports call it by.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub text: String,
+    /// For solving, then for counting.
+    pub plans: [Plan; 2],
+}
+
+impl Candidate {
+    pub fn read(catalog: &Catalog, text: &str) -> Result<Self, PolicyError> {
+        Ok(Self {
+            text: text.into(),
+            plans: [catalog.read(text, false)?, catalog.read(text, true)?],
+        })
+    }
+
+    pub fn plan(&self, task: Task) -> &Plan {
+        &self.plans[usize::from(task.is_counting())]
+    }
+
+    pub fn without(&self, catalog: &Catalog, rule: u8) -> Self {
+        let mut plans = self.plans.clone();
+        plans.iter_mut().for_each(|plan| plan.rules.retain(|&other| other != rule));
+        Self { text: format!("{},-{}", self.text, catalog.rules[usize::from(rule)].name), plans }
+    }
+}
+
+/// One policy's runs.
+pub(super) struct Trial<'a> {
+    pub comparer: &'a Comparer<'a>,
+    pub policy: Candidate,
+    pub attempts: Vec<Attempt<'a>>,
+}
+
+/// The longest attempt at one case.
+pub(super) struct Attempt<'a> {
+    pub case: &'a ErasedCase<'a>,
+    /// What policies must agree on: the verdict, and the count or optimum. `None` if it did not finish.
+    pub answer: Option<String>,
+    optimum: Option<i64>,
+    pub nodes: u64,
+    /// One for each run; only a finished case is run again.
+    seconds: Vec<f64>,
+    /// Whether it ran out of its share of the budget, as opposed to a limit on each case.
+    wants_more_time: bool,
+}
+
+impl Attempt<'_> {
+    /// The median.
+    pub fn seconds(&self) -> f64 {
+        let mut sorted = self.seconds.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted[(sorted.len() - 1) / 2]
+    }
+}
+
+impl<'a> Trial<'a> {
+    /// Each case gets an equal share of the time that is left, so that one hard case cannot starve the
+    /// rest. Those that did not finish start again while their share has grown.
+    pub fn first_run(
+        comparer: &'a Comparer<'a>,
+        cases: &[&'a ErasedCase<'a>],
+        policy: Candidate,
+        budget: Option<Duration>,
+    ) -> Self {
+        let mut trial = Self { comparer, policy, attempts: Vec::new() };
+        let started = Instant::now();
+        let left = || budget.map(|budget| budget.saturating_sub(started.elapsed()));
+        for (done, case) in cases.iter().enumerate() {
+            let share =
+                left().map(|left| (left / (cases.len() - done) as u32).max(SHORTEST_ATTEMPT));
+            trial.attempts.push(trial.attempt(case, share));
+        }
+        let mut tried = true;
+        while std::mem::take(&mut tried) {
+            let open: Vec<_> =
+                (0..cases.len()).filter(|&index| trial.attempts[index].wants_more_time).collect();
+            for (done, &index) in open.iter().enumerate() {
+                // By now it is better to finish some than to retry all.
+                let left = left().unwrap_or_default();
+                let share = (left / (open.len() - done) as u32).saturating_mul(3).min(left);
+                if share.as_secs_f64() > 1.5 * trial.attempts[index].seconds() {
+                    trial.attempts[index] = trial.attempt(cases[index], Some(share));
+                    tried = true;
+                }
+            }
+        }
+        trial
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.policy.plan(self.comparer.task)
+    }
+
+    /// A search under this policy, with no limit and nothing watching.
+    pub fn run(&self) -> Run<'_> {
+        let Comparer { task, seed, memo_size, cancel, .. } = *self.comparer;
+        Run { seed, memo_size, ..Run::new(task, &self.policy.plans, cancel) }
+    }
+
+    fn attempt(&self, case: &'a ErasedCase<'a>, share: Option<Duration>) -> Attempt<'a> {
+        let Comparer { task, max_nodes, time_limit: own_limit, catalog, .. } = *self.comparer;
+        let time_limit = share.into_iter().chain(own_limit).min();
+        let run = Run { max_nodes: max_nodes.unwrap_or(u64::MAX), time_limit, ..self.run() };
+        let result = case.problem.run(&run, None);
+        let is_finished = result.stop.is_none();
+        let optimum = result
+            .best_score
+            .filter(|_| is_finished && catalog.objective.is_scored() && task != Task::First);
+        let answer = is_finished.then(|| match optimum {
+            Some(score) if task.is_counting() => format!("{} with score {score}", result.count),
+            None if task.is_counting() => result.count.to_string(),
+            Some(score) => format!("score {score}"),
+            None if result.best_score.is_some() => "solved".into(),
+            None => "no solution".into(),
+        });
+        let wants_more_time = result.stop == Some(Stop::TimeLimit) && time_limit != own_limit;
+        Attempt {
+            case,
+            answer,
+            optimum,
+            nodes: result.nodes,
+            seconds: vec![result.seconds],
+            wants_more_time,
+        }
+    }
+
+    fn finished(&self) -> impl Iterator<Item = &Attempt<'a>> {
+        self.attempts.iter().filter(|attempt| attempt.answer.is_some())
+    }
+
+    /// Runs the finished cases once more, unless that would take its runs past `budget`.
+    pub fn time_again(&mut self, budget: Duration) {
+        let spent: f64 = self.finished().flat_map(|attempt| &attempt.seconds[1..]).sum();
+        if spent + self.finished().map(Attempt::seconds).sum::<f64>() / 2.0 > budget.as_secs_f64() {
+            return;
+        }
+        let mut attempts = std::mem::take(&mut self.attempts);
+        for attempt in attempts.iter_mut().filter(|attempt| attempt.answer.is_some()) {
+            let result = attempt.case.problem.run(&self.run(), None);
+            attempt.seconds.extend(result.stop.is_none().then_some(result.seconds));
+        }
+        self.attempts = attempts;
+    }
+
+    /// Whether `other` would do just the same on this task.
+    pub fn runs_as(&self, other: &Candidate) -> bool {
+        let Comparer { task, catalog, .. } = *self.comparer;
+        let proves_optimum_first = task.is_counting() && catalog.objective.is_scored();
+        self.plan() == other.plan(task)
+            && (!proves_optimum_first || self.policy.plans == other.plans)
+    }
+
+    pub fn unfinished(&self) -> usize {
+        self.attempts.len() - self.finished().count()
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.attempts.iter().map(|attempt| attempt.nodes).sum()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.attempts.iter().map(Attempt::seconds).sum()
+    }
+
+    /// The runs over all cases, and the standard deviation of their times.
+    fn spread(&self) -> (usize, f64) {
+        let runs = self.finished().map(|attempt| attempt.seconds.len()).min().unwrap_or(1);
+        let total = |run: usize| self.finished().map(|attempt| attempt.seconds[run]).sum();
+        let totals: Vec<f64> = (0..runs).map(total).collect();
+        let mean = totals.iter().sum::<f64>() / runs as f64;
+        let squares: f64 = totals.iter().map(|total| (total - mean).powi(2)).sum();
+        (runs, (squares / (runs.max(2) - 1) as f64).sqrt())
+    }
+
+    /// The nodes so far, and those that a sample of the unfinished cases is likely to need beyond them.
+    fn estimate_nodes(&self, all: &[Self]) -> Option<f64> {
+        let open: Vec<_> = (0..self.attempts.len())
+            .filter(|&index| self.attempts[index].answer.is_none())
+            .collect();
+        let nodes_to_come = |&index: &usize| {
+            // An optimum that another policy has proved says where the bounds and passes will end.
+            let optimum = all.iter().find_map(|trial| trial.attempts[index].optimum);
+            let (attempt, run) =
+                (&self.attempts[index], Run { time_limit: Some(ESTIMATED.1), ..self.run() });
+            (attempt.case.problem.estimate(&run, optimum) - attempt.nodes as f64).max(0.0)
+        };
+        let sample = open.iter().step_by(open.len().div_ceil(ESTIMATED.0).max(1));
+        let scale = open.len() as f64 / sample.len() as f64;
+        (!open.is_empty()).then(|| {
+            (self.nodes() as f64 + scale * sample.map(nodes_to_come).sum::<f64>()).min(f64::MAX)
+        })
+    }
+
+    /// The same searches again with statistics; an unfinished one for no longer than it took.
+    fn stats(&self) -> Stats {
+        let mut sum = Stats::default();
+        for attempt in self.attempts.iter().filter(|_| !self.plan().rules.is_empty()) {
+            let time_limit = (attempt.answer.is_none() && self.comparer.max_nodes.is_none())
+                .then(|| Duration::from_secs_f64(attempt.seconds()));
+            let run = Run { with_stats: true, max_nodes: attempt.nodes, time_limit, ..self.run() };
+            sum.absorb(&attempt.case.problem.run(&run, None).stats);
+        }
+        sum
+    }
+
+    pub fn result(&self, all: &[Self], disagreements: &[Disagreement]) -> PolicyResult {
+        let (catalog, stats, (runs, spread)) = (self.comparer.catalog, self.stats(), self.spread());
+        let names = self.plan().rules.iter().map(|&rule| catalog.rules[usize::from(rule)].name);
+        let case = |attempt: &Attempt<'_>| CaseResult {
+            case: attempt.case.number,
+            answer: attempt.answer.clone(),
+            nodes: attempt.nodes,
+            seconds: attempt.seconds(),
+        };
+        PolicyResult {
+            policy: self.policy.text.clone(),
+            spelled: catalog.spell(self.plan()),
+            finished: self.finished().count(),
+            agrees: !self.is_suspect(disagreements),
+            nodes: self.nodes(),
+            estimated_nodes: self.estimate_nodes(all),
+            seconds: self.seconds(),
+            spread,
+            runs,
+            rules: names
+                .map(|name| (name, stats.rules.get(name).copied().unwrap_or_default()))
+                .collect(),
+            cases: self.attempts.iter().map(case).collect(),
+        }
+    }
+
+    pub fn is_suspect(&self, disagreements: &[Disagreement]) -> bool {
+        disagreements.iter().any(|disagreement| disagreement.policy == self.policy.text)
+    }
+}
+
+pub(super) fn disagreements(trials: &[Trial<'_>]) -> Vec<Disagreement> {
+    let mut by_trust: Vec<_> = trials.iter().collect();
+    by_trust.sort_by_key(|trial| {
+        trial.plan().rules.len() + usize::from(trial.plan().memo_after.is_some())
+    });
+    let mut found = Vec::new();
+    for (index, attempt) in
+        trials.iter().take(1).flat_map(|trial| trial.attempts.iter().enumerate())
+    {
+        let mut answers = by_trust
+            .iter()
+            .filter_map(|trial| Some((&trial.policy.text, trial.attempts[index].answer.as_ref()?)));
+        let Some((reference, expected)) = answers.next() else { continue };
+        found.extend(answers.filter(|(_, answer)| *answer != expected).map(|(policy, answer)| {
+            Disagreement {
+                case: attempt.case.number,
+                policy: policy.clone(),
+                answer: answer.clone(),
+                reference: reference.clone(),
+                reference_answer: expected.clone(),
+            }
+        }));
+    }
+    found
+}
