@@ -8,97 +8,136 @@ use super::cases::CaseReader;
 use super::console::{Destination, INTERRUPT, catch_signals, remark};
 use super::meter::Meter;
 use super::{Failure, Status};
-use crate::tools::trace::{JsonLines, Trace};
-use crate::{Plugin, Policy, Rulebook, Search, Stats, Stop, Task};
+use crate::frontier::Task;
+use crate::memo::DEFAULT_MEMO_BYTES;
+use crate::policy::Rulebook;
+use crate::search::{Search, Stop};
+use crate::stats::Stats;
+use crate::tools::plugin::Plugin;
+use crate::tools::trace::{JsonLines, Run, Setup, Trace};
+use crate::tools::view::View;
+
+type Ending = (Option<Stop>, Stats);
+
+/// The case to trace, with the searches that only its plugin can run.
+struct Subject<'a> {
+    name: String,
+    policies: usize,
+    /// Records the search under the policy of this number.
+    record: &'a mut dyn FnMut(usize, Setup) -> Run,
+    write_lines: &'a dyn Fn(&mut dyn Write) -> io::Result<Ending>,
+}
 
 pub(super) fn run<P: Plugin>(
     book: &Rulebook<P>,
     args: &args::Trace,
     shared: &Shared,
 ) -> Result<Status, Failure> {
-    let (task, cases) = (args.job.task()?, &args.job.cases);
-    let destination = args
-        .output
-        .as_deref()
-        .map(|path| Destination::create(path, &["html", "dot", "jsonl"], cases.file.as_deref()))
-        .transpose()?;
+    let (task, destination, texts) = read_options(args, shared)?;
+    let mut policies = Vec::new();
+    for text in texts {
+        policies.push(book.policy(text)?);
+    }
+    let case = CaseReader::<P>::open(&args.job.cases)?.first()?;
+    catch_signals();
+    let meter = Arc::new(Meter::new(shared.progress_every, None));
+    let search = |policy: usize| {
+        meter.follow(case.number, shared.configure(Search::new(&case.problem), &policies[policy]))
+    };
+    let subject = Subject {
+        name: format!("{}, case {}", P::NAME, case.number),
+        policies: policies.len(),
+        record: &mut |policy, setup| setup.record(&mut search(policy), View::plugin()),
+        write_lines: &|out| {
+            let out = BufWriter::with_capacity(1 << 16, out);
+            let mut lines = JsonLines::new(&case.problem, &policies[0], out, INTERRUPT.clone());
+            let mut search = search(0);
+            let stop = search.run_watched(task, &mut lines);
+            lines.finish().map(|()| (stop, search.stats()))
+        },
+    };
+    let ending = write(subject, task, args.keep, destination)?;
+    drop(meter);
+    Ok(conclude(case.number, ending, shared))
+}
+
+fn read_options<'a>(
+    args: &'a args::Trace,
+    shared: &'a Shared,
+) -> Result<(Task, Option<Destination<'a>>, Vec<&'a str>), Failure> {
+    let task = args.job.task()?;
+    let create =
+        |path| Destination::create(path, &["html", "dot", "jsonl"], args.job.cases.file.as_deref());
+    let destination = args.output.as_deref().map(create).transpose()?;
     let policies = match (&shared.policy[..], &destination) {
         ([first, second], Some(Destination { format: "html" | "dot", .. })) => {
-            vec![book.policy(first)?, book.policy(second)?]
+            vec![&**first, second]
         }
         ([_, _, ..], _) => {
             return Err(Failure::new(
                 "trace takes one --policy, or two to merge in an .html or .dot file",
             ));
         }
-        _ => vec![book.policy(shared.policy_text()?)?],
+        _ => vec![shared.policy_text()?],
     };
-    let case = CaseReader::<P>::open(cases)?.first()?;
-    catch_signals();
-    let meter = Arc::new(Meter::new(shared.progress_every, None));
-    let tracer = Tracer { problem: &case.problem, case: case.number, task, shared, meter: &meter };
+    Ok((task, destination, policies))
+}
 
-    let (stop, stats) = match destination {
-        None => {
-            tracer.write_lines(&policies[0], io::stdout().lock()).map_err(Failure::of_output)?
-        }
+fn write(
+    subject: Subject<'_>,
+    task: Task,
+    keep: Option<u32>,
+    destination: Option<Destination<'_>>,
+) -> Result<Ending, Failure> {
+    let Subject { name, policies, record, write_lines } = subject;
+    match destination {
+        None => write_lines(&mut io::stdout().lock()).map_err(Failure::of_output),
         Some(mut lines @ Destination { format: "jsonl", .. }) => {
-            let ending = tracer
-                .write_lines(&policies[0], &mut lines.file)
-                .map_err(|error| lines.fail(error))?;
-            lines.finish("").map(|()| ending)?
+            let ending = write_lines(&mut lines.file).map_err(|error| lines.fail(error))?;
+            lines.finish("").map(|()| ending)
         }
         Some(destination) => {
-            let keep = args.keep.map_or(Trace::DEFAULT_KEEP / policies.len(), |keep| keep as usize);
-            let record = |policy| Trace::record(&mut tracer.search(policy), task, keep);
-            let mut trace = policies[1..]
-                .iter()
-                .fold(record(&policies[0]), |first, other| first.merged_with(record(other)));
-            trace.title = format!("{}, case {}: {task}", P::NAME, case.number);
+            let keep = keep.map_or(Trace::DEFAULT_KEEP / policies, |keep| keep as usize);
+            let trace = Trace::record_each(&name, policies, task, keep, record);
             let text = if destination.format == "html" { trace.html() } else { trace.dot() };
-            destination.finish(&text)?;
-            (trace.stop(), trace.stats().clone())
+            destination.finish(&text).map(|()| (trace.stop(), trace.stats().clone()))
         }
-    };
-    drop(meter);
+    }
+}
+
+fn conclude(case: u64, (stop, stats): Ending, shared: &Shared) -> Status {
     if shared.stats {
         remark(stats);
     }
-    Ok(stop.map_or(Status::Finished, |stop| {
-        remark(format_args!(
-            "case {}: {stop}; the trace holds the search up to there",
-            case.number
-        ));
-        Status::Incomplete
-    }))
+    let Some(stop) = stop else { return Status::Finished };
+    remark(format_args!("case {case}: {stop}; the trace holds the search up to there"));
+    Status::Incomplete
 }
 
-struct Tracer<'a, P> {
-    problem: &'a P,
-    case: u64,
-    task: Task,
-    shared: &'a Shared,
-    meter: &'a Arc<Meter>,
-}
-
-impl<'a, P: Plugin> Tracer<'a, P> {
-    fn search(&self, policy: &'a Policy<P>) -> Search<'a, P> {
-        self.meter.follow(self.case, self.shared.configure(Search::new(self.problem), policy))
+/// The words that trace a case as `job` searches it, but for the case, the policy and the output.
+#[allow(dead_code)]
+pub(super) fn command(job: &args::Job, shared: &Shared) -> Vec<String> {
+    let program = std::env::args_os().next().unwrap_or_default().display().to_string();
+    let file = job.cases.file.as_deref().filter(|file| *file != "-");
+    let file = file.map_or("FILE".into(), |file| file.display().to_string());
+    let mut words = vec![program, "trace".into(), job.cases.problem.clone(), file];
+    let mut add = |option: &str, value: Option<String>| {
+        words.extend(value.into_iter().flat_map(|value| [option.into(), value]));
+    };
+    if let Ok(Task::Count { limit }) = job.task() {
+        add("--task", Some("count".into()));
+        add("--limit", limit.map(|limit| limit.to_string()));
     }
-
-    fn write_lines(
-        &self,
-        policy: &'a Policy<P>,
-        out: impl Write,
-    ) -> io::Result<(Option<Stop>, Stats)> {
-        let mut lines = JsonLines::new(
-            self.problem,
-            policy,
-            BufWriter::with_capacity(1 << 16, out),
-            INTERRUPT.clone(),
-        );
-        let mut search = self.search(policy);
-        let stop = search.run_watched(self.task, &mut lines);
-        lines.finish().map(|()| (stop, search.stats()))
-    }
+    job.cases
+        .settings
+        .iter()
+        .for_each(|(name, value)| add("--set", Some(format!("{name}={value}"))));
+    add("--max-nodes", shared.max_nodes.map(|nodes| nodes.to_string()));
+    add("--timeout", shared.timeout.map(|time| time.as_secs_f64().to_string()));
+    add("--seed", (shared.seed != 0).then(|| shared.seed.to_string()));
+    add(
+        "--memo-size",
+        (shared.memo_size != DEFAULT_MEMO_BYTES).then(|| shared.memo_size.to_string()),
+    );
+    words
 }

@@ -1,15 +1,16 @@
-//! Traces account for every node, and keep labels as text.
+//! Traces account for every node and solution, and keep labels as text.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use proptest::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tremaux::trace::{JsonLines, Trace};
 use tremaux::{
     Buffer, Cancel, Dice, Input, InputError, Plugin, Policy, Search, SearchProblem, Task,
 };
 
-use crate::graph::{Graph, MOST, policies};
+use crate::graph::{Graph, MOST, PLAIN, policies, sorted};
 use crate::seeded;
 
 const COUNT: Task = Task::Count { limit: None };
@@ -32,34 +33,106 @@ fn lines<P: Plugin>(problem: &P, policy: &Policy<P>) -> (Vec<Value>, u64) {
 }
 
 fn page_data(trace: &Trace) -> Value {
-    let html = trace.html();
+    data_in(&trace.html())
+}
+
+fn data_in(html: &str) -> Value {
     let data = html.split_once("id=\"data\">").unwrap().1.split_once("</script>").unwrap().0;
     serde_json::from_str(data).unwrap()
 }
 
-/// The nodes that one search's column of the page accounts for: its leaves' totals and the nodes above.
-fn nodes_shown(data: &Value, side: usize) -> u64 {
-    let nodes: Vec<_> = data["nodes"].as_array().unwrap()[1..]
-        .iter()
-        .filter(|node| !node[3 + side].is_null())
-        .collect();
-    let has_children = |index: usize| {
-        nodes.get(index + 1).is_some_and(|next| next[0].as_u64() > nodes[index][0].as_u64())
+/// A node of a page, with the sums over its subtree.
+struct Shown {
+    level: u64,
+    outcome: String,
+    nodes: u64,
+    solutions: u64,
+    is_leaf: bool,
+}
+
+fn shown(run: &Value) -> Vec<Shown> {
+    let nodes = run["nodes"].as_array().unwrap();
+    let read = |(index, node): (usize, &Value)| Shown {
+        level: node[0].as_u64().unwrap(),
+        outcome: node[3].as_str().unwrap().into(),
+        nodes: node[5][0].as_u64().unwrap(),
+        solutions: node[5][1].as_str().unwrap().parse().unwrap(),
+        is_leaf: nodes.get(index + 1).is_none_or(|next| next[0].as_u64() <= node[0].as_u64()),
     };
-    (0..nodes.len())
-        .map(
-            |index| {
-                if has_children(index) { 1 } else { nodes[index][3 + side][2].as_u64().unwrap() }
-            },
-        )
-        .sum()
+    nodes.iter().enumerate().map(read).skip(1).collect()
+}
+
+/// The nodes that a page accounts for: its leaves' totals and the nodes above.
+fn nodes_shown(run: &Value) -> u64 {
+    shown(run).iter().map(|node| if node.is_leaf { node.nodes } else { 1 }).sum()
+}
+
+/// The sizes of the subtrees that have no solution, under a parent that has.
+fn failures(run: &Value) -> Vec<u64> {
+    let (mut solved_above, mut sizes) = (vec![false], Vec::new());
+    for node in shown(run) {
+        solved_above.truncate(node.level as usize);
+        sizes.extend(
+            (node.solutions == 0 && solved_above[node.level as usize - 1]).then_some(node.nodes),
+        );
+        solved_above.push(node.solutions > 0);
+    }
+    sorted(sizes)
+}
+
+fn page_has_the_figures_of_count_and_stats<const AIM: u8>(seed: u64, policy: &str, keep: usize) {
+    let graph = Graph::<AIM>::random(seed, 14);
+    let search = || Search::new(&graph).policy(policy).unwrap();
+    let run = &page_data(&Trace::record(&mut search(), COUNT, keep))[0]["runs"][0];
+    let mut counted = search().with_stats();
+    let count = graph.best_paths().len() as u64;
+    assert_eq!(counted.count().unwrap(), count);
+
+    let answer = run["answer"].as_str().unwrap().replace(',', "").replace("no ", "0 ");
+    assert!(answer.starts_with(&format!("{count} solution")), "{answer}");
+    let optimum = graph.optimum().filter(|_| AIM != PLAIN);
+    assert_eq!(answer.split_once(" of score ").map(|(_, score)| score.parse().unwrap()), optimum);
+    let nodes = shown(run);
+    let last_pass = &nodes[nodes.iter().rposition(|node| node.level == 1).unwrap()..];
+    let own =
+        |node: &Shown| if node.is_leaf { node.solutions } else { (node.outcome == "goal").into() };
+    if last_pass[0].outcome != "lump"
+        && !last_pass.iter().any(|node| node.outcome == "memo")
+        && keep > 1 << 30
+    {
+        assert_eq!((last_pass[0].solutions, last_pass.iter().map(own).sum()), (count, count));
+    }
+
+    let stats = counted.stats();
+    assert_eq!((nodes_shown(run), &run["stats_text"]), (stats.nodes(), &json!(stats.to_string())));
+    assert_eq!(run["nodes_per_depth"], json!(stats.nodes_per_depth));
+    assert_eq!(
+        [&run["goals"], &run["dead_ends"], &run["memo_hits"]],
+        [stats.goals, stats.dead_ends, stats.memo.hits]
+    );
+    for rule in run["rules"].as_array().unwrap() {
+        let work = stats.rules[rule["name"].as_str().unwrap()];
+        assert_eq!([&rule["cuts"], &rule["changes"]], [work.cuts, work.changes]);
+    }
+}
+
+/// The moves to each node of the last pass, which is the one that a merge matches.
+fn last_pass_paths(lines: &[Value]) -> HashSet<Vec<&str>> {
+    let (mut path, start) =
+        (Vec::new(), lines.iter().rposition(|line| line["depth"] == 0).unwrap());
+    let paths = lines[start..].iter().map(|line| {
+        path.truncate(line["depth"].as_u64().unwrap() as usize);
+        path.push(line["move"].as_str().unwrap_or(""));
+        path.clone()
+    });
+    paths.collect()
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(100))]
 
     #[test]
-    fn every_format_has_as_many_nodes_as_the_search(seed: u64, policy in policies(), other in policies(), keep in 1..200usize) {
+    fn every_format_has_as_many_nodes_as_the_search(seed: u64, policy in policies()) {
         let (graph, policy) = (Graph::<MOST>::random(seed, 14), policy.parse().unwrap());
         let (lines, nodes) = lines(&graph, &policy);
         assert_eq!(lines.len() as u64, nodes);
@@ -68,13 +141,69 @@ proptest! {
             assert_eq!(line["depth"], depth_above.map_or(0, |depth| depth + 1));
             assert_eq!(line["rule"].is_string(), line["outcome"] == "cut");
         }
-        let record = |keep| Trace::record(&mut Search::new(&graph).with_policy(&policy), COUNT, keep);
-        assert_eq!(record(usize::MAX).dot().matches("shape=").count() as u64, nodes);
-
-        let mut second = Search::new(&graph).policy(&other).unwrap();
-        let merged = page_data(&record(keep).merged_with(Trace::record(&mut second, COUNT, keep)));
-        assert_eq!((nodes_shown(&merged, 0), nodes_shown(&merged, 1)), (nodes, second.nodes()));
+        let trace = Trace::record(&mut Search::new(&graph).with_policy(&policy), COUNT, usize::MAX);
+        assert_eq!(trace.dot().matches("shape=").count() as u64, nodes);
     }
+
+    #[test]
+    fn a_page_has_the_figures_of_count_and_stats(seed: u64, policy in policies(), keep in 1..200usize) {
+        page_has_the_figures_of_count_and_stats::<PLAIN>(seed, &policy, keep);
+        page_has_the_figures_of_count_and_stats::<MOST>(seed, &policy, keep);
+    }
+
+    #[test]
+    fn partings_add_up_and_claim_only_what_is_so(seed: u64, texts in [policies(), policies()], keep in 1..100usize) {
+        let graph = Graph::<MOST>::random(seed, 14);
+        let policies = texts.map(|text| text.parse::<Policy<_>>().unwrap());
+        let [first, second] = policies.each_ref().map(|policy| Trace::record(&mut Search::new(&graph).with_policy(policy), COUNT, keep));
+        let data = page_data(&first.merged_with(second));
+        let lines = policies.each_ref().map(|policy| lines(&graph, policy).0);
+        let saved = |parting: &Value| parting[1][0].as_i64().unwrap() - parting[1][1].as_i64().unwrap();
+        let saved: i64 = data[1]["partings"].as_array().unwrap().iter().map(saved).sum();
+        assert_eq!(saved, lines[0].len() as i64 - lines[1].len() as i64);
+
+        let entered = lines.each_ref().map(|lines| last_pass_paths(lines));
+        let rows = data[1]["rows"].as_array().unwrap().iter().skip(1).map(|row| {
+            let side = usize::from(row[0][0].is_null());
+            let run = &data[0]["runs"][side];
+            let node = &run["nodes"][row[0][side].as_u64().unwrap() as usize];
+            let label = run["texts"][node[1].as_u64().unwrap() as usize].as_str().unwrap();
+            (node[0].as_u64().unwrap() as usize, label, row)
+        });
+        let rows: Vec<_> = rows.collect();
+        let mut path = Vec::new();
+        for &(level, label, row) in &rows[rows.iter().rposition(|row| row.0 == 1).unwrap()..] {
+            path.truncate(level - 1);
+            path.push(label);
+            if let Some(only) = row[1].as_u64() {
+                assert_eq!(entered.each_ref().map(|paths| paths.contains(&path)), [only == 0, only == 1]);
+            }
+        }
+    }
+}
+
+#[test]
+fn folding_keeps_the_costliest_failures() {
+    let mut folded = 0;
+    for seed in 0..40 {
+        let graph = Graph::<PLAIN>::random(seed, 22);
+        let [whole, kept] = [usize::MAX, 40].map(|keep| {
+            let trace =
+                Trace::record(&mut Search::new(&graph).policy("none").unwrap(), COUNT, keep);
+            page_data(&trace)[0]["runs"][0].take()
+        });
+        let floor = kept["failure_floor"].as_u64().unwrap();
+        let [whole, kept] = [whole, kept].map(|run| failures(&run));
+        folded += usize::from(whole != kept);
+        assert!(floor == 0 || whole.iter().filter(|&&size| size >= floor).count() >= 20);
+        assert!(
+            whole
+                .iter()
+                .filter(|&&size| size > floor)
+                .eq(kept.iter().filter(|&&size| size > floor))
+        );
+    }
+    assert!(folded > 0);
 }
 
 const HOSTILE: &str = "</script>\"\\N&lt;/*SCRIPT*/";
@@ -124,15 +253,12 @@ impl Plugin for Bush {
 fn a_large_search_is_folded_but_keeps_the_path_to_its_solution() {
     for bush in [Bush(4, 8), Bush(50_000, 1), Bush(300, 2)] {
         let mut search = Search::new(&bush);
-        let data = page_data(&Trace::record(&mut search, Task::Solve, 1000));
-        let nodes = data["nodes"].as_array().unwrap();
-        assert!((60..=1001).contains(&nodes.len()), "{}", nodes.len());
-        assert_eq!(nodes_shown(&data, 0), search.nodes());
+        let run = &page_data(&Trace::record(&mut search, Task::Solve, 1000))[0]["runs"][0];
+        let nodes = shown(run);
+        assert!((60..=1000).contains(&nodes.len()), "{}", nodes.len());
+        assert_eq!(nodes_shown(run), search.nodes());
         let last = &nodes[nodes.len() - 1];
-        assert_eq!(
-            (&last[0], &data["texts"][last[3][0].as_u64().unwrap() as usize]),
-            (&(bush.1 + 1).into(), &"goal".into())
-        );
+        assert_eq!((last.level, last.outcome.as_str()), (u64::from(bush.1) + 1, "goal"));
     }
 }
 
@@ -142,5 +268,40 @@ fn a_label_stays_text_in_every_format() {
     let trace = Trace::record(&mut Search::owning(Bush(1, 1)), Task::Solve, 10);
     assert!(trace.dot().contains(r#"n0 -> n1 [label="</script>\"\\N&amp;lt;/*SCRIPT*/"];"#));
     assert_eq!(trace.html().matches("</script>").count(), 2);
-    assert!(page_data(&trace)["texts"].as_array().unwrap().contains(&HOSTILE.into()));
+    assert!(page_data(&trace)[0]["runs"][0]["texts"].as_array().unwrap().contains(&HOSTILE.into()));
+}
+
+/// No plugin, and not even `Send`.
+struct Countdown(std::rc::Rc<u8>);
+
+impl SearchProblem for Countdown {
+    type State = Option<u8>;
+    type Move = u8;
+    type Moves = Range<u8>;
+
+    fn root(&self) -> Option<u8> {
+        Some(*self.0)
+    }
+
+    fn moves(&self, left: &Option<u8>, _: Buffer<'_, u8>) -> Range<u8> {
+        0..left.unwrap_or(0)
+    }
+
+    fn apply(&self, left: &mut Option<u8>, step: u8) {
+        *left = Some(step);
+    }
+
+    fn goal(&self, &left: &Option<u8>) -> bool {
+        left == Some(0)
+    }
+}
+
+#[test]
+fn a_bare_problem_is_traced_in_one_call_and_shown_by_debug() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tree.html");
+    tremaux::trace_page!(&Countdown(2.into()), COUNT, &path).unwrap();
+    let page = &data_in(&std::fs::read_to_string(path).unwrap())[0];
+    assert_eq!([&page["title"], &page["runs"][0]["answer"]], ["Countdown: count", "2 solutions"]);
+    assert_eq!(page["runs"][0]["texts"], json!(["", "Some(2)", "Some(0)", "0", "Some(1)", "1"]));
 }

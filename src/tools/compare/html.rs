@@ -1,30 +1,82 @@
-//! A comparison as a page.
+//! A comparison or a tuning as a page.
 
 use serde_json::json;
 
-use super::{Comparison, PolicyResult};
+use super::render::Block;
+use super::results::{Comparison, Disagreement, PolicyResult};
+use super::tune::Tuning;
+use crate::tools::page;
 
-impl Comparison {
-    /// One HTML file with the tables and charts, that opens offline.
-    pub fn html(&self) -> String {
-        let times = |result: &PolicyResult| {
-            result
-                .cases
-                .iter()
-                .map(|case| (case.case, case.seconds as f32, case.answer.is_some()))
-                .collect::<Vec<_>>()
+struct Page<'a> {
+    title: String,
+    blocks: Vec<Block>,
+    /// Where the charts and the lists of cases come from.
+    comparison: Option<&'a Comparison>,
+    disagreements: &'a [Disagreement],
+    tuned: Option<&'a str>,
+}
+
+impl Page<'_> {
+    fn html(&self, trace_command: &[String]) -> String {
+        let policy = |result: &PolicyResult| {
+            let cases = result.cases.iter().map(|case| {
+                json!([case.case, case.answer, case.nodes, (case.seconds * 1e9).round() / 1e9])
+            });
+            json!({"name": result.policy, "cases": cases.collect::<Vec<_>>()})
         };
-        let policies: Vec<_> = self
-            .policies
-            .iter()
-            .map(|result| json!({"name": result.policy, "cases": times(result)}))
-            .collect();
-        let data = json!({"title": format!("{}: {}", self.problem, self.task), "blocks": self.blocks(), "policies": policies, "worth": self.worth});
-        crate::tools::page::assemble(
+        let policies = self.comparison.iter().flat_map(|comparison| &comparison.policies);
+        let data = json!({
+            "title": self.title,
+            "blocks": self.blocks,
+            "policies": policies.map(policy).collect::<Vec<_>>(),
+            "worth": self.comparison.map(|comparison| &comparison.worth),
+            "disagreements": self.disagreements,
+            "tuned": self.tuned,
+            "trace_command": trace_command,
+        });
+        let scripts = [include_str!("page/charts.js"), include_str!("page/report.js")];
+        page::assemble(
             include_str!("page/report.html"),
             include_str!("page/report.css"),
-            &[include_str!("page/report.js")],
+            &scripts,
             &data,
         )
+    }
+}
+
+impl Comparison {
+    /// One HTML file with the tables, the charts and the hardest cases, that opens offline.
+    pub fn html(&self) -> String {
+        self.html_with(&[])
+    }
+
+    /// The same, showing how to trace a case: by these words, then `--case`, `--policy` and `-o`.
+    pub fn html_with(&self, trace_command: &[String]) -> String {
+        let (title, disagreements) =
+            (format!("{}: {}", self.problem, self.task), &self.disagreements);
+        Page { title, blocks: self.blocks(), comparison: Some(self), disagreements, tuned: None }
+            .html(trace_command)
+    }
+}
+
+impl Tuning {
+    /// One HTML file with the policy to use, the ranking and the confirmation, that opens offline.
+    pub fn html(&self) -> String {
+        self.html_with(&[])
+    }
+
+    /// The same, with commands as in [`Comparison::html_with`].
+    pub fn html_with(&self, trace_command: &[String]) -> String {
+        let (comparison, disagreements) = (self.confirmation.as_ref(), &self.disagreements);
+        let title = comparison
+            .map_or("Tuning".into(), |of| format!("{}: tuning for {}", of.problem, of.task));
+        Page {
+            title,
+            blocks: vec![Block::Text(self.to_string())],
+            comparison,
+            disagreements,
+            tuned: Some(&self.policy),
+        }
+        .html(trace_command)
     }
 }

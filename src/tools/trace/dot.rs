@@ -1,8 +1,7 @@
 //! A trace as a Graphviz graph.
 
-use std::fmt::Write;
-
-use super::Trace;
+use super::recorder::{Kept, Outcome};
+use super::{Run, Trace};
 use crate::tools::figures::plural;
 
 /// Graphviz reads escapes and character entities inside a quoted string.
@@ -24,36 +23,41 @@ impl Trace {
             "digraph search {{\n  graph [label={}, ordering=out];\n  node [style=filled, fontsize=10];\n",
             quote(&self.title)
         );
+        let rows = match self.merged() {
+            Some(merged) => merged.rows,
+            None => (0..self.runs[0].tree.nodes.len())
+                .map(|index| ([Some(index), None], None))
+                .collect(),
+        };
         let mut path: Vec<usize> = Vec::new();
-        for (id, node) in self.tree.nodes.iter().skip(1).enumerate() {
-            let Some(visit) = node.visits.iter().flatten().next() else { continue };
-            let outcome = self.tree.texts[visit.outcome].as_str();
-            let (label, shape, colour) = match (outcome, visit.rule) {
-                _ if visit.folded => (
-                    plural(visit.nodes, "node"),
-                    "triangle",
-                    if visit.goals > 0 { "#9ad5b0" } else { "#f0b4ae" },
-                ),
-                (_, Some(rule)) => (self.rules[rule].name.into(), "octagon", "#f5c16c"),
-                ("goal", _) => (outcome.into(), "diamond", "#6fcf97"),
-                ("dead_end", _) => (String::new(), "square", "#e8837a"),
-                ("memo", _) => (outcome.into(), "hexagon", "#c5a8f0"),
-                ("limit", _) => (outcome.into(), "circle", "#ffffff"),
-                _ => (String::new(), "circle", "#8fbcef"),
+        for (id, (pair, only)) in rows.into_iter().skip(1).enumerate() {
+            // Of two searches, the one that went less far here shows where they part.
+            let sides = self.runs.iter().zip(pair).filter_map(|(run, index)| Some((run, index?)));
+            let size = |&(run, index): &(&Run, usize)| run.tree.nodes[index].kept.totals.nodes;
+            let Some((run, index)) = sides.min_by_key(size) else { continue };
+            let Kept { level, outcome, totals, .. } = &run.tree.nodes[index].kept;
+            let (label, shape, colour) = match *outcome {
+                _ if run.tree.is_folded(index) => {
+                    let colour = if totals.solutions == 0 { "#f0b4ae" } else { "#9ad5b0" };
+                    (plural(totals.nodes, "node"), "triangle", colour)
+                }
+                Outcome::Cut(rule) => {
+                    (run.rules[usize::from(rule)].name.into(), "octagon", "#f5c16c")
+                }
+                Outcome::Goal => (outcome.name().into(), "diamond", "#6fcf97"),
+                Outcome::DeadEnd => (String::new(), "square", "#e8837a"),
+                Outcome::Memo => (outcome.name().into(), "hexagon", "#c5a8f0"),
+                Outcome::Limit => (outcome.name().into(), "circle", "#ffffff"),
+                Outcome::Branch | Outcome::Lump => (String::new(), "circle", "#8fbcef"),
             };
-            let border = if node.visits.iter().any(Option::is_none) { ", penwidth=3" } else { "" };
-            let _ = writeln!(
-                text,
-                "  n{id} [label={}, shape={shape}, fillcolor=\"{colour}\"{border}];",
-                quote(&label)
+            let (label, border) = (quote(&label), if only.is_some() { ", penwidth=3" } else { "" });
+            text += &format!(
+                "  n{id} [label={label}, shape={shape}, fillcolor=\"{colour}\"{border}];\n"
             );
-            path.truncate(node.level - 1);
+            path.truncate(level - 1);
             if let Some(parent) = path.last() {
-                let _ = writeln!(
-                    text,
-                    "  n{parent} -> n{id} [label={}];",
-                    quote(&self.tree.texts[node.label])
-                );
+                text +=
+                    &format!("  n{parent} -> n{id} [label={}];\n", quote(run.tree.label(index)));
             }
             path.push(id);
         }

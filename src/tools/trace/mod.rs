@@ -1,55 +1,144 @@
 //! The tree of a search: as JSON Lines, as a Graphviz graph, or as a page to explore.
 //!
 //! ```no_run
-//! # use tremaux::{Search, Task, trace::Trace};
-//! # fn save(problem: impl tremaux::Plugin) -> std::io::Result<()> {
-//! let trace = Trace::record(&mut Search::new(&problem), Task::Solve, Trace::DEFAULT_KEEP);
-//! std::fs::write("tree.html", trace.html())
+//! # fn save(problem: impl tremaux::SearchProblem) -> std::io::Result<()> {
+//! tremaux::trace_page!(&problem, tremaux::Task::Solve, "tree.html")
 //! # }
 //! ```
 
+mod adapter;
 mod dot;
 mod lines;
 mod merge;
 mod recorder;
 mod tree;
 
+pub(crate) use adapter::Setup;
 pub use lines::JsonLines;
+use merge::{Guide, Merged};
 use recorder::Recorder;
 use serde::Serialize;
 use tree::Tree;
 
-use crate::{Catalog, Plugin, Search, Stats, Stop, Task, Verdict};
+use super::figures::grouped;
+use super::page;
+use super::plugin::Plugin;
+use super::view::View;
+use crate::count::Count;
+use crate::frontier::Task;
+use crate::policy::{Catalog, Plan};
+use crate::problem::SearchProblem;
+use crate::search::{Search, Stop};
+use crate::stats::{RuleStats, Stats};
+
+/// Runs a [`Task`](crate::Task) on any problem, and writes its tree as a page:
+/// `trace_page!(&problem, Task::Solve, "tree.html")` gives an `io::Result<()>`.
+///
+/// Moves and states are shown as by [`view!`](crate::view). To choose the policy, limits or texts, use
+/// [`Trace::record_with`](crate::trace::Trace::record_with).
+#[macro_export]
+macro_rules! trace_page {
+    ($problem:expr, $task:expr, $path:expr $(,)?) => {
+        match $problem {
+            problem => {
+                let (mut search, view) = ($crate::Search::new(problem), $crate::view!(of problem));
+                let keep = $crate::trace::Trace::DEFAULT_KEEP;
+                let trace = $crate::trace::Trace::record_with(&mut search, $task, keep, view);
+                ::std::fs::write($path, trace.html())
+            }
+        }
+    };
+}
 
 /// A recorded search, folded to a size that a person can explore.
 #[derive(Serialize)]
 pub struct Trace {
     /// The heading of the page and the graph.
     pub title: String,
-    rules: Vec<RuleNote>,
-    /// One search, or the two that were merged.
+    /// One search, or the two that are merged.
     runs: Vec<Run>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Run {
+    policy: String,
+    answer: String,
+    stopped: Option<String>,
+    rules: Vec<RuleNote>,
+    nodes_per_depth: Vec<u64>,
+    goals: u64,
+    dead_ends: u64,
+    memo_hits: u64,
+    /// What `--stats` prints.
+    stats_text: String,
     #[serde(flatten)]
     tree: Tree,
+    #[serde(skip)]
+    stop: Option<Stop>,
+    #[serde(skip)]
+    stats: Stats,
 }
 
 #[derive(Serialize)]
 struct RuleNote {
     name: &'static str,
     about: &'static str,
+    #[serde(flatten)]
+    work: RuleStats,
 }
 
-#[derive(Serialize)]
-struct Run {
-    policy: String,
-    nodes_per_depth: Vec<u64>,
-    /// For each rule, how often it cut, skipped or deduced.
-    fired: Vec<u64>,
-    stopped: Option<String>,
-    #[serde(skip)]
+impl Run {
+    fn new(
+        catalog: &Catalog,
+        plan: &Plan,
+        answer: String,
+        stop: Option<Stop>,
+        stats: Stats,
+        tree: Tree,
+    ) -> Self {
+        let rules = catalog.rules.values().zip(stats.rules.values());
+        Self {
+            policy: catalog.spell(plan),
+            answer,
+            stopped: stop.map(|stop| stop.to_string()),
+            rules: rules
+                .map(|(rule, &work)| RuleNote { name: rule.name, about: rule.about, work })
+                .collect(),
+            nodes_per_depth: stats.nodes_per_depth.clone(),
+            goals: stats.goals,
+            dead_ends: stats.dead_ends,
+            memo_hits: stats.memo.hits,
+            stats_text: stats.to_string(),
+            tree,
+            stop,
+            stats,
+        }
+    }
+}
+
+/// The result of the task, in words.
+fn answer(
+    task: Task,
     stop: Option<Stop>,
-    #[serde(skip)]
-    stats: Stats,
+    count: Count,
+    score: Option<i64>,
+    solved: bool,
+) -> String {
+    let so_far = if stop.is_some() { " so far" } else { "" };
+    let of_score = score.map_or(String::new(), |score| format!(" of score {score}"));
+    match (task, score) {
+        _ if task.is_counting() && count != 0 => {
+            let figure = count.to_u64().map_or_else(|| count.to_string(), grouped);
+            let at_limit = matches!(task, Task::Count { limit: Some(limit) } if count == limit);
+            let [ending, note] =
+                [if count == 1 { "" } else { "s" }, if at_limit { " (the limit)" } else { "" }];
+            format!("{figure} solution{ending}{of_score}{so_far}{note}")
+        }
+        (Task::Count { limit: Some(0) }, _) => "0 solutions (the limit)".into(),
+        _ if !solved => format!("no solution{so_far}"),
+        (Task::First, _) | (_, None) => format!("a solution{of_score}"),
+        (_, Some(score)) => format!("best score {score}{so_far}"),
+    }
 }
 
 impl Trace {
@@ -59,40 +148,62 @@ impl Trace {
     /// Runs `task` on a fresh search, within its limits, on one thread.
     ///
     /// Past `keep` nodes, the smallest subtrees are folded into their totals. The paths to the first
-    /// solutions, and to each better one, are always kept.
+    /// solutions, to each better one and to the largest failed subtrees are always kept.
     pub fn record<P: Plugin>(search: &mut Search<'_, P>, task: Task, keep: usize) -> Self {
-        let policy = search.current_policy().clone();
-        let catalog = policy.rulebook().catalog();
-        let mut recorder = Recorder::new(catalog, keep);
-        let stop = search.run_watched(task, &mut recorder);
-        let (kept, mut stats) = recorder.finish();
-        stats.memo = search.stats().memo;
-        let run = Run {
-            policy: catalog.spell(policy.plan(task.is_counting())),
-            nodes_per_depth: stats.nodes_per_depth.clone(),
-            fired: stats.rules.values().map(|rule| rule.cuts + rule.changes).collect(),
-            stopped: stop.map(|stop| stop.to_string()),
-            stop,
-            stats,
-        };
-        Self {
-            title: format!("{}: {task}", P::NAME),
-            rules: catalog
-                .rules
-                .values()
-                .map(|rule| RuleNote { name: rule.name, about: rule.about })
-                .collect(),
-            runs: vec![run],
-            tree: Tree::draw(search.problem(), &policy, &kept),
-        }
+        Self::record_with(search, task, keep, View::plugin())
     }
 
-    /// One tree of two searches of the same problem, with the subtrees that only one entered marked.
+    /// [`record`](Self::record) for any problem, with the labels and drawings of `view`.
+    pub fn record_with<P: SearchProblem>(
+        search: &mut Search<'_, P>,
+        task: Task,
+        keep: usize,
+        view: View<P>,
+    ) -> Self {
+        Self::record_each(view.name(), 1, task, keep, &mut |_, setup| setup.record(search, view))
+    }
+
+    /// Records one search or two; `record` runs the one of that number afresh.
+    ///
+    /// A parting would be lost in a subtree that is small for one search and large for the other. So
+    /// a search that folded such a subtree is recorded again, keeping what the other kept.
+    pub(crate) fn record_each(
+        name: &str,
+        searches: usize,
+        task: Task,
+        keep: usize,
+        record: &mut dyn FnMut(usize, Setup) -> Run,
+    ) -> Self {
+        let mut record = |side, recorder, guide| record(side, Setup { task, recorder, guide });
+        let mut runs: Vec<_> =
+            (0..searches).map(|side| record(side, Recorder::new(keep), None)).collect();
+        if let [first, second] = &runs[..] {
+            let guides =
+                [Guide::new(&first.tree, &second.tree), Guide::new(&second.tree, &first.tree)];
+            for (side, (run, guide)) in runs.iter_mut().zip(guides).enumerate() {
+                if guide.is_some() && matches!(run.stop, None | Some(Stop::NodeLimit)) {
+                    let recorder = Recorder::repeating(run.tree.threshold, run.tree.failure_floor);
+                    let again = record(side, recorder, guide);
+                    if again.stop == run.stop {
+                        *run = again;
+                    }
+                }
+            }
+        }
+        Self { title: format!("{name}: {task}"), runs }
+    }
+
+    /// One tree of two searches of the same problem, with the places where they part ranked.
     /// Nodes are matched by the labels of the moves to them.
     pub fn merged_with(mut self, mut other: Self) -> Self {
         self.runs.truncate(1);
-        self.runs.extend(other.runs.drain(..1));
-        Self { tree: merge::merge(self.tree, other.tree), ..self }
+        self.runs.push(other.runs.swap_remove(0));
+        self
+    }
+
+    fn merged(&self) -> Option<Merged> {
+        let [first, second] = &self.runs[..] else { return None };
+        Some(merge::merge([first, second]))
     }
 
     /// What stopped the search, or either of two, if anything did.
@@ -112,25 +223,10 @@ impl Trace {
             include_str!("page/tree.js"),
             include_str!("page/charts.js"),
             include_str!("page/panel.js"),
+            include_str!("page/lists.js"),
             include_str!("page/main.js"),
         ];
-        crate::tools::page::assemble(
-            include_str!("page/trace.html"),
-            include_str!("page/trace.css"),
-            &scripts,
-            self,
-        )
-    }
-}
-
-/// What became of a node, in the words of all three formats, and the rule that cut it.
-fn outcome(verdict: Verdict, catalog: &Catalog) -> (&'static str, Option<&'static str>) {
-    match verdict {
-        Verdict::Branch => ("branch", None),
-        Verdict::Goal => ("goal", None),
-        Verdict::DeadEnd => ("dead_end", None),
-        Verdict::Cut(rule) => ("cut", Some(catalog.rules[rule].name)),
-        Verdict::Memo { .. } => ("memo", None),
-        Verdict::Limit => ("limit", None),
+        let (html, style) = (include_str!("page/trace.html"), include_str!("page/trace.css"));
+        page::assemble(html, style, &scripts, &(self, self.merged()))
     }
 }

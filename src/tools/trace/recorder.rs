@@ -1,50 +1,107 @@
 //! Keeps a search's tree in bounded memory, by folding its smallest subtrees as it grows.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use smallvec::SmallVec;
 
-use crate::{Catalog, Effect, Node, Observer, RuleCall, SearchProblem, Stats, Verdict};
+use crate::count::Count;
+use crate::observer::Verdict;
 
 /// The paths to this many solutions are kept, besides those that improve the score.
 const FIRST_SOLUTIONS: u64 = 20;
 const MOST_IMPROVEMENTS: u64 = 200;
+/// The paths to about this many of the largest failed subtrees are kept.
+const LARGEST_FAILURES: usize = 20;
 /// In a folded tree, small children past this many are lumped together.
 const SEPARATE_CHILDREN: u64 = 64;
 
+/// What became of a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Branch,
+    Goal,
+    DeadEnd,
+    Cut(u8),
+    Memo,
+    Limit,
+    /// Not one node, but several siblings.
+    Lump,
+}
+
+impl From<Verdict> for Outcome {
+    #[inline]
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Branch => Self::Branch,
+            Verdict::Goal => Self::Goal,
+            Verdict::DeadEnd => Self::DeadEnd,
+            Verdict::Cut(rule) => Self::Cut(rule as u8),
+            Verdict::Memo { .. } => Self::Memo,
+            Verdict::Limit => Self::Limit,
+        }
+    }
+}
+
+impl Outcome {
+    /// The word for it in all three formats.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Branch => "branch",
+            Self::Goal => "goal",
+            Self::DeadEnd => "dead_end",
+            Self::Cut(_) => "cut",
+            Self::Memo => "memo",
+            Self::Limit => "limit",
+            Self::Lump => "lump",
+        }
+    }
+
+    pub fn rule(self) -> Option<usize> {
+        if let Self::Cut(rule) = self { Some(rule.into()) } else { None }
+    }
+}
+
+/// The sums over a whole subtree, folded or not.
+#[derive(Default)]
+pub(super) struct Totals {
+    pub nodes: u64,
+    /// Goals, and what memo hits stand for.
+    pub solutions: Count,
+    /// A bit for each rule that cut, skipped or deduced, and [`MEMO_BIT`].
+    pub fired: u64,
+    /// The nodes of the largest subtree in it that has no solution.
+    largest_failure: u64,
+    /// Whether it holds a node that must be shown.
+    pinned: bool,
+}
+
+pub(super) const MEMO_BIT: u64 = 1 << crate::rules::MAX_RULES;
+
+impl Totals {
+    fn add(&mut self, other: &Self) {
+        self.nodes += other.nodes;
+        self.solutions += &other.solutions;
+        self.fired |= other.fired;
+        self.largest_failure = self.largest_failure.max(other.largest_failure);
+        self.pinned |= other.pinned;
+    }
+}
+
 /// A node that is kept. They are listed parents first, under one that stands for the whole search.
-pub(super) struct Kept<M> {
+pub(super) struct Kept {
     /// 0 for the whole search, 1 for the root of a pass.
     pub level: usize,
-    pub step: Option<M>,
-    pub verdict: Verdict,
+    pub outcome: Outcome,
     /// The deductions that acted on it, in turn.
     pub deductions: SmallVec<[u8; 8]>,
     /// How often each rule skipped moves of it.
     pub skips: SmallVec<[(u8, u32); 1]>,
-    /// In its whole subtree, folded or not.
-    pub nodes: u64,
-    pub goals: u64,
+    pub totals: Totals,
     /// How many siblings it stands for.
     pub lumped: u64,
-    /// Whether a solution that must be shown lies at or below it.
-    pinned: bool,
-}
-
-pub(super) struct Recorder<M> {
-    tree: Folding<M>,
-    stats: Stats,
-    deductions: SmallVec<[u8; 8]>,
-    keep: usize,
-    /// Folding is tried again at this many nodes; above `keep` only if a path alone is that long.
-    fold_at: usize,
-    best_value: Option<i64>,
-    pinned: u64,
-}
-
-struct Folding<M> {
-    nodes: Vec<Kept<M>>,
-    open: Vec<OpenNode>,
-    /// A subtree with fewer nodes is folded.
-    threshold: u64,
+    /// Whether its pass ended before its subtree did.
+    pub unfinished: bool,
 }
 
 struct OpenNode {
@@ -52,143 +109,207 @@ struct OpenNode {
     children: u64,
     /// Its last child, if later small ones may be lumped into that.
     lump: Option<usize>,
+    largest_failed_child: u64,
 }
 
-impl<M> Folding<M> {
-    /// Adds a node, whose totals are its own unless it was folded already.
-    fn push(&mut self, node: Kept<M>) {
-        self.close_to(node.level);
-        self.open.push(OpenNode { index: self.nodes.len(), children: 0, lump: None });
-        self.nodes.push(node);
-    }
-
-    fn close_to(&mut self, level: usize) {
-        while self.open.len() > level.max(1)
-            && let (Some(OpenNode { index, .. }), Some(parent)) =
-                (self.open.pop(), self.open.last_mut())
-        {
-            let Kept { nodes, goals, pinned, lumped, .. } = self.nodes[index];
-            let above = &mut self.nodes[parent.index];
-            (above.nodes, above.goals, above.pinned) =
-                (above.nodes + nodes, above.goals + goals, above.pinned || pinned);
-            parent.children += 1;
-            let is_small = nodes < self.threshold && !pinned;
-            if is_small {
-                self.nodes.truncate(index + 1);
-            }
-            match parent.lump.filter(|&lump| is_small && self.nodes[lump].nodes < self.threshold) {
-                Some(lump) => {
-                    self.nodes.pop();
-                    let lump = &mut self.nodes[lump];
-                    (lump.nodes, lump.goals, lump.lumped) =
-                        (lump.nodes + nodes, lump.goals + goals, lump.lumped + lumped);
-                }
-                None => {
-                    parent.lump =
-                        (is_small && parent.children >= SEPARATE_CHILDREN).then_some(index)
-                }
-            }
-        }
-    }
-
-    /// Puts the tree through the same steps again with twice the threshold.
-    fn fold_more(&mut self) {
-        let mut nodes = std::mem::take(&mut self.nodes);
-        let open: Vec<_> = self.open.drain(..).map(|open| open.index).collect();
-        // Closing a child adds its totals to its parent, so those that are in already come out first.
-        let mut path: Vec<usize> = Vec::new();
-        for index in 0..nodes.len() {
-            path.truncate(nodes[index].level);
-            let Kept { nodes: size, goals, level, .. } = nodes[index];
-            if let Some(&parent) = path.last().filter(|_| open.get(level) != Some(&index)) {
-                nodes[parent].nodes -= size;
-                nodes[parent].goals -= goals;
-            }
-            path.push(index);
-        }
-        self.threshold = self.threshold.saturating_mul(2);
-        nodes.into_iter().for_each(|node| self.push(node));
-    }
+pub(super) struct Recorder {
+    pub nodes: Vec<Kept>,
+    open: Vec<OpenNode>,
+    /// How many of the open nodes the search has yet to leave.
+    unfinished: usize,
+    /// Those of the node that is being judged.
+    deductions: SmallVec<[u8; 8]>,
+    /// A subtree with fewer nodes is folded.
+    pub threshold: u64,
+    /// Folding is tried again at this many nodes; above `keep` only if the pinned ones are that many.
+    fold_at: usize,
+    keep: usize,
+    /// For the nodes with solutions, the sizes of their largest failed children.
+    failures: BinaryHeap<Reverse<u64>>,
+    /// No larger failed subtree is folded into one with solutions.
+    pub failure_floor: u64,
+    last_target: Option<i64>,
+    pinned_solutions: u64,
 }
 
-impl<M> Kept<M> {
-    fn new(level: usize, step: Option<M>, verdict: Verdict) -> Self {
-        let (nodes, goals) = (
-            u64::from(level > 0),
-            u64::from(matches!(verdict, Verdict::Goal | Verdict::Memo { solutions: true })),
-        );
-        Self {
-            level,
-            step,
-            verdict,
+impl Recorder {
+    pub fn new(keep: usize) -> Self {
+        let mut recorder = Self {
+            nodes: Vec::new(),
+            open: Vec::new(),
+            unfinished: 0,
             deductions: SmallVec::new(),
-            skips: SmallVec::new(),
-            nodes,
-            goals,
-            lumped: 1,
-            pinned: false,
-        }
-    }
-}
-
-impl<M> Recorder<M> {
-    pub fn new(catalog: &Catalog, keep: usize) -> Self {
-        let mut tree = Folding { nodes: Vec::new(), open: Vec::new(), threshold: 1 };
-        tree.push(Kept::new(0, None, Verdict::Branch));
-        Self {
-            tree,
-            stats: Stats::new(catalog),
-            deductions: SmallVec::new(),
-            keep,
+            threshold: 1,
             fold_at: keep,
-            best_value: None,
-            pinned: 0,
+            keep,
+            failures: BinaryHeap::new(),
+            failure_floor: 0,
+            last_target: None,
+            pinned_solutions: 0,
+        };
+        recorder.start(0, Outcome::Branch, Totals::default());
+        recorder
+    }
+
+    /// For the same search again: it folds what an earlier recorder did, but for any further pins.
+    pub fn repeating(threshold: u64, failure_floor: u64) -> Self {
+        Self { threshold, failure_floor, ..Self::new(usize::MAX) }
+    }
+
+    pub fn deduced(&mut self, rule: usize) {
+        self.deductions.push(rule as u8);
+    }
+
+    pub fn skipped(&mut self, depth: usize, rule: usize) {
+        let Some(open) = self.open.get(depth + 1) else { return };
+        let node = &mut self.nodes[open.index];
+        node.totals.fired |= 1 << rule;
+        match node.skips.iter_mut().find(|skips| usize::from(skips.0) == rule) {
+            Some(skips) => skips.1 = skips.1.saturating_add(1),
+            None => node.skips.push((rule as u8, 1)),
         }
     }
 
-    pub fn finish(mut self) -> (Vec<Kept<M>>, Stats) {
-        self.tree.close_to(1);
-        (self.tree.nodes, self.stats)
-    }
-}
-
-impl<P: SearchProblem> Observer<P> for Recorder<P::Move> {
-    fn rule(&mut self, node: Node<'_, P>, call: RuleCall<P::Move>) {
-        self.stats.rule(node, call);
-        let rule = call.rule as u8;
-        match (call.effect, call.step) {
-            (Effect::Changed, _) => self.deductions.push(rule),
-            (Effect::Cut | Effect::CutRest, Some(_)) => {
-                let Some(open) = self.tree.open.get(node.moves.len() + 1) else { return };
-                let skips = &mut self.tree.nodes[open.index].skips;
-                match skips.iter_mut().find(|skips| skips.0 == rule) {
-                    Some(skips) => skips.1 = skips.1.saturating_add(1),
-                    None => skips.push((rule, 1)),
-                }
+    /// Adds a node, and gives its index. The nodes before that are as they were.
+    pub fn judged(&mut self, depth: usize, outcome: Outcome, target: i64) -> usize {
+        if depth == 0 {
+            self.end_pass();
+        }
+        while self.open.len() > depth + 1 {
+            self.close();
+        }
+        let fired = self.deductions.iter().fold(0, |bits, rule| bits | 1 << rule);
+        let mut totals = Totals { nodes: 1, fired, ..Totals::default() };
+        match outcome {
+            Outcome::Cut(rule) => totals.fired |= 1 << rule,
+            Outcome::Memo => totals.fired |= MEMO_BIT,
+            Outcome::Goal => {
+                // Only a solution that improves the score raises the target for the next.
+                let improves = self.last_target.replace(target) < Some(target);
+                let most = if improves { MOST_IMPROVEMENTS } else { FIRST_SOLUTIONS };
+                (totals.solutions, totals.pinned) = (1.into(), self.pinned_solutions < most);
+                self.pinned_solutions += u64::from(totals.pinned);
             }
             _ => {}
         }
+        self.start(depth + 1, outcome, totals);
+        self.unfinished = self.open.len();
+        self.nodes.len() - 1
     }
 
-    fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
-        self.stats.judged(node, verdict);
-        let mut kept = Kept::new(node.moves.len() + 1, node.moves.last().copied(), verdict);
-        kept.deductions = std::mem::take(&mut self.deductions);
-        if verdict == Verdict::Goal {
-            // Only a solution that improves the score raises the target for the next.
-            let improves = self.best_value.replace(node.target) < Some(node.target);
-            kept.pinned = self.pinned < if improves { MOST_IMPROVEMENTS } else { FIRST_SOLUTIONS };
-            self.pinned += u64::from(kept.pinned);
+    /// Gives the node at `index` the solutions that the memo knew of.
+    pub fn credit(&mut self, index: usize, solutions: &Count) {
+        self.nodes[index].totals.solutions += solutions;
+    }
+
+    /// Keeps the node at `index` unfolded.
+    pub fn pin(&mut self, index: usize) {
+        self.nodes[index].totals.pinned = true;
+    }
+
+    #[inline]
+    pub fn left(&mut self, depth: usize) {
+        self.unfinished = depth + 1;
+    }
+
+    pub fn end_pass(&mut self) {
+        for open in self.open.iter().take(self.unfinished).skip(1) {
+            self.nodes[open.index].unfinished = true;
         }
-        self.tree.push(kept);
-        // The first entry is not a node.
-        if self.tree.nodes.len() - 1 > self.fold_at {
-            while self.tree.nodes.len() > self.keep / 4 * 3
-                && self.tree.threshold < 2 * self.stats.nodes()
-            {
-                self.tree.fold_more();
+        while self.open.len() > 1 {
+            self.close();
+        }
+    }
+
+    #[inline(always)]
+    fn start(&mut self, level: usize, outcome: Outcome, totals: Totals) {
+        let (deductions, skips) = (std::mem::take(&mut self.deductions), SmallVec::new());
+        self.push(Kept { level, outcome, deductions, skips, totals, lumped: 1, unfinished: false });
+    }
+
+    #[inline(always)]
+    fn push(&mut self, node: Kept) {
+        let index = self.nodes.len();
+        self.open.push(OpenNode { index, children: 0, lump: None, largest_failed_child: 0 });
+        self.nodes.push(node);
+    }
+
+    /// Adds the innermost open node's totals to its parent's, and folds it if it is small.
+    fn close(&mut self) {
+        let [.., parent, open] = &mut self.open[..] else { return };
+        let (above, below) = self.nodes.split_at_mut(open.index);
+        let totals = &mut below[0].totals;
+        if totals.solutions == 0 {
+            totals.largest_failure = totals.nodes;
+            parent.largest_failed_child = parent.largest_failed_child.max(totals.nodes);
+        } else if open.largest_failed_child > self.failure_floor {
+            self.failures.push(Reverse(open.largest_failed_child));
+            if self.failures.len() > LARGEST_FAILURES {
+                let least = self.failures.pop().map_or(0, |least| least.0);
+                self.failure_floor = self.failure_floor.max(least);
             }
-            self.fold_at = self.keep.max(self.tree.nodes.len() / 3 * 4);
+        }
+        above[parent.index].totals.add(totals);
+        self.fold_if_small();
+    }
+
+    #[inline(always)]
+    fn fold_if_small(&mut self) {
+        let (Some(OpenNode { index, .. }), Some(parent)) = (self.open.pop(), self.open.last_mut())
+        else {
+            return;
+        };
+        let totals = &self.nodes[index].totals;
+        let is_small = totals.nodes < self.threshold
+            && !totals.pinned
+            && (totals.largest_failure <= self.failure_floor || totals.solutions == 0);
+        if is_small {
+            self.nodes.truncate(index + 1);
+        }
+        parent.children += 1;
+        let has_room = |&lump: &usize| is_small && self.nodes[lump].totals.nodes < self.threshold;
+        if let Some(lump) = parent.lump.filter(has_room)
+            && let Some(node) = self.nodes.pop()
+        {
+            let lump = &mut self.nodes[lump];
+            lump.totals.add(&node.totals);
+            (lump.outcome, lump.lumped) = (Outcome::Lump, lump.lumped + node.lumped);
+            (lump.deductions, lump.skips) = Default::default();
+        } else {
+            parent.lump = (is_small && parent.children >= SEPARATE_CHILDREN).then_some(index);
+        }
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        // The first entry is not a node.
+        self.nodes.len() - 1 > self.fold_at
+    }
+
+    /// Folds until there is room, and gives the former index of each node that is left.
+    pub fn fold(&mut self) -> Vec<usize> {
+        let searched: u64 = self.open.iter().map(|open| self.nodes[open.index].totals.nodes).sum();
+        let mut former: Vec<_> = (0..self.nodes.len()).collect();
+        loop {
+            // Past the size of the search, a higher threshold folds nothing more.
+            let is_last = self.threshold > searched;
+            self.threshold *= if is_last { 1 } else { 2 };
+            let (nodes, open) = (std::mem::take(&mut self.nodes), std::mem::take(&mut self.open));
+            for (node, index) in nodes.into_iter().zip(std::mem::take(&mut former)) {
+                while self.open.len() > node.level {
+                    self.fold_if_small();
+                }
+                former.truncate(self.nodes.len());
+                former.push(index);
+                self.push(node);
+            }
+            for (now, before) in self.open.iter_mut().zip(open) {
+                now.largest_failed_child = before.largest_failed_child;
+            }
+            if is_last || self.nodes.len() <= self.keep / 4 * 3 {
+                self.fold_at = self.keep.max(self.nodes.len() / 3 * 4);
+                return former;
+            }
         }
     }
 }

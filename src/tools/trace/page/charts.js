@@ -2,47 +2,60 @@
 
 const icicle = {
   canvas: byId("icicle"),
+  /** The node that takes the whole width. */
+  top: whole,
   image: null,
   rowHeight: 1,
 
-  /** Each node is as wide as its subtree, below its parent. Drawn once for each size of window. */
-  paint() {
-    const context = freshContext(this.canvas);
-    const { clientWidth, clientHeight } = this.canvas;
-    const deepest = nodes.reduce((depth, node) => Math.max(depth, node.depth), 0);
-    const unit = clientWidth / Math.max(1, whole.weight);
-    this.rowHeight = clientHeight / (deepest + 1);
-    whole.start = 0;
-    for (const node of nodes) {
-      let start = node.start;
-      for (const child of node.children) [child.start, start] = [start, start + child.weight];
-      if (node === whole) continue;
-      const failedBranch = node.visit.outcome === "branch" && node.goals === 0;
-      const width = node.weight * unit;
-      context.fillStyle = RUN_COLOURS[node.only] ?? (failedBranch ? "#b9c6da" : node.look.colour);
-      context.fillRect(node.start * unit, node.depth * this.rowHeight, width > 4 ? width - 1 : width, this.rowHeight > 4 ? this.rowHeight - 1 : this.rowHeight);
-    }
-    context.fillStyle = OUTCOMES.goal.colour;
-    for (const node of nodes.filter((node) => node.visit.outcome === "goal")) {
-      context.fillRect(Math.min(node.start * unit, clientWidth - 2), node.depth * this.rowHeight - 1, 2, Math.max(4, this.rowHeight));
-    }
-    this.image = this.canvas.width > 0 ? context.getImageData(0, 0, this.canvas.width, this.canvas.height) : null;
+  /** The place of a node's bar, as x, y, width and height. */
+  bar(node) {
+    const unit = this.canvas.clientWidth / this.top.weight;
+    const row = node.depth - Math.max(0, this.top.depth);
+    return [(node.start - this.top.start) * unit, row * this.rowHeight, node.weight * unit, this.rowHeight];
   },
 
+  /** Each node is as wide as its subtree, below its parent. Painted once for each zoom and size. */
+  paint(top = this.top) {
+    const context = freshContext(this.canvas);
+    const { clientWidth, clientHeight } = this.canvas;
+    this.top = top === whole.children[0] && whole.children.length === 1 ? whole : top;
+    this.rowHeight = Math.min(40, clientHeight / (top.deepest - Math.max(0, top.depth) + 1));
+    const shown = nodes.slice(Math.max(1, top.id), top.end);
+    for (const node of shown) {
+      const [x, y, width, height] = this.bar(node);
+      const look = node.looks.find((look) => look !== OUTCOMES.branch) ?? (node.solved ? OUTCOMES.branch : FAILED_FOLD);
+      context.fillStyle = RUN_COLOURS[node.only] ?? look.colour;
+      context.fillRect(x, y, width > 4 ? width - 1 : width, height > 4 ? height - 1 : height);
+      const text = height >= 12 && width > 40 && `${node.label} · ${compact.format(node.size)}`.replace(/^ · /, "");
+      context.fillStyle = look === FAILED_FOLD && node.only === null ? "#1d2433" : "#fff";
+      if (text && context.measureText(text).width < width - 8) context.fillText(text, x + 4, y + height / 2 + 3.5);
+    }
+    context.fillStyle = OUTCOMES.goal.colour;
+    for (const [x, y, , height] of shown.filter((node) => node.isGoal).map((node) => this.bar(node))) {
+      context.fillRect(Math.min(x, clientWidth - 2), y - 1, 2, Math.max(4, height));
+    }
+    this.image = this.canvas.width > 0 ? context.getImageData(0, 0, this.canvas.width, this.canvas.height) : null;
+    byId("icicle-range").textContent = `${plural(top.weight, "node")}${this.top === whole ? "" : ` from depth ${format(top.depth)}`}`;
+  },
+
+  /** Zooms out as far as it takes to show the selected node. */
   draw(selected) {
+    let { top } = this;
+    while (!holds(top, selected)) top = top.parent;
+    if (top !== this.top) this.paint(top);
     if (!this.image) return;
     const context = this.canvas.getContext("2d");
-    const unit = this.canvas.clientWidth / whole.weight;
+    const [x, y, width, height] = this.bar(selected);
     context.putImageData(this.image, 0, 0);
     context.strokeStyle = "#1d2433";
     context.lineWidth = 1.5;
-    context.strokeRect(selected.start * unit, selected.depth * this.rowHeight, Math.max(2, selected.weight * unit), Math.max(2, this.rowHeight));
+    context.strokeRect(x, y, Math.max(2, width), Math.max(2, height));
   },
 
   nodeAt(x, y) {
-    const position = (x / this.canvas.clientWidth) * whole.weight;
-    let node = whole.children.findLast((root) => root.start <= position);
-    while (node && (node.depth + 1) * this.rowHeight < y) {
+    const position = this.top.start + (x / this.canvas.clientWidth) * this.top.weight;
+    let node = this.top;
+    while (node === whole || this.bar(node)[1] + this.rowHeight < y) {
       const child = node.children.findLast((child) => child.start <= position);
       if (!child) break;
       node = child;
@@ -56,26 +69,25 @@ function drawDepths(selected) {
   const canvas = byId("depths");
   const context = freshContext(canvas);
   const { clientWidth, clientHeight } = canvas;
-  const depths = Math.max(1, ...trace.runs.map((run) => run.nodes_per_depth.length));
-  const tallest = trace.runs.flatMap((run) => run.nodes_per_depth).reduce((most, count) => Math.max(most, count), 1);
+  const depths = Math.max(1, ...runs.map((run) => run.nodes_per_depth.length));
+  const tallest = runs.flatMap((run) => run.nodes_per_depth).reduce((most, count) => Math.max(most, count), 1);
   const stride = Math.ceil(depths / clientWidth);
   const step = (clientWidth / depths) * stride;
   const floor = clientHeight - 14;
-  trace.runs.forEach((run, side) => {
-    const width = step / trace.runs.length;
+  runs.forEach((run, side) => {
+    const width = step / runs.length;
     for (let depth = 0; depth < run.nodes_per_depth.length; depth += stride) {
       const count = Math.max(...run.nodes_per_depth.slice(depth, depth + stride));
       const height = Math.max(1, (count / tallest) * (floor - 14));
       const isSelected = selected.depth >= depth && selected.depth < depth + stride;
-      context.fillStyle = isSelected ? "#1d2433" : isMerged ? RUN_COLOURS[side] : OUTCOMES.branch.colour;
+      context.fillStyle = isSelected ? "#1d2433" : merged ? RUN_COLOURS[side] : OUTCOMES.branch.colour;
       context.fillRect((depth / stride) * step + side * width, floor - height, width > 3 ? width - 1 : width, height);
     }
   });
-  const here = trace.runs.map((run) => format(run.nodes_per_depth[selected.depth] ?? 0)).join(" and ");
+  const here = runs.map((run) => format(run.nodes_per_depth[selected.depth] ?? 0)).join(" and ");
   context.fillStyle = "#5d667a";
-  context.fillText(`depth ${selected.depth}: ${here}`, 0, 10);
+  context.fillText(`${here} at depth ${format(selected.depth)}`, 0, 10);
   context.fillText("0", 0, clientHeight - 2);
   context.textAlign = "right";
-  context.fillText(`most: ${format(tallest)}`, clientWidth, 10);
   context.fillText(format(depths - 1), clientWidth, clientHeight - 2);
 }

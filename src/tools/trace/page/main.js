@@ -11,6 +11,7 @@ function render() {
   icicle.draw(selected);
   drawDepths(selected);
   describe(selected, reached !== Infinity && reached > selected.id);
+  markListed(selected);
   byId("position").value = reached === Infinity ? selected.id : reached;
 }
 
@@ -30,7 +31,7 @@ function select(node, lastEntered = Infinity) {
   const done = lastEntered === Infinity ? [] : [...openedForStep].filter((opened) => opened !== node && !ancestors.has(opened));
   if (lastEntered === Infinity) openedForStep.clear();
   for (const opened of done) {
-    opened.open = opened.goals > 0;
+    opened.open = opened.solved;
     openedForStep.delete(opened);
   }
   for (const ancestor of closed) {
@@ -40,6 +41,18 @@ function select(node, lastEntered = Infinity) {
   if (closed.length + done.length > 0) relayOut(anchor);
   [selected, reached] = [node, lastEntered];
   tree.bringIntoView(node);
+  render();
+}
+
+/** Selects a node that may be far away, and shows it large enough to read in both views. */
+function jumpTo(node) {
+  if (!node) return;
+  select(node);
+  if (tree.view.scale < 0.7) tree.view.scale = 0.8;
+  const [x] = tree.toScreen(node);
+  tree.view.x += tree.canvas.clientWidth / 2 - x;
+  tree.bringIntoView(node);
+  icicle.paint(node.parent);
   render();
 }
 
@@ -86,7 +99,7 @@ function togglePlaying() {
 }
 
 function nextGoal() {
-  const goals = nodes.filter((node) => node.visits.some((visit) => visit?.outcome === "goal"));
+  const goals = nodes.filter((node) => node.isGoal);
   select(goals.find((goal) => goal.id > selected.id) ?? goals[0]);
 }
 
@@ -99,6 +112,24 @@ function refold(change) {
   render();
 }
 
+function pan(x, y) {
+  tree.view.x += x;
+  tree.view.y += y;
+  tree.draw(selected, reached);
+}
+
+function zoom(factor) {
+  tree.bringIntoView(selected);
+  tree.zoom(factor, ...tree.toScreen(selected));
+  render();
+}
+
+function zoomIcicle(top) {
+  icicle.paint(top ?? whole);
+  render();
+}
+
+/** By the ids of their buttons. */
 const actions = {
   rewind: () => select(nodes[1], 1),
   back: () => step(-1),
@@ -108,70 +139,107 @@ const actions = {
   unfold: () => refold(() => nodes.forEach((node) => (node.open = true))),
   fold: () => refold(foldFailures),
   fit: () => refold(() => {}),
+  larger: () => zoom(1.5),
+  smaller: () => zoom(1 / 1.5),
+  narrow: () => zoomIcicle(selected),
+  widen: () => zoomIcicle(icicle.top.parent),
+  everything: () => zoomIcicle(whole),
 };
 
-const keys = {
-  ArrowUp: () => select(selected.parent),
-  ArrowDown: () => select(selected.children[0]),
-  ArrowLeft: () => select(selected.parent.children[selected.place - 1]),
-  ArrowRight: () => select(selected.parent.children[selected.place + 1]),
-  Enter: () => toggle(selected),
-  Home: actions.rewind,
-  ",": actions.back,
-  ".": actions.forward,
-  " ": actions.play,
-  g: actions.goal,
-  f: actions.fit,
-};
+const sibling = (offset) => () => select(selected.parent.children[selected.place + offset]);
+const nextOf = (listed) => () => jumpTo(listed[(listed.indexOf(selected) + 1) % listed.length]);
 
-function listen() {
+/** Each row of the page's list of keys: what they do, and the action of each. */
+const KEYS = [
+  ["parent, first child", { "↑": () => select(selected.parent), "↓": () => select(selected.children[0]) }],
+  ["siblings", { "←": sibling(-1), "→": sibling(1) }],
+  ["fold or unfold (double click)", { Enter: () => toggle(selected) }],
+  ["unfold all, fold failures", { u: actions.unfold, c: actions.fold }],
+  ["step back, step forwards", { ",": actions.back, ".": actions.forward }],
+  ["play or pause", { Space: actions.play }],
+  ["the search's start, its end", { Home: actions.rewind, End: () => select(nodes.at(-1), nodes.length - 1) }],
+  ["next goal", { g: actions.goal }],
+  ["next costly failure", { x: nextOf(failures.map(({ node }) => node)) }],
+  ...(merged ? [["next parting", { p: nextOf(listedPartings.map(({ node }) => node)) }]] : []),
+  ["zoom (wheel), fit", { "+": actions.larger, "-": actions.smaller, f: actions.fit }],
+  ["pan (drag)", { w: () => pan(0, 80), a: () => pan(80, 0), s: () => pan(0, -80), d: () => pan(-80, 0) }],
+  ["zoom the icicle in (double click), out, and all the way out", { z: actions.narrow, o: actions.widen, Escape: actions.everything }],
+  ["this list", { "?": () => byId("keys").focus() }],
+  ["next button or list; in a list, arrows move and Enter goes there", { Tab: null }],
+];
+const KEY_NAMES = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", " ": "Space", "=": "+" };
+const keyActions = new Map(KEYS.flatMap(([, keys]) => Object.entries(keys)));
+
+function listenToKeys() {
+  addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    const action = keyActions.get(KEY_NAMES[key] ?? (key.length === 1 ? key.toLowerCase() : key));
+    // Controls and whatever scrolls keep the keys that they have a use for.
+    const owners = { Enter: "button, summary, select", " ": "button, summary, select" }[key] ?? (/^(Arrow|Home|End)/.test(key) && "input, select, #node, #node *, #stats *");
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || (owners && target.matches(owners))) return;
+    event.preventDefault();
+    action();
+  });
+  // A control that the mouse used hands the keys back to the tree.
+  const focusTree = () => tree.canvas.focus({ preventScroll: true });
+  let byMouse = false;
+  addEventListener("pointerdown", () => (byMouse = true));
+  addEventListener("keydown", () => (byMouse = false), true);
+  addEventListener("click", ({ target }) => byMouse && target.closest("button, summary, input") && focusTree());
+  addEventListener("change", () => byMouse && focusTree());
+}
+
+function listenToControls() {
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
   byId("speed").onchange = () => setPlaying(timer !== null);
   byId("position").max = nodes.length - 1;
   byId("position").oninput = ({ target }) => select(nodes[target.value], Number(target.value));
-  addEventListener("keydown", (event) => {
-    const ownsKey = event.target.matches("input, select") || (event.target.matches("button") && [" ", "Enter"].includes(event.key));
-    if (ownsKey || event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
-  addEventListener("resize", () => {
-    icicle.paint();
-    render();
-  });
   icicle.canvas.onclick = (event) => select(icicle.nodeAt(event.offsetX, event.offsetY));
+  icicle.canvas.ondblclick = () => (selected === icicle.top ? actions.widen() : actions.narrow());
 
   const { canvas } = tree;
-  let dragged = 0;
+  let [dragged, last] = [0, null];
   canvas.onpointerdown = (event) => {
-    dragged = 0;
+    [dragged, last] = [0, event];
     canvas.setPointerCapture(event.pointerId);
   };
   canvas.onpointermove = (event) => {
-    if (!canvas.hasPointerCapture(event.pointerId)) return;
-    dragged += Math.hypot(event.movementX, event.movementY);
-    tree.view.x += event.movementX;
-    tree.view.y += event.movementY;
-    tree.draw(selected, reached);
+    if (!canvas.hasPointerCapture(event.pointerId) || event.pointerId !== last.pointerId) return;
+    const [x, y] = [event.clientX - last.clientX, event.clientY - last.clientY];
+    [dragged, last] = [dragged + Math.hypot(x, y), event];
+    pan(x, y);
   };
   canvas.onclick = (event) => dragged < 5 && select(tree.nodeAt(event.offsetX, event.offsetY));
   canvas.ondblclick = (event) => tree.nodeAt(event.offsetX, event.offsetY) === selected && toggle(selected);
   canvas.onwheel = (event) => {
     event.preventDefault();
-    tree.zoom(Math.exp(-event.deltaY / 500), event.offsetX, event.offsetY);
+    tree.zoom(Math.exp(-clamp(event.deltaY, -500, 500) / 500), event.offsetX, event.offsetY);
     tree.draw(selected, reached);
   };
+
+  let width = canvas.clientWidth;
+  new ResizeObserver(() => {
+    tree.view.x += (canvas.clientWidth - width) / 2;
+    width = canvas.clientWidth;
+    tree.bringIntoView(selected);
+    zoomIcicle(icicle.top);
+  }).observe(canvas);
 }
 
 fillHeader();
 if (selected) {
   fillLegend();
-  fillGaps(select);
+  fillKeys(KEYS);
+  fillLists((node) => {
+    jumpTo(node);
+    tree.canvas.scrollIntoView({ block: "nearest" });
+  });
   foldFailures();
+  icicle.paint();
   tree.layOut();
   tree.fit(0.3);
   tree.bringIntoView(selected);
-  icicle.paint();
-  listen();
+  listenToKeys();
+  listenToControls();
   render();
 }

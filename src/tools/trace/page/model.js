@@ -1,10 +1,6 @@
 // The recorded tree, and how each kind of node looks.
 
-const byId = (id) => document.getElementById(id);
-const trace = JSON.parse(byId("data").textContent);
-const isMerged = trace.runs.length > 1;
-const format = (number) => number.toLocaleString("en-US");
-const plural = (number, noun) => `${format(number)} ${noun}${number === 1 ? "" : "s"}`;
+const [{ title, runs }, merged] = data;
 
 const RUN_NAMES = ["A", "B"];
 const RUN_COLOURS = ["#e06c00", "#0098b8"];
@@ -16,41 +12,46 @@ const OUTCOMES = {
   dead_end: { name: "dead end", shape: "square", colour: "#d6453a" },
   memo: { name: "memo hit", shape: "hexagon", colour: "#8a55d9" },
   limit: { name: "at the pass's limit", shape: "ring", colour: "#7d8799" },
+  lump: { name: "several siblings", shape: "circle", colour: "#7d8799" },
 };
 const FAILED_FOLD = { name: "folded, no solution", shape: "triangle", colour: "#e59a94" };
 const SOLVED_FOLD = { name: "folded, with solutions", shape: "triangle", colour: "#7cc79b" };
-const RULE_LOOKS = trace.rules.map((rule, index) => ({
-  name: rule.name,
-  shape: RULE_SHAPES[index % RULE_SHAPES.length],
-  colour: RULE_COLOURS[index % RULE_COLOURS.length],
-}));
+const UNRECORDED_FOLD = { name: "folded when recorded; cannot open", shape: "triangle", colour: "#7d8799", isHollow: true };
+const RULE_LOOKS = new Map(
+  [...new Set(runs.flatMap((run) => run.rules.map((rule) => rule.name)))].map((name, index) => [
+    name,
+    { name, shape: RULE_SHAPES[index % RULE_SHAPES.length], colour: RULE_COLOURS[index % RULE_COLOURS.length] },
+  ]),
+);
 
-const lookOf = (visit) => (visit.rule === null ? OUTCOMES[visit.outcome] : RULE_LOOKS[visit.rule]);
-
-function readVisit(list) {
-  if (list === null) return null;
-  const [outcome, rule, size, goals, lumped, folded, deductions, skips] = list;
-  return { outcome: trace.texts[outcome], rule, size, goals, lumped, folded: folded > 0, deductions, skips };
+/** What one search made of a node. `size` and `solutions` are those of its whole subtree. */
+function readVisit(run, index) {
+  const [level, label, drawing, outcome, rule, [size, solutions, lumped], deductions, skips] = run.nodes[index];
+  const folded = size > 1 && !(run.nodes[index + 1]?.[0] > level);
+  const look = OUTCOMES[outcome] ?? RULE_LOOKS.get(run.rules[rule].name);
+  return { run, level, label, drawing, outcome, rule, size, solutions: BigInt(solutions), lumped, folded, deductions, skips, look };
 }
 
 // Parents come first, in the order of the search. Node 0 stands for the whole search.
 const nodes = [];
 {
   const path = [];
-  for (const [level, label, drawing, ...lists] of trace.nodes) {
-    const visits = lists.map(readVisit);
+  for (const [indices, only] of merged?.rows ?? runs[0].nodes.map((_, index) => [[index], null])) {
+    const visits = indices.map((index, side) => (index === null ? null : readVisit(runs[side], index)));
     const present = visits.filter(Boolean);
-    const parent = level > 0 ? path[level - 1] : null;
+    const { run, level, label } = present[0];
+    const parent = path[level - 1] ?? null;
     const node = {
       id: nodes.length,
       depth: level - 1,
-      label: trace.texts[label],
-      drawing,
+      label: run.texts[label],
       visits,
-      visit: present.reduce((larger, visit) => (visit.size > larger.size ? visit : larger)),
-      // Where only one of two searches cut the node, that is the thing to see.
-      look: lookOf(present.find((visit) => visit.rule !== null) ?? present[0]),
-      goals: Math.max(...present.map((visit) => visit.goals)),
+      only,
+      size: Math.max(...present.map((visit) => visit.size)),
+      looks: [...new Set(present.map((visit) => visit.look))],
+      isGoal: present.some((visit) => visit.outcome === "goal"),
+      solved: present.some((visit) => visit.solutions > 0),
+      parting: null,
       parent,
       place: parent ? parent.children.length : 0,
       children: [],
@@ -63,26 +64,27 @@ const nodes = [];
 }
 const whole = nodes[0];
 
-for (const node of nodes) {
-  // A search that lacks a node may yet have entered it, inside a subtree that it folded.
-  const lacking = node.visits.indexOf(null);
-  const above = node.parent?.visits[lacking];
-  const hidden = above ? above.folded || node.parent.children.length > 64 : node.parent?.only === null;
-  node.only = lacking < 0 || hidden ? null : 1 - lacking;
+// In the icicle a node spans `weight` from `start`. Its subtree ends before node `end`, at depth `deepest`.
+for (const node of nodes.toReversed()) {
+  node.weight = Math.max(node.size, node.children.reduce((sum, child) => sum + child.weight, node === whole ? 0 : 1));
+  node.deepest = node.children.reduce((depth, child) => Math.max(depth, child.deepest), node.depth);
+  node.end = node.children.at(-1)?.end ?? node.id + 1;
 }
-for (let id = nodes.length - 1; id >= 0; id--) {
-  const node = nodes[id];
-  const below = node.children.reduce((sum, child) => sum + child.weight, 0);
-  node.weight = node.children.length > 0 ? below + (id > 0 ? 1 : 0) : node.visit.size;
+for (const node of nodes) {
+  let start = (node.start ??= 0);
+  for (const child of node.children) [child.start, start] = [start, start + child.weight];
 }
 
+const holds = (node, other) => node.id <= other.id && other.id < node.end;
+const isUnrecorded = (node) => node.children.length === 0 && node.size > 1;
+
 /** A drawing is stored as the lines in which it differs from an earlier one. */
-function drawingOf(node) {
-  if (node.drawing === null) return null;
-  const lines = Array.from({ length: trace.drawings[node.drawing][1] });
-  for (let index = node.drawing; index !== null; index = trace.drawings[index][0]) {
-    for (const [line, text] of trace.drawings[index][2]) {
-      if (line < lines.length) lines[line] ??= trace.texts[text];
+function drawingOf({ run, drawing }) {
+  if (drawing === null) return null;
+  const lines = Array.from({ length: run.drawings[drawing][1] });
+  for (let index = drawing; index !== null; index = run.drawings[index][0]) {
+    for (const [line, text] of run.drawings[index][2]) {
+      if (line < lines.length) lines[line] ??= run.texts[text];
     }
   }
   return lines.join("\n");
@@ -100,26 +102,16 @@ function foldFailures() {
   let goalsLeft = 3;
   for (const node of nodes) node.open = node === whole;
   for (const node of nodes) {
-    if (node.visit.outcome === "goal" && goalsLeft-- > 0) pathTo(node.parent).forEach((step) => (step.open = true));
+    if (node.isGoal && goalsLeft-- > 0) pathTo(node.parent).forEach((step) => (step.open = true));
   }
   const folded = nodes.filter((node) => node.parent?.open && !node.open);
-  const worthOpening = (node) => node.children.length > 0 && (node.goals > 0 || whole.goals === 0);
+  const worthOpening = (node) => node.children.length > 0 && (node.solved || !whole.solved);
   for (let opened = 0; folded.length < ROOM && opened < ROOM; opened++) {
     const [largest] = folded.filter(worthOpening).sort((left, right) => right.weight - left.weight);
     if (!largest) break;
     largest.open = true;
     folded.splice(folded.indexOf(largest), 1, ...largest.children.slice(0, ROOM));
   }
-}
-
-/** The 2D context of a canvas, cleared, and sharp on a dense screen. */
-function freshContext(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
-  canvas.width = width * devicePixelRatio;
-  canvas.height = height * devicePixelRatio;
-  const context = canvas.getContext("2d");
-  context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = "11px system-ui, sans-serif";
-  return context;
 }
 
 // Corners, the turn of the first one, and how far every second corner is drawn in.
@@ -149,6 +141,16 @@ function drawShape(context, look, x, y, radius) {
     context.arc(x, y, radius, 0, 2 * Math.PI);
     if (look.shape === "ring") context.arc(x, y, radius * 0.55, 0, 2 * Math.PI, true);
   }
-  context.fillStyle = look.colour;
-  context.fill();
+  paint(context, look);
+}
+
+/** Fills the current path, or gives it a dashed outline if the look is hollow. */
+function paint(context, { colour, isHollow }) {
+  context.fillStyle = context.strokeStyle = colour;
+  if (!isHollow) return context.fill();
+  context.closePath();
+  context.lineWidth = 1.5;
+  context.setLineDash([3, 2]);
+  context.stroke();
+  context.setLineDash([]);
 }

@@ -1,83 +1,121 @@
-// The page's text. All of it goes in as text nodes, so that no label can become markup.
+// The header, the legend and the description of the selected node.
 
-function element(tag, ...content) {
-  const made = document.createElement(tag);
-  made.append(...content);
+/** The most that `--keep` takes. */
+const MOST_KEEP = 2_000_000;
+
+const runPrefix = (side) => (merged ? `${RUN_NAMES[side]}: ` : "");
+const row = (...cells) => element("tr", ...cells.map((cell) => (cell.matches?.("td, th") ? cell : element("td", cell))));
+const figures = (numbers) => numbers.map((number) => element("td.figure", format(number)));
+const passCount = (side) => whole.children.reduce((sum, root) => sum + (root.visits[side]?.lumped ?? 0), 0);
+const keepAdvice = () => (whole.size <= MOST_KEEP ? `--keep ${whole.size} keeps every node` : `a larger --keep, up to ${MOST_KEEP}, keeps more`);
+
+function inRunColour(side, made) {
+  if (merged) made.style.color = RUN_COLOURS[side];
   return made;
 }
 
-const row = (...cells) => element("tr", ...cells.map((cell) => element("td", cell)));
-const runPrefix = (side) => (isMerged ? `${RUN_NAMES[side]}: ` : "");
-
 function fillHeader() {
-  document.title = byId("title").textContent = trace.title;
-  const notices = [];
-  trace.runs.forEach((run, side) => {
-    const { size, goals } = whole.visits[side];
-    const passes = whole.children.reduce((sum, root) => sum + (root.visits[side]?.lumped ?? 0), 0);
-    const facts = [plural(size, "node"), `${format(goals)} solved`, ...(passes > 1 ? [`${format(passes)} passes`] : [])];
-    const line = element("p", `${runPrefix(side)}${facts.join(", ")}; policy `, element("code", run.policy));
-    if (isMerged) line.style.color = RUN_COLOURS[side];
-    byId("summary").append(line);
+  document.title = byId("title").textContent = title;
+  runs.forEach((run, side) => {
+    const { size } = whole.visits[side];
+    const passes = passCount(side) > 1 ? ` in ${format(passCount(side))} passes` : "";
+    const facts = [element("strong", run.answer), `, ${plural(size, "node")}${passes}; policy `, element("code", ...breakable(run.policy))];
+    byId("summary").append(inRunColour(side, element("p", runPrefix(side), ...facts)));
 
+    const notice = (text) => byId("notices").append(element("p.notice", runPrefix(side) + text));
     const kept = nodes.filter((node) => node.visits[side]?.lumped === 1).length - 1;
-    if (kept < size) {
-      notices.push(`${runPrefix(side)}${format(kept)} of the ${format(size)} nodes are shown. The rest are folded into subtree totals; the paths to the first solutions are kept.`);
-    }
-    if (run.stopped) notices.push(`${runPrefix(side)}The search was stopped (${run.stopped}), so this is only part of its tree.`);
+    if (kept < size) notice(`${format(kept)} of the ${format(size)} nodes are shown. The rest were folded into totals; ${keepAdvice()}.`);
+    if (run.stopped) notice(`The search was stopped (${run.stopped}), so this is only part of its tree.`);
   });
-  for (const text of notices) byId("notices").append(Object.assign(element("p", text), { className: "notice" }));
 }
 
 function fillLegend() {
-  const add = (look, note, title = "") => {
-    const icon = element("canvas");
-    drawShape(freshContext(icon, 18, 18), look, 9, 9, RADIUS);
-    byId("legend").append(Object.assign(row(icon, look.name, note), { title }));
+  const icon = (look) => {
+    const canvas = element("canvas");
+    drawShape(freshContext(canvas, 18, 18), look, 9, 9, RADIUS);
+    return canvas;
   };
-  const outcomes = new Set(nodes.flatMap((node) => node.visits.map((visit) => visit?.outcome)));
-  for (const [outcome, look] of Object.entries(OUTCOMES)) if (outcomes.has(outcome)) add(look, "");
-  trace.rules.forEach((rule, index) => {
-    const fired = trace.runs.map((run) => run.fired[index]);
-    if (fired.some((count) => count > 0)) add(RULE_LOOKS[index], `fired ${fired.map(format).join(" and ")}`, rule.about);
-  });
-  add(FAILED_FOLD, "");
-  add(SOLVED_FOLD, "");
-  if (isMerged) RUN_NAMES.forEach((name, side) => add({ name: `entered by ${name} only`, shape: "circle", colour: RUN_COLOURS[side] }, ""));
-}
+  const headings = (name) => runs.map((_, side) => element("th.figure", merged ? `${RUN_NAMES[side]} ${name}` : name));
+  const work = (name, kind) => runs.map((run) => run.rules.find((rule) => rule.name === name)?.[kind] ?? 0);
+  const total = (name, kind) => work(name, kind).reduce((sum, count) => sum + count);
+  const ruleNames = [...RULE_LOOKS.keys()].filter((name) => total(name, "calls") > 0);
+  ruleNames.sort((left, right) => total(right, "cuts") - total(left, "cuts") || total(right, "changes") - total(left, "changes"));
+  const kinds = ruleNames.some((name) => total(name, "changes") > 0) ? ["cuts", "changes"] : ["cuts"];
+  if (ruleNames.length > 0) byId("rules").append(row("", element("th", "rule"), ...kinds.flatMap(headings)));
+  for (const name of ruleNames) byId("rules").append(row(icon(RULE_LOOKS.get(name)), name, ...figures(kinds.flatMap((kind) => work(name, kind)))));
 
-/** Lists the largest subtrees that only one search entered. */
-function fillGaps(select) {
-  const gaps = nodes.filter((node) => node.only !== null && node.parent.only === null).sort((left, right) => right.weight - left.weight);
-  byId("gaps").hidden = gaps.length === 0;
-  for (const node of gaps.slice(0, 6)) {
-    const line = row(`${RUN_NAMES[node.only]} only, at depth ${node.depth}`, plural(node.visit.size, "node"));
-    line.style.color = RUN_COLOURS[node.only];
-    line.onclick = () => select(node);
-    byId("gap-rows").append(line);
+  const add = (look, numbers = []) => byId("legend").append(row(icon(look), look.name, ...figures(numbers)));
+  const looks = new Set(nodes.flatMap((node) => node.looks));
+  add(OUTCOMES.branch);
+  for (const [outcome, key] of [["goal", "goals"], ["dead_end", "dead_ends"], ["memo", "memo_hits"]]) {
+    if (runs.some((run) => run[key] > 0)) add(OUTCOMES[outcome], runs.map((run) => run[key]));
   }
+  for (const look of [OUTCOMES.limit, OUTCOMES.lump]) if (looks.has(look)) add(look);
+  add(FAILED_FOLD);
+  add(SOLVED_FOLD);
+  if (nodes.some(isUnrecorded)) add(UNRECORDED_FOLD);
+  if (merged) RUN_NAMES.forEach((name, side) => add({ name: `entered by ${name} only`, shape: "circle", colour: RUN_COLOURS[side] }));
+
+  runs.forEach((run, side) => byId("stats").append(runPrefix(side), element("pre", run.stats_text)));
+  const abouts = new Map(runs.flatMap((run) => run.rules.map((rule) => [rule.name, rule.about])));
+  for (const name of ruleNames.filter((name) => abouts.get(name))) byId("stats").append(element("p.faint", `${name}: ${abouts.get(name)}`));
 }
 
-function describeVisit(node, visit) {
-  if (!visit) return [node.only === null ? "not shown, as it folded this part" : "not entered"];
-  const rule = trace.rules[visit.rule];
-  const facts = [rule ? `cut by ${rule.name}: ${rule.about}` : OUTCOMES[visit.outcome].name];
-  if (visit.size > 1) facts[0] += `; ${plural(visit.size, "node")} here and below, ${format(visit.goals)} solved`;
-  if (visit.outcome === "memo") facts[0] += visit.goals > 0 ? ", with solutions" : ", with nothing to find";
-  if (visit.deductions.length > 0) facts.push(`deduced by ${[...new Set(visit.deductions)].map((index) => trace.rules[index].name).join(", ")}`);
-  for (const [index, count] of visit.skips) facts.push(`${trace.rules[index].name} skipped moves ${plural(count, "time")}`);
+function fillKeys(rows) {
+  for (const [meaning, keys] of rows) byId("keys").append(row(element("td", ...Object.keys(keys).flatMap((key) => [element("kbd", key), " "])), meaning));
+}
+
+function describeVisit(node, visit, side) {
+  if (!visit) return [node.only === null ? `not shown, as this part was folded when recorded; ${keepAdvice()}` : "not entered"];
+  const { rules } = visit.run;
+  const rule = rules[visit.rule];
+  const solutions = visit.solutions > 0 ? plural(visit.solutions, "solution") : "no solution";
+  const facts = [rule ? `cut by ${rule.name}${rule.about && ": "}${rule.about}` : visit.look.name];
+  if (visit.size > 1) facts[0] += `; ${plural(visit.size, "node")} here and below, ${solutions}`;
+  if (visit.outcome === "memo") facts[0] += `, which stands for ${solutions}`;
+  if (node.depth === 0 && passCount(side) > 1) {
+    const number = whole.children.slice(0, node.place + 1).reduce((sum, root) => sum + (root.visits[side]?.lumped ?? 0), 0);
+    facts.push(`pass ${format(number)} of ${format(passCount(side))}${number < passCount(side) ? "; a count is that of the last pass alone" : ""}`);
+  }
+  if (visit.deductions.length > 0) facts.push(`deduced by ${[...new Set(visit.deductions)].map((index) => rules[index].name).join(", ")}`);
+  for (const [index, count] of visit.skips) facts.push(`${rules[index].name} skipped moves ${plural(count, "time")}`);
+  if (visit.folded && !isUnrecorded(node)) facts.push("its nodes below were folded when recorded");
   return facts;
+}
+
+/** Each search's drawing, or one for both if they are the same. */
+function drawings(node) {
+  const texts = node.visits.map((visit) => visit && drawingOf(visit));
+  const isShared = texts[0] === texts[1];
+  return texts.flatMap((text, side) => {
+    if (text === null || (isShared && side > 0)) return [];
+    const lines = text.split("\n");
+    const columns = lines.reduce((most, line) => Math.max(most, line.length), 1);
+    // One long line is no picture, but a state's `Debug` or the like.
+    const isProse = lines.length === 1 && columns > 40;
+    const picture = element(isProse ? "pre.prose" : "pre", text);
+    picture.style.fontSize = `${isProse ? 12 : clamp(500 / columns, 6, merged ? 12 : 15)}px`;
+    const caption = isShared ? element("strong", "A and B") : inRunColour(side, element("strong", RUN_NAMES[side]));
+    return [element("div", merged ? caption : "", picture)];
+  });
 }
 
 function describe(node, cameBack) {
   const heading = node.depth === 0 ? "The root" : `Move ${node.label}, depth ${format(node.depth)}`;
-  const facts = node.visits.flatMap((visit, side) => describeVisit(node, visit).map((fact) => element("p", runPrefix(side) + fact)));
+  const facts = node.visits.flatMap((visit, side) => describeVisit(node, visit, side).map((fact) => element("p", runPrefix(side) + fact)));
+  if (node.parting) facts.push(element("p", `The searches part here: ${describeSaving(node.parting)} (${node.parting.reason}).`));
+  if (isUnrecorded(node)) facts.push(element("p.notice", `Folded when recorded, so it cannot open; ${keepAdvice()}.`));
   byId("facts").replaceChildren(element("p", element("strong", heading), cameBack ? " (backtracked to here)" : ""), ...facts);
-  const drawing = drawingOf(node) ?? "No drawing of this node is stored.";
-  const columns = drawing.split("\n").reduce((most, line) => Math.max(most, line.length), 1);
-  byId("drawing").textContent = drawing;
-  byId("drawing").style.fontSize = `${Math.max(6, Math.min(15, 470 / columns))}px`;
-  const labels = pathTo(node).slice(1).map((step) => step.label);
-  byId("path").textContent = labels.length > 0 ? `Path: ${labels.length > 300 ? "… " : ""}${labels.slice(-300).join(", ")}` : "";
+  const pictures = drawings(node);
+  const isMissing = pictures.length === 0 && runs.some((run) => run.drawings.length > 0);
+  byId("drawing").replaceChildren(...pictures, isMissing ? element("p.faint", "No drawing of this node is stored.") : "");
+  byId("path").textContent = node.depth > 0 ? `Path: ${pathText(node, 300)}` : "";
   byId("node").dataset.id = node.id;
+}
+
+/** The last moves on the way to a node. */
+function pathText(node, most) {
+  const labels = [];
+  for (let step = node; step.depth > 0 && labels.length < most; step = step.parent) labels.unshift(step.label);
+  return `${node.depth > most ? "… " : ""}${labels.join(", ")}`;
 }

@@ -2,6 +2,7 @@
 
 const SLOT = 26;
 const ROW_HEIGHTS = [17, 60];
+const MOST_SCALE = 2;
 const RADIUS = 6;
 
 const tree = {
@@ -9,10 +10,11 @@ const tree = {
   shown: [],
   width: 0,
   depth: 0,
-  row: 40,
+  /** The height of a row when the tree was last fitted. */
+  fittedRow: 40,
   view: { x: 0, y: 0, scale: 1 },
 
-  isFolded: (node) => (node.children.length > 0 ? !node.open : node.visit.folded),
+  isFolded: (node) => (node.children.length > 0 ? !node.open : node.size > 1),
 
   /** A folded subtree's triangle grows with the logarithm of its nodes, and with its share of all. */
   foldSize: (node) => 12 + 3 * Math.log2(node.weight) + 70 * Math.sqrt(node.weight / whole.weight),
@@ -40,28 +42,40 @@ const tree = {
     }
   },
 
+  /** A wide tree is squeezed sideways only, so rows grow with the scale just once the nodes need the room. */
+  rowHeight() {
+    return Math.max(this.fittedRow, ROW_HEIGHTS[0] * this.view.scale);
+  },
+
   toScreen(node) {
-    return [this.view.x + node.x * this.view.scale, this.view.y + node.depth * this.row * this.view.scale];
+    return [this.view.x + node.x * this.view.scale, this.view.y + node.depth * this.rowHeight()];
   },
 
-  fit(smallestScale = 1e-4) {
+  fittingScale() {
     const { clientWidth, clientHeight } = this.canvas;
-    const rowRoom = (clientHeight - 50) / (this.depth + 1);
-    const scale = Math.max(smallestScale, Math.min(1.2, (clientWidth - 40) / this.width, rowRoom / ROW_HEIGHTS[0]));
-    this.row = Math.max(ROW_HEIGHTS[0], Math.min(rowRoom, ROW_HEIGHTS[1]) / scale);
-    this.view = { x: (clientWidth - this.width * scale) / 2, y: 24, scale };
+    return Math.min(1.2, (clientWidth - 40) / this.width, (clientHeight - 50) / (this.depth + 1) / ROW_HEIGHTS[0]);
   },
 
+  fit(smallestScale = 0) {
+    const scale = Math.max(smallestScale, this.fittingScale());
+    this.fittedRow = Math.min((this.canvas.clientHeight - 50) / (this.depth + 1), ROW_HEIGHTS[1]);
+    this.view = { x: (this.canvas.clientWidth - this.width * scale) / 2, y: 24, scale };
+  },
+
+  /** Keeps the point at `x` and `y` still. Far out, it zooms twice as fast. */
   zoom(factor, x, y) {
     const { view } = this;
-    const change = Math.min(3, Math.max(1e-4, view.scale * factor)) / view.scale;
-    this.view = { x: x + (view.x - x) * change, y: y + (view.y - y) * change, scale: view.scale * change };
+    const depth = (y - view.y) / this.rowHeight();
+    const least = Math.min(view.scale, this.fittingScale() / 2);
+    const scale = clamp(view.scale * factor ** (view.scale < 0.1 ? 2 : 1), least, MOST_SCALE);
+    [view.x, view.scale] = [x + ((view.x - x) * scale) / view.scale, scale];
+    view.y = y - depth * this.rowHeight();
   },
 
   bringIntoView(node) {
     const [x, y] = this.toScreen(node);
     const { clientWidth, clientHeight } = this.canvas;
-    if (x < 20 || x > clientWidth - 20) this.view.x += clientWidth / 2 - x;
+    if (x < 15 || x > clientWidth - 15) this.view.x += clientWidth / 2 - x;
     if (y < 15 || y > clientHeight - 35) this.view.y += clientHeight / 2 - y;
   },
 
@@ -92,7 +106,7 @@ const tree = {
       const [parentX, parentY] = node.parent === whole ? [x, y] : this.toScreen(node.parent);
       if (Math.max(x, parentX) < -80 || Math.min(x, parentX) > clientWidth + 80 || y < -160 || parentY > clientHeight) continue;
       const pixel = Math.round(y / 2) * 8192 + Math.round(Math.min(Math.max(x, -80), clientWidth + 80) / 2);
-      if (taken.has(pixel) && !onPath.has(node) && node.visit.outcome !== "goal") continue;
+      if (taken.has(pixel) && !onPath.has(node) && !node.isGoal) continue;
       taken.add(pixel);
       context.globalAlpha = node.id > reached ? 0.2 : 1;
       context.strokeStyle = RUN_COLOURS[node.only] ?? (onPath.has(node) ? "#1d2433" : "#b4bccb");
@@ -110,7 +124,7 @@ const tree = {
     context.strokeStyle = "#1d2433";
     context.lineWidth = 2;
     context.beginPath();
-    context.arc(x, y, Math.max(6, RADIUS * scale + 5), 0, 2 * Math.PI);
+    context.arc(x, y, Math.max(6, RADIUS * scale * selected.looks.length + 5), 0, 2 * Math.PI);
     context.stroke();
   },
 
@@ -124,21 +138,22 @@ const tree = {
       context.moveTo(x, y);
       context.lineTo(x + size / 2, y + size);
       context.lineTo(x - size / 2, y + size);
-      context.fillStyle = (node.goals > 0 ? SOLVED_FOLD : FAILED_FOLD).colour;
-      context.fill();
+      paint(context, { ...(node.solved ? SOLVED_FOLD : FAILED_FOLD), isHollow: isUnrecorded(node) && size > 6 });
       if (showsText) {
         context.fillStyle = "#5d667a";
         context.textAlign = "center";
-        context.fillText(compact.format(node.visit.size), x, y + size + 11);
+        context.fillText(compact.format(node.size), x, y + size + 11);
       }
     }
-    const radius = Math.max(node.visit.outcome === "goal" ? 3.5 : 1.5, RADIUS * scale);
+    const radius = Math.max(node.isGoal ? 3.5 : 1.5, RADIUS * scale);
     if (node.only !== null) drawShape(context, { shape: "circle", colour: `${RUN_COLOURS[node.only]}55` }, x, y, radius * 1.8);
-    drawShape(context, node.look, x, y, radius);
+    // Where two searches made different things of the node, A's is on the left and B's on the right.
+    const spread = (node.looks.length - 1) * radius;
+    node.looks.forEach((look, side) => drawShape(context, look, x + (2 * side - 1) * spread, y, radius));
     if (showsText && node.label.length <= (isOnPath ? 24 : 4)) {
       context.fillStyle = "#5d667a";
       context.textAlign = "right";
-      context.fillText(node.label, x - radius - 2, y - 1);
+      context.fillText(node.label, x - spread - radius - 2, y - 1);
     }
   },
 };

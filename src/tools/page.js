@@ -1,0 +1,49 @@
+// What both pages use. All text goes in as text nodes, so that no name or label can become markup.
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const numberFormat = new Intl.NumberFormat("en-US");
+const format = (number) => numberFormat.format(number);
+const plural = (number, noun) => `${format(number)} ${noun}${Number(number) === 1 ? "" : "s"}`;
+const clamp = (number, least, most) => Math.max(least, Math.min(most, number));
+
+/** `tag` may name a class too, as in "p.notice". */
+function element(tag, ...content) {
+  const [name, className] = tag.split(".");
+  const made = Object.assign(document.createElement(name), className && { className });
+  made.append(...content);
+  return made;
+}
+
+const button = (onclick, ...content) => Object.assign(element("button", ...content), { onclick });
+
+/** Text that a line may break in after each comma, which a policy has no spaces for. */
+const breakable = (text) => text.split(/(?<=,)(?=\D)/).flatMap((part) => [part, element("wbr")]);
+
+/** Makes the buttons in `group` one stop for Tab, with the arrow keys moving among them. */
+function moveByArrows(group) {
+  const buttons = [...group.querySelectorAll("button")];
+  const stopAt = (chosen) => buttons.forEach((other) => (other.tabIndex = other === chosen ? 0 : -1));
+  stopAt(buttons[0]);
+  group.onkeydown = (event) => {
+    const at = buttons.indexOf(event.target);
+    const to = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: Infinity }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const next = buttons[clamp(to, 0, buttons.length - 1)];
+    stopAt(next);
+    next.focus();
+  };
+  return group;
+}
+
+/** The 2D context of a canvas, cleared, and sharp on a dense screen. */
+function freshContext(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
+  canvas.width = width * devicePixelRatio;
+  canvas.height = height * devicePixelRatio;
+  const context = canvas.getContext("2d");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = "11px system-ui, sans-serif";
+  return context;
+}

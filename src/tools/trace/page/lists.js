@@ -1,0 +1,72 @@
+// The ranked lists: the costliest failed subtrees, and the places where two searches part.
+
+const LISTED_FAILURES = 10;
+const LISTED_PARTINGS = 50;
+
+/** The largest subtrees without a solution that lie in no other. */
+function findFailures() {
+  const found = new Map();
+  runs.forEach((run, side) => {
+    const stack = [...whole.children];
+    // Where a whole pass failed, its first fork shows more than its root.
+    const trunk = new Set(stack);
+    for (const node of stack) {
+      const visit = node.visits[side];
+      if (!visit || visit.outcome === "lump") continue;
+      const children = node.children.filter((child) => child.visits[side]);
+      if (trunk.has(node) && children.length === 1) trunk.add(children[0]);
+      if (visit.solutions > 0 || (trunk.has(node) && children.length > 0)) {
+        for (const child of children) stack.push(child);
+      } else if (visit.size > (found.get(node)?.size ?? 1) && (visit.size >= run.failure_floor || !node.parent.solved)) {
+        found.set(node, { node, side, size: visit.size });
+      }
+    }
+  });
+  return [...found.values()].sort((left, right) => right.size - left.size || left.node.id - right.node.id).slice(0, LISTED_FAILURES);
+}
+
+const failures = findFailures();
+
+const partings = (merged?.partings ?? []).map(([id, [first, second], reason]) => {
+  const parting = { node: nodes[Math.max(1, id)], side: first < second ? 0 : 1, saved: Math.abs(first - second), reason };
+  return (nodes[id].parting = parting);
+});
+partings.sort((left, right) => right.saved - left.saved);
+const listedPartings = partings.slice(0, LISTED_PARTINGS);
+
+const describeSaving = ({ side, saved }) => `${RUN_NAMES[side]} saves ${plural(saved, "node")}`;
+const listButtons = [];
+
+function fillList(id, entries, go, describeEntry) {
+  byId(`${id}-section`).hidden = entries.length === 0;
+  for (const entry of entries) {
+    const [text, figure] = describeEntry(entry);
+    const made = button(() => go(entry.node), element("span", text), inRunColour(entry.side, element("span.figure", figure)));
+    listButtons.push([entry.node, byId(id).appendChild(made)]);
+  }
+  moveByArrows(byId(id));
+}
+
+function markListed(selected) {
+  for (const [node, made] of listButtons) made.ariaCurrent = node === selected;
+}
+
+function fillSavings() {
+  const sum = (some) => some.reduce((total, { saved }) => total + saved, 0);
+  const bySide = [1, 0].map((side) => partings.filter((parting) => parting.side === side)).filter((some) => some.length > 0);
+  const parts = bySide.map((some) => `${describeSaving({ side: some[0].side, saved: sum(some) })} at ${plural(some.length, "parting")}`);
+  const gap = whole.visits[0].size - whole.visits[1].size;
+  if (parts.length > 1) parts.push(`in all, ${gap === 0 ? "neither saves any" : describeSaving({ side: gap > 0 ? 1 : 0, saved: Math.abs(gap) })}`);
+  byId("saving").textContent = `${parts.join("; ") || "Neither search saves a node anywhere"}.`;
+  byId("partings-section").hidden = false;
+  byId("by-reason").hidden = parts.length === 0;
+  const reasons = [...Map.groupBy(partings, ({ side, reason }) => runPrefix(side) + reason)].map(([reason, some]) => [reason, sum(some)]);
+  for (const [reason, saved] of reasons.sort((left, right) => right[1] - left[1])) byId("reasons").append(row(reason, ...figures([saved])));
+}
+
+function fillLists(go) {
+  const place = (node) => (node.depth === 0 ? "the root" : `depth ${format(node.depth)}: ${pathText(node, node.label.length > 4 ? 1 : 5)}`);
+  fillList("failures", failures, go, ({ node, side, size }) => [place(node), runPrefix(side) + plural(size, "node")]);
+  fillList("partings", listedPartings, go, ({ node, side, saved, reason }) => [`depth ${format(node.depth)}, ${reason}`, `${RUN_NAMES[side]} saves ${format(saved)}`]);
+  if (merged) fillSavings();
+}
