@@ -1,7 +1,9 @@
 """Tests of the release binary that need more than Rust. TREMAUX names the binary."""
 
 import os
+import socket
 import subprocess
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +12,24 @@ import pytest
 Run = Callable[..., str]
 TREMAUX = os.environ["TREMAUX"]
 CHECKOUT = Path(__file__).resolve().parent.parent
+LOOPBACK = "127.0.0.1"
+
+
+def wait_for(condition: Callable[[], object], seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def lines(path: Path) -> list[bytes]:
+    """The whole lines of a file that may be growing, or not there yet."""
+    return path.read_bytes().split(b"\n")[:-1] if path.exists() else []
 
 
 @pytest.fixture
