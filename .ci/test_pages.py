@@ -76,6 +76,10 @@ def whole_tree(tremaux: Run, words: str, text: str) -> list[dict]:
 
 def resize(page: Page, width: int, height: int) -> None:
     page.set_viewport_size({"width": width, "height": height})
+    next_frame(page)
+
+
+def next_frame(page: Page) -> None:
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
@@ -206,7 +210,8 @@ def test_a_large_search_can_be_explored(show: Show, page: Page) -> None:
     page.hover("#tree")
     for _ in range(12):
         page.mouse.wheel(0, -500)
-    page.wait_for_function("tree.view.scale >= 1")
+    next_frame(page)
+    assert page.evaluate("tree.view.scale") >= 1
     assert 17 <= page.evaluate("tree.toScreen(nodes[2])[1] - tree.toScreen(nodes[1])[1]") <= 60
     page.keyboard.press("g")
     assert page.inner_text("#drawing").count("Q") == 12
@@ -223,16 +228,16 @@ def test_a_subtree_folded_when_recorded_says_how_to_keep_it(show: Show, page: Pa
     assert page.inner_text("#notices") == ""
 
 
-@pytest.mark.parametrize(("keep", "saver"), [(100_000, "B"), (300, "B"), (300, "A")])
+@pytest.mark.parametrize(("keep", "saver"), [(100_000, "B"), (2000, "B"), (2000, "A")])
 def test_partings_are_ranked_by_nodes_saved(
     tremaux: Run, show: Show, page: Page, keep: int, saver: str
 ) -> None:
-    words, policies = "trace tempter --task count", ["none", "distance,colours,memo"]
-    large, small = (whole_tree(tremaux, f"{words} --policy {p}", SMALL_MAZE) for p in policies)
+    words, policies = "trace tempter --task count", ["distance", "distance,colours,memo"]
+    large, small = (whole_tree(tremaux, f"{words} --policy {p}", OPEN_MAZE) for p in policies)
     sizes = {node["path"]: node["size"] for node in large}
     savings = sorted((sizes[node["path"]] - 1 for node in small if node["size"] == 1), reverse=True)
     first, second = policies if saver == "B" else policies[::-1]
-    show(f"{words} --policy {first} --policy {second} --keep {keep}", SMALL_MAZE)
+    show(f"{words} --policy {first} --policy {second} --keep {keep}", OPEN_MAZE)
 
     assert f"{saver} saves {len(large) - len(small):,} nodes" in page.inner_text("#saving")
     assert numbers(" ".join(page.locator("#partings .figure").all_inner_texts()))[:3] == savings[:3]
@@ -245,7 +250,7 @@ def test_partings_are_ranked_by_nodes_saved(
 
 
 def test_a_merged_trace_has_the_boards_and_memo_hits_of_both(show: Show, page: Page) -> None:
-    show("trace tempter --task count --policy classic --policy classic,memo", SMALL_MAZE)
+    show("trace tempter --task count --policy classic --policy classic,memo", OPEN_MAZE)
     assert "memo hit" in page.inner_text("#partings button")
     page.click("#partings button")
     assert page.evaluate("selected.looks.map((look) => look.name)") == ["branch", "memo hit"]
@@ -263,7 +268,7 @@ def test_keys_work_after_a_click(show: Show, page: Page) -> None:
     assert page.evaluate("tree.shown.length") == 1
     page.keyboard.press("Space")
     assert page.inner_text("#play") == "Pause"
-    page.wait_for_function("selected.id > 2")
+    page.wait_for_selector('#node:not([data-id="1"])')
     page.keyboard.press("Space")
     tab_to(page, "#rewind")
     page.keyboard.press("Enter")

@@ -42,7 +42,7 @@ function moveByArrows(group) {
 function freshContext(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
   canvas.width = width * devicePixelRatio;
   canvas.height = height * devicePixelRatio;
-  const context = canvas.getContext("2d");
+  const context = canvas.getContext("2d", { willReadFrequently: true });
   context.scale(devicePixelRatio, devicePixelRatio);
   context.font = "11px system-ui, sans-serif";
   return context;

@@ -21,9 +21,9 @@ pub(super) struct Merged {
 }
 
 /// A row that both searches entered, the nodes that each spent on children of it that the other
-/// lacks, and why they differ.
+/// lacks, why they differ, and whether that is certain or a sum over folded nodes.
 #[derive(Serialize)]
-struct Parting(usize, [u64; 2], String);
+struct Parting(usize, [u64; 2], String, bool);
 
 /// What the children of a node are matched by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -94,11 +94,8 @@ pub(super) fn merge(runs: [&Run; 2]) -> Merged {
                 let saver = usize::from(apart[1] < apart[0]);
                 let [own, other] =
                     [saver, 1 - saver].map(|side| (runs[side], kept(side, indices[side])));
-                merged.partings.push(Parting(
-                    merged.rows.len(),
-                    apart,
-                    reason(own, other, is_certain),
-                ));
+                let reason = reason(own, other, is_certain);
+                merged.partings.push(Parting(merged.rows.len(), apart, reason, is_certain));
             }
         }
         merged.rows.push((pair, only));

@@ -27,11 +27,12 @@ function findFailures() {
 
 const failures = findFailures();
 
-const partings = (merged?.partings ?? []).map(([id, [first, second], reason]) => {
-  const parting = { node: nodes[Math.max(1, id)], side: first < second ? 0 : 1, saved: Math.abs(first - second), reason };
-  return (nodes[id].parting = parting);
+const partings = (merged?.partings ?? []).map(([id, [first, second], reason, isCertain]) => {
+  const [node, side] = [nodes[Math.max(1, id)], first < second ? 0 : 1];
+  return (nodes[id].parting = { node, side, saved: Math.abs(first - second), larger: Math.max(first, second), reason, isCertain });
 });
-partings.sort((left, right) => right.saved - left.saved);
+// A folded subtree sums many partings up, so it does not rank among single ones.
+partings.sort((left, right) => right.isCertain - left.isCertain || right.saved - left.saved);
 const listedPartings = partings.slice(0, LISTED_PARTINGS);
 
 const describeSaving = ({ side, saved }) => `${RUN_NAMES[side]} saves ${plural(saved, "node")}`;
@@ -53,13 +54,12 @@ function markListed(selected) {
 
 function fillSavings() {
   const sum = (some) => some.reduce((total, { saved }) => total + saved, 0);
-  const bySide = [1, 0].map((side) => partings.filter((parting) => parting.side === side)).filter((some) => some.length > 0);
-  const parts = bySide.map((some) => `${describeSaving({ side: some[0].side, saved: sum(some) })} at ${plural(some.length, "parting")}`);
   const gap = whole.visits[0].size - whole.visits[1].size;
-  if (parts.length > 1) parts.push(`in all, ${gap === 0 ? "neither saves any" : describeSaving({ side: gap > 0 ? 1 : 0, saved: Math.abs(gap) })}`);
-  byId("saving").textContent = `${parts.join("; ") || "Neither search saves a node anywhere"}.`;
+  const total = gap === 0 ? "Neither saves a node" : describeSaving({ side: gap > 0 ? 1 : 0, saved: Math.abs(gap) });
+  const hidden = partings.reduce((most, { isCertain, larger }) => Math.max(most, isCertain ? 0 : larger), 0);
+  byId("saving").append(`${total} in all.`, hidden > 0 ? element("span.faint", ` Folded subtrees may hide partings of up to ${plural(hidden, "node")}.`) : "");
   byId("partings-section").hidden = false;
-  byId("by-reason").hidden = parts.length === 0;
+  byId("by-reason").hidden = partings.length === 0;
   const reasons = [...Map.groupBy(partings, ({ side, reason }) => runPrefix(side) + reason)].map(([reason, some]) => [reason, sum(some)]);
   for (const [reason, saved] of reasons.sort((left, right) => right[1] - left[1])) byId("reasons").append(row(reason, ...figures([saved])));
 }

@@ -16,7 +16,7 @@ const OUTCOMES = {
 };
 const FAILED_FOLD = { name: "folded, no solution", shape: "triangle", colour: "#e59a94" };
 const SOLVED_FOLD = { name: "folded, with solutions", shape: "triangle", colour: "#7cc79b" };
-const UNRECORDED_FOLD = { name: "folded when recorded; cannot open", shape: "triangle", colour: "#7d8799", isHollow: true };
+const UNRECORDED_FOLD = { name: "folded when recorded", shape: "triangle", colour: "#7d8799", isHollow: true };
 const RULE_LOOKS = new Map(
   [...new Set(runs.flatMap((run) => run.rules.map((rule) => rule.name)))].map((name, index) => [
     name,

@@ -44,7 +44,10 @@ function fillLegend() {
   if (ruleNames.length > 0) byId("rules").append(row("", element("th", "rule"), ...kinds.flatMap(headings)));
   for (const name of ruleNames) byId("rules").append(row(icon(RULE_LOOKS.get(name)), name, ...figures(kinds.flatMap((kind) => work(name, kind)))));
 
-  const add = (look, numbers = []) => byId("legend").append(row(icon(look), look.name, ...figures(numbers)));
+  const add = (look, numbers = []) => {
+    const name = Object.assign(element("td", look.name), { colSpan: 1 + runs.length - numbers.length });
+    byId("legend").append(row(icon(look), name, ...numbers.map((number, side) => inRunColour(side, ...figures([number])))));
+  };
   const looks = new Set(nodes.flatMap((node) => node.looks));
   add(OUTCOMES.branch);
   for (const [outcome, key] of [["goal", "goals"], ["dead_end", "dead_ends"], ["memo", "memo_hits"]]) {
@@ -103,7 +106,7 @@ function drawings(node) {
 function describe(node, cameBack) {
   const heading = node.depth === 0 ? "The root" : `Move ${node.label}, depth ${format(node.depth)}`;
   const facts = node.visits.flatMap((visit, side) => describeVisit(node, visit, side).map((fact) => element("p", runPrefix(side) + fact)));
-  if (node.parting) facts.push(element("p", `The searches part here: ${describeSaving(node.parting)} (${node.parting.reason}).`));
+  if (node.parting) facts.push(element("p", `The searches part ${node.parting.isCertain ? "here" : "below"}: ${describeSaving(node.parting)} (${node.parting.reason}).`));
   if (isUnrecorded(node)) facts.push(element("p.notice", `Folded when recorded, so it cannot open; ${keepAdvice()}.`));
   byId("facts").replaceChildren(element("p", element("strong", heading), cameBack ? " (backtracked to here)" : ""), ...facts);
   const pictures = drawings(node);
