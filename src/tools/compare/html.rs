@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use super::render::Block;
-use super::results::{Comparison, Disagreement, PolicyResult};
-use super::tune::Tuning;
+use super::results::{Comparison, Disagreement, PolicyResult, Tuning};
 use crate::tools::page;
 
 struct Page<'a> {
@@ -70,13 +69,7 @@ impl Tuning {
         let (comparison, disagreements) = (self.confirmation.as_ref(), &self.disagreements);
         let title = comparison
             .map_or("Tuning".into(), |of| format!("{}: tuning for {}", of.problem, of.task));
-        Page {
-            title,
-            blocks: vec![Block::Text(self.to_string())],
-            comparison,
-            disagreements,
-            tuned: Some(&self.policy),
-        }
-        .html(trace_command)
+        Page { title, blocks: self.blocks(), comparison, disagreements, tuned: Some(&self.policy) }
+            .html(trace_command)
     }
 }
