@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::batch::Report;
 use crate::tools::figures::plural;
+use crate::tools::persist::json::json_line;
 use crate::{Plugin, Search, Task};
 
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ struct Counted {
 }
 
 pub(super) fn push_json(text: &mut String, value: &impl Serialize) {
-    *text += &serde_json::to_string(value).expect("output holds only strings, numbers and lists");
+    *text += &json_line(value);
     text.push('\n');
 }
 

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::Failure;
 use super::console::INTERRUPT;
+use crate::tools::plugin::{Setting, Settings, find_setting};
 use crate::{Plugin, Policy, Search, Task};
 
 #[derive(Parser)]
@@ -57,6 +58,9 @@ pub(super) enum Command {
         /// Draw each solution below it
         #[arg(long)]
         show: bool,
+        /// Write them to F; with --checkpoint, F has each of them once, however the runs end
+        #[arg(short, long, value_name = "F")]
+        output: Option<PathBuf>,
     },
     /// Write the search tree of one case
     Trace(Trace),
@@ -101,6 +105,9 @@ pub(super) enum Command {
         /// A file of results whose best solution the jobs need only beat
         #[arg(long, value_name = "RESULTS")]
         best: Option<PathBuf>,
+        /// What `split` wrote, for jobs that are taken from results and so lack their case
+        #[arg(long, value_name = "JOBS")]
+        cases: Option<PathBuf>,
     },
     /// Print the answer, if the results settle it
     Merge {
@@ -141,6 +148,18 @@ pub(super) struct Cases {
     /// Give a setting from `list` its value, for the cases above any line of the file that sets it
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
     pub settings: Vec<(String, String)>,
+}
+
+impl Cases {
+    /// The values of `--set`, each in the one form that its setting gives it.
+    pub fn settings(&self, declared: &[Setting]) -> Result<Settings, Failure> {
+        let read = |(name, value): &(String, String)| {
+            find_setting(declared, name)
+                .and_then(|setting| Ok((setting.name.into(), setting.canonical(value)?)))
+                .map_err(|cause| Failure::at(format_args!("--set {name}"), cause))
+        };
+        self.settings.iter().map(read).collect()
+    }
 }
 
 /// Cases, and the task that a command runs on them.

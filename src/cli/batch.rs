@@ -12,6 +12,7 @@ use super::cases::CaseReader;
 use super::console::{INTERRUPT, lock, print, remark};
 use super::meter::Meter;
 use super::{Failure, Status};
+use crate::tools::persist::checkpoint::Record;
 use crate::{Plugin, Search};
 
 /// Cases are taken in chunks of about this much work, so that threads seldom meet at a lock.
@@ -27,6 +28,8 @@ pub(super) struct Report {
     pub answers: String,
     pub remarks: String,
     pub nodes: u64,
+    /// For the checkpoint.
+    pub records: Vec<(u64, Record)>,
     pub stopped: bool,
     /// Nothing after this is printed.
     pub last: bool,
@@ -46,7 +49,7 @@ pub(super) trait Handler<P: Plugin>: Sync {
     ) -> Result<(), Failure>;
 
     /// Called often. Returns once all that was printed directly has left the process.
-    fn flush(&self) -> Result<(), Failure>;
+    fn flush(&self, records: Vec<(u64, Record)>) -> Result<(), Failure>;
 }
 
 /// A handler's link to the batch.
@@ -158,6 +161,7 @@ impl<'a, P: Plugin> Batch<'a, P> {
             borrowed_threads: 0,
         };
         let ended = worker.run();
+        let ended = ended.and(self.handler.flush(std::mem::take(&mut worker.report.records)));
         let mut desk = lock(&self.desk);
         desk.spare_threads += 1;
         if let Err(failure) = ended {
@@ -211,9 +215,9 @@ impl<'a, P: Plugin> Batch<'a, P> {
     }
 
     /// Prints the report, and any that waited for it, once all before it are printed.
-    fn deliver(&self, place: u64, report: Report) -> Result<(), Failure> {
+    fn deliver(&self, place: u64, mut report: Report) -> Result<(), Failure> {
         self.meter.add(report.cases, report.bytes, report.nodes);
-        self.handler.flush()?;
+        self.handler.flush(std::mem::take(&mut report.records))?;
         let desk = &mut *lock(&self.desk);
         let size =
             |report: &Report| report.answers.len() + report.remarks.len() + size_of::<Report>();
@@ -265,7 +269,7 @@ impl<P: Plugin> Worker<'_, '_, '_, P> {
                 if self.borrowed_threads > 0 {
                     lock(&batch.desk).spare_threads += std::mem::take(&mut self.borrowed_threads);
                 }
-                if !batch.side_by_side && !self.report.remarks.is_empty() {
+                if !batch.side_by_side && !self.report.remarks.is_empty() && !self.report.last {
                     self.deliver()?;
                 }
             }

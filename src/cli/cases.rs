@@ -6,6 +6,7 @@ use super::Failure;
 use super::args::Cases;
 use super::console::Source;
 use crate::tools::figures::plural;
+use crate::tools::plugin::Settings;
 use crate::{Case, Input, Plugin};
 
 /// Streams all cases, or the one that `--case` names.
@@ -21,10 +22,11 @@ impl<P: Plugin> CaseReader<P> {
     }
 
     pub fn open(cases: &Cases) -> Result<Self, Failure> {
-        Self::new(Source::open(cases.file.as_deref())?, cases.case).with(&cases.settings)
+        Self::new(Source::open(cases.file.as_deref())?, cases.case)
+            .with(&cases.settings(P::SETTINGS)?)
     }
 
-    pub fn with(mut self, settings: &[(String, String)]) -> Result<Self, Failure> {
+    pub fn with(mut self, settings: &Settings) -> Result<Self, Failure> {
         for (name, value) in settings {
             let set = self.input.set::<P>(name, value);
             set.map_err(|error| Failure::at(format_args!("--set {name}"), error.cause))?;

@@ -1,5 +1,6 @@
 //! `split`, `work` and `merge`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,11 +68,27 @@ fn remember(earlier: &mut Vec<JobResult>, result: JobResult) {
     }
 }
 
+/// A job of each case, so that the text of a case is in memory once and a job may lack it.
+#[derive(Default)]
+struct KnownCases(HashMap<String, Job>);
+
+impl KnownCases {
+    fn read(&mut self, line: &str) -> Result<Job, PersistError> {
+        let job = Job::parse(line)?;
+        if let Some(known) = self.0.get(&job.text_fingerprint) {
+            return Ok(job.with_case_of(known));
+        }
+        self.0.extend(job.has_case().then(|| (job.text_fingerprint.clone(), job.clone())));
+        Ok(job)
+    }
+}
+
 impl Cli {
     pub(super) fn work(
         &self,
         jobs: Option<&Path>,
         best: Option<&Path>,
+        cases: Option<&Path>,
         shared: &Shared,
     ) -> Result<Status, Failure> {
         if !shared.policy.is_empty() {
@@ -84,9 +101,13 @@ impl Cli {
                 Ok(())
             })?;
         }
+        let mut known = KnownCases::default();
+        if cases.is_some() {
+            for_each_line(cases, |line, placed| known.read(line).map(drop).map_err(placed))?;
+        }
         catch_signals();
         let ended = for_each_line(jobs, |line, placed| {
-            let job = Job::parse(line).map_err(placed)?;
+            let job = known.read(line).map_err(placed)?;
             let result =
                 self.find(&job.search.problem)?.work(&job, &earlier, shared).map_err(placed)?;
             print(&(result.line() + "\n"))?;
@@ -107,9 +128,9 @@ impl Cli {
         pending: bool,
         style: Style,
     ) -> Result<Status, Failure> {
-        let mut jobs = Vec::new();
+        let (mut jobs, mut known) = (Vec::new(), KnownCases::default());
         for_each_line(Some(jobs_path), |line, placed| {
-            Job::parse(line).map(|job| jobs.push(job)).map_err(placed)
+            known.read(line).map(|job| jobs.push(job)).map_err(placed)
         })?;
         let mut results =
             Results::new(jobs).map_err(|error| Failure::at(jobs_path.display(), error))?;

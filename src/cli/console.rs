@@ -2,13 +2,17 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use same_file::Handle;
+
 use super::{Failure, Status};
+use crate::tools::persist::draft::{Draft, resolve, scratch_beside};
+use crate::tools::persist::record::Fingerprint;
 use crate::{Cancel, Input};
 
 /// Used by Ctrl-C and SIGTERM, and by whatever else ends a run early.
@@ -17,8 +21,7 @@ static WAITING_FOR_INPUT: AtomicBool = AtomicBool::new(false);
 
 /// From here on, a signal stops the searches, so that what is known can be printed and saved.
 pub(super) fn catch_signals() {
-    // A program that has a handler of its own keeps it.
-    let _ = ctrlc::set_handler(|| {
+    super::signals::on_request_to_stop(|| {
         let repeated = INTERRUPT.is_cancelled();
         INTERRUPT.cancel();
         // A blocked read cannot be cancelled; by now the running cases have had their say.
@@ -65,12 +68,24 @@ impl Source {
         Ok(Self { name: path.display().to_string(), bytes, reader: Box::new(Watched(file)) })
     }
 
-    /// Reads all of it, and leaves it to be read again.
-    pub fn contents(&mut self) -> Result<Vec<u8>, Failure> {
-        let mut bytes = Vec::new();
-        self.reader.read_to_end(&mut bytes).map_err(|error| Failure::at(&self.name, error))?;
-        self.reader = Box::new(io::Cursor::new(bytes.clone()));
-        Ok(bytes)
+    /// The same with the fingerprint of all of it. What cannot be read twice is copied to a scratch
+    /// file on the disk of `beside`.
+    pub fn fingerprinted(path: Option<&Path>, beside: &Path) -> Result<(Self, String), Failure> {
+        let mut source = Self::open(path)?;
+        let reopened = path.filter(|_| source.bytes.is_some()).map(File::open);
+        let mut file = match reopened {
+            Some(file) => file.map_err(|error| Failure::at(&source.name, error))?,
+            None => scratch_beside(beside).map_err(|error| Failure::at(beside.display(), error))?,
+        };
+        let mut sum = Fingerprint::default();
+        let mut read = || {
+            if source.bytes.is_none() {
+                source.bytes = Some(io::copy(&mut source.reader, &mut file)?);
+            }
+            file.rewind().and_then(|()| io::copy(&mut file, &mut sum)).and_then(|_| file.rewind())
+        };
+        read().map_err(|error| Failure::at(&source.name, error))?;
+        Ok((Self { reader: Box::new(Watched(file)), ..source }, sum.to_string()))
     }
 
     pub fn into_input(self) -> Input<'static> {
@@ -99,7 +114,7 @@ pub(super) struct Destination<'a> {
     path: &'a Path,
     /// Its extension, in lower case.
     pub format: &'static str,
-    pub file: tempfile::NamedTempFile,
+    pub file: Draft,
 }
 
 impl<'a> Destination<'a> {
@@ -115,17 +130,8 @@ impl<'a> Destination<'a> {
         let format = format.ok_or_else(|| {
             Failure::at(path.display(), format!("the name must end in .{}", formats.join(", .")))
         })?;
-        if input
-            .and_then(|input| input.canonicalize().ok())
-            .is_some_and(|input| path.canonicalize().is_ok_and(|output| output == input))
-        {
-            return Err(Failure::at(
-                path.display(),
-                "this is the input; choose another name for the output",
-            ));
-        }
-        let file = crate::tools::persist::draft_of(path)
-            .map_err(|error| Failure::at(path.display(), error))?;
+        spare_input(path, input)?;
+        let file = Draft::new(path).map_err(|error| Failure::at(path.display(), error))?;
         Ok(Self { path, format, file })
     }
 
@@ -136,9 +142,35 @@ impl<'a> Destination<'a> {
     /// Adds `text`, and puts the file in place.
     pub fn finish(mut self, text: &str) -> Result<(), Failure> {
         self.file.write_all(text.as_bytes()).map_err(|error| self.fail(error))?;
-        self.file
-            .persist(self.path)
-            .map(drop)
-            .map_err(|failure| Failure::at(self.path.display(), failure.error))
+        self.file.replace().map(drop).map_err(|error| Failure::at(self.path.display(), error))
     }
+}
+
+/// Whether these are two names of one regular file, which need not exist yet.
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+    let place = |path| {
+        let target = resolve(path);
+        Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+    };
+    if one.exists() {
+        one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+    } else {
+        place(one).is_some_and(|one| Some(one) == place(other))
+    }
+}
+
+/// Fails if writing `output` would destroy the input, which may be redirected from it.
+pub(super) fn spare_input(output: &Path, input: Option<&Path>) -> Result<(), Failure> {
+    let is_stdin = || Some(Handle::stdin().ok()? == Handle::from_path(output).ok()?);
+    let is_input = match input.filter(|path| *path != "-") {
+        Some(input) => is_same_file(output, input),
+        None => output.is_file() && is_stdin() == Some(true),
+    };
+    if is_input {
+        return Err(Failure::at(
+            output.display(),
+            "this is the input; choose another name to write to",
+        ));
+    }
+    Ok(())
 }

@@ -11,8 +11,10 @@ mod console;
 mod estimate;
 mod list;
 mod listing;
+mod listing_file;
 mod meter;
 mod saver;
+mod signals;
 mod solve;
 mod trace;
 
@@ -157,8 +159,8 @@ impl Cli {
             | Command::Compare(args::Compare { job, .. })
             | Command::Estimate(job)
             | Command::Split { job, .. } => &job.cases.problem,
-            Command::Work { jobs, best } => {
-                return self.work(jobs.as_deref(), best.as_deref(), shared);
+            Command::Work { jobs, best, cases } => {
+                return self.work(jobs.as_deref(), best.as_deref(), cases.as_deref(), shared);
             }
             &Command::Merge { ref jobs, ref results, pending, show } => {
                 return self.merge(jobs, results, pending, Style { json: shared.json, show });
@@ -228,17 +230,17 @@ impl<P: Plugin> AnyPlugin for Registered<P> {
 
     fn run(&self, command: &Command, shared: &Shared) -> Result<Status, Failure> {
         let book = &self.book();
-        let solve = |cases, task, limit, show| {
-            solve::run(book, &solve::Request { cases, task, limit, show }, shared)
+        let solve = |cases, task, limit, show, output| {
+            solve::run(book, &solve::Request { cases, task, limit, show, output }, shared)
         };
         match command {
             Command::List { .. } => print(&self.describe(shared.json)?).map(|()| Status::Finished),
-            &Command::Solve { ref cases, show } => solve(cases, Task::Solve, None, show),
+            &Command::Solve { ref cases, show } => solve(cases, Task::Solve, None, show, None),
             &Command::Count { ref cases, limit } => {
-                solve(cases, Task::Count { limit }, None, false)
+                solve(cases, Task::Count { limit }, None, false, None)
             }
-            &Command::Enumerate { ref cases, limit, show } => {
-                solve(cases, Task::Enumerate, limit, show)
+            &Command::Enumerate { ref cases, limit, show, ref output } => {
+                solve(cases, Task::Enumerate, limit, show, output.as_deref())
             }
             Command::Trace(args) => trace::run(book, args, shared),
             Command::Compare(args) => compare::run(book, args, shared),

@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::Failure;
 use super::console::lock;
+use super::listing_file::ListingFile;
 use crate::Frontier;
-use crate::tools::persist::{Checkpoint, SearchId};
+use crate::tools::persist::SearchId;
+use crate::tools::persist::checkpoint::{CheckpointFile, Head, Output, Record};
+use crate::tools::plugin::Settings;
 
 const DEFAULT_EVERY: Duration = Duration::from_secs(5);
 /// Unless told how often to save, a run works this many times as long as its last save took.
@@ -16,44 +19,109 @@ const WORK_PER_SAVE: u32 = 100;
 pub(super) struct Saver {
     pub name: String,
     pub every: Option<Duration>,
-    /// With when the next save is due.
-    state: Mutex<(Checkpoint, Option<Instant>)>,
+    pub search: SearchId,
+    pub settings: Settings,
+    /// Earlier runs left nothing of the cases from this one on.
+    first_fresh_case: u64,
+    state: Mutex<State>,
+}
+
+struct State {
+    file: CheckpointFile,
+    due: Option<Instant>,
 }
 
 impl Saver {
     pub fn open(
         path: &Path,
-        search: SearchId,
-        policy_text: &str,
+        wanted: Head,
+        version_1_settings: Settings,
         every: Option<Duration>,
     ) -> Result<Self, Failure> {
         let name = format!("checkpoint {}", path.display());
-        let checkpoint = Checkpoint::open(path, search, policy_text)
+        let file = CheckpointFile::open(path, wanted, version_1_settings)
             .map_err(|error| Failure::at(&name, error))?;
-        Ok(Self { name, every, state: Mutex::new((checkpoint, None)) })
+        let (search, settings) = (file.head.search.clone(), file.head.settings.clone());
+        let first_fresh_case = file.end();
+        Ok(Self {
+            name,
+            every,
+            search,
+            settings,
+            first_fresh_case,
+            state: State { file, due: None }.into(),
+        })
     }
 
-    pub fn policy(&self) -> String {
-        lock(&self.state).0.policy().into()
+    pub fn fail(&self, cause: impl std::fmt::Display) -> Failure {
+        Failure::at(&self.name, cause)
     }
 
-    pub fn frontier(&self, case: u64) -> Option<Frontier> {
-        lock(&self.state).0.frontier(case).cloned()
+    /// Saves once, as a file that cannot be written is better known now than after an hour. Opens
+    /// the file of `enumerate -o` as the last run saved it; `options` decide its lines.
+    pub fn start(
+        &self,
+        path: Option<&Path>,
+        options: String,
+        limit: Option<u64>,
+    ) -> Result<Option<ListingFile>, Failure> {
+        let state = lock(&self.state);
+        let saved = match (&state.file.head.output, path) {
+            (_, None) if self.first_fresh_case == 0 => None,
+            _ if self.first_fresh_case == 0 => Some(Output { options, ..Output::default() }),
+            (None, None) => None,
+            (Some(saved), Some(_)) if saved.options == options => Some(saved.clone()),
+            (Some(saved), _) => {
+                return Err(self
+                    .fail(format!("it was begun with `{}`; go on with the same", saved.options)));
+            }
+            (None, Some(_)) => {
+                let cause =
+                    "it was begun without -o, so the file would lack the solutions listed so far";
+                return Err(
+                    self.fail(format!("{cause}; go on without -o, or delete it to start over"))
+                );
+            }
+        };
+        drop(state);
+        self.save(saved.clone())?;
+        let Some((path, saved)) = path.zip(saved) else { return Ok(None) };
+        let mut output = ListingFile::open(path, saved)?;
+        if let Some(case) = output.go_back_for(limit)? {
+            lock(&self.state).file.forget_after(case).map_err(|error| self.fail(error))?;
+        }
+        self.save(Some(output.synced()?))?;
+        output.cut_off().map(|()| Some(output))
     }
 
-    pub fn record(&self, case: u64, frontier: Frontier) {
-        lock(&self.state).0.record(case, frontier);
+    /// What an earlier run left of a case.
+    #[inline]
+    pub fn earlier(&self, case: u64) -> Result<Option<Record>, Failure> {
+        if case >= self.first_fresh_case {
+            return Ok(None);
+        }
+        lock(&self.state).file.get(case).map_err(|error| self.fail(error))
     }
 
-    pub fn save_if_due(&self) -> Result<(), Failure> {
-        let due = lock(&self.state).1.is_some_and(|due| Instant::now() >= due);
-        if due { self.save() } else { Ok(()) }
+    pub fn frontier(&self, record: &Record) -> Result<Frontier, Failure> {
+        record.frontier(&self.search).map_err(|error| self.fail(error))
     }
 
-    pub fn save(&self) -> Result<(), Failure> {
-        let (checkpoint, due) = &mut *lock(&self.state);
+    /// Takes in where some cases have got to, and says whether it is time to save.
+    pub fn record(&self, records: Vec<(u64, Record)>) -> Result<bool, Failure> {
+        let State { file, due } = &mut *lock(&self.state);
+        for (case, record) in records {
+            file.set(case, record).map_err(|error| self.fail(error))?;
+        }
+        Ok(due.take_if(|due| Instant::now() >= *due).is_some())
+    }
+
+    /// `output` must hold just the solutions that the records count as listed.
+    pub fn save(&self, output: Option<Output>) -> Result<(), Failure> {
+        let State { file, due } = &mut *lock(&self.state);
         let started = Instant::now();
-        checkpoint.save().map_err(|error| Failure::at(&self.name, error))?;
+        file.head.output = output;
+        file.save().map_err(|error| self.fail(error))?;
         *due = Instant::now().checked_add(
             self.every.unwrap_or(DEFAULT_EVERY.max(started.elapsed() * WORK_PER_SAVE)),
         );

@@ -7,13 +7,16 @@ use super::answer::{Ending, Style};
 use super::args::{Cases, Shared};
 use super::batch::{Batch, Handler, Turn};
 use super::cases::CaseReader;
-use super::console::{Source, catch_signals, lock, remark};
+use super::console::{Source, catch_signals, is_same_file, lock, remark, spare_input};
 use super::listing::Listing;
+use super::listing_file::ListingFile;
 use super::meter::Meter;
 use super::saver::Saver;
 use super::{Failure, Status};
 use crate::tools::figures::time;
 use crate::tools::persist::SearchId;
+use crate::tools::persist::checkpoint::{Head, Record};
+use crate::tools::plugin::version_1_settings;
 use crate::{Plugin, Policy, Rulebook, Search, Stats, Stop, Task};
 
 /// A case runs in stints, between which the run looks up from it. The first is counted in nodes, so
@@ -28,6 +31,7 @@ pub(super) struct Request<'a> {
     /// Of `enumerate`.
     pub limit: Option<u64>,
     pub show: bool,
+    pub output: Option<&'a std::path::Path>,
 }
 
 pub(super) fn run<P: Plugin>(
@@ -38,25 +42,39 @@ pub(super) fn run<P: Plugin>(
     let started = Instant::now();
     let task = request.task;
     let mut policy = book.policy(shared.policy_text()?)?;
-    let mut source = Source::open(request.cases.file.as_deref())?;
-    let mut saver = None;
-    if let Some(path) = &shared.checkpoint {
-        let mut input = source.contents()?;
-        for (name, value) in &request.cases.settings {
-            input.extend(format!("\0{name}={value}").bytes());
+    let input = request.cases.file.as_deref();
+    let mut settings = request.cases.settings(P::SETTINGS)?;
+    if let Some(path) = request.output {
+        spare_input(path, input)?;
+        if shared.checkpoint.as_ref().is_some_and(|saved| is_same_file(path, saved)) {
+            return Err(Failure::at(path.display(), "-o and --checkpoint must be two files"));
         }
-        let search = SearchId::new(&input, task, &policy, shared.seed);
-        let saver = saver.insert(Saver::open(
-            path,
-            search,
-            shared.policy_text()?,
-            shared.checkpoint_every,
-        )?);
-        policy = book.policy(&saver.policy()).map_err(|error| Failure::at(&saver.name, error))?;
     }
+    let (source, saver, output) = if let Some(path) = &shared.checkpoint {
+        let (source, input) = Source::fingerprinted(input, path)?;
+        let search = SearchId { input, ..SearchId::new(&[], task, &policy, shared.seed) };
+        let head = Head::new(search, shared.policy_text()?, settings);
+        let saver =
+            Saver::open(path, head, version_1_settings(P::SETTINGS), shared.checkpoint_every)?;
+        policy = book.policy(&saver.search.policy).map_err(|error| saver.fail(error))?;
+        settings = saver.settings.clone();
+        let mut options = String::from("-o F");
+        options.extend(
+            [(shared.json, " --json"), (request.show, " --show")]
+                .map(|(on, flag)| if on { flag } else { "" }),
+        );
+        options.extend(request.cases.case.map(|case| format!(" --case {case}")));
+        let output = saver.start(request.output, options, request.limit)?;
+        (source, Some(saver), output)
+    } else {
+        let source = Source::open(input)?;
+        (
+            source,
+            None,
+            request.output.map(|path| ListingFile::open(path, Default::default())).transpose()?,
+        )
+    };
     catch_signals();
-    // A checkpoint that cannot be written is better known now than after an hour.
-    saver.as_ref().map(Saver::save).transpose()?;
 
     let meter = Meter::new(shared.progress_every, source.bytes);
     let style = Style { json: shared.json, show: request.show };
@@ -70,12 +88,12 @@ pub(super) fn run<P: Plugin>(
         meter: &meter,
         saver: saver.as_ref(),
         listing: (task == Task::Enumerate)
-            .then(|| Listing::new(&meter, style, request.limit, threads)),
+            .then(|| Listing::new(&meter, style, request.limit, threads, output)),
         first_case: request.cases.case.unwrap_or(1),
         stats: Mutex::new(Stats::new(book.catalog())),
     };
     let ended = Batch::run(
-        CaseReader::new(source, request.cases.case).with(&request.cases.settings)?,
+        CaseReader::new(source, request.cases.case).with(&settings)?,
         &solver,
         &meter,
         threads,
@@ -83,7 +101,7 @@ pub(super) fn run<P: Plugin>(
     );
     // Solutions that never left the process must not be saved as listed.
     solver.listing.as_ref().map(Listing::flush).transpose()?;
-    saver.as_ref().map(Saver::save).transpose()?;
+    solver.save()?;
     if shared.stats && !matches!(ended, Err(Failure::ClosedPipe)) {
         let plan = book.catalog().spell(policy.plan(task.is_counting()));
         meter.aside(|| {
@@ -94,7 +112,12 @@ pub(super) fn run<P: Plugin>(
             ))
         });
     }
-    ended
+    match (&saver, &solver.listing, &ended) {
+        (Some(saver), Some(listing), Ok(status)) => {
+            listing.explain_resumption(saver, *status).map(|()| *status)
+        }
+        _ => ended,
+    }
 }
 
 struct Solver<'a, P: Plugin> {
@@ -139,10 +162,10 @@ impl<P: Plugin> Handler<P> for Solver<'_, P> {
             search.time_limit = stint.into_iter().chain(time_left).min();
             let stop = self.search_on(&mut search, case);
             turn.report().nodes += search.nodes() - nodes;
-            if let Some(saver) = self.saver
+            if self.saver.is_some()
                 && let Some(frontier) = search.frontier()
             {
-                saver.record(case, frontier);
+                turn.report().records.push((case, Record::of(frontier)));
             }
             match stop {
                 Some(Stop::NodeLimit) if search.nodes() < last_node => {}
@@ -163,11 +186,8 @@ impl<P: Plugin> Handler<P> for Solver<'_, P> {
                 stint.map_or(SHORTEST_STINT, |stint| (stint * 2).min(longest).max(SHORTEST_STINT)),
             );
         };
-        if let Some(listing) = &self.listing
-            && lingered
-        {
-            // Other threads' buffers must not trail into the next case.
-            listing.flush()?;
+        if let Some(listing) = &self.listing {
+            listing.end_case(case, lingered, search.nodes() > nodes_before)?;
         }
         if shared.stats {
             lock(&self.stats).absorb(&search.stats());
@@ -180,18 +200,32 @@ impl<P: Plugin> Handler<P> for Solver<'_, P> {
             turn.report(),
         );
         turn.report().last = stop == Some(Stop::Cancelled);
+        if stop.is_some() && self.listing.as_ref().is_some_and(|listing| listing.file.is_some()) {
+            // The rest of this case must come before the next.
+            turn.report().last |= self.saver.is_some();
+        }
         // A long case's memory and threads go back at once.
         *spare = (!lingered).then_some(search);
         Ok(())
     }
 
-    fn flush(&self) -> Result<(), Failure> {
+    fn flush(&self, records: Vec<(u64, Record)>) -> Result<(), Failure> {
         self.listing.as_ref().map(Listing::flush).transpose()?;
-        self.saver.map_or(Ok(()), Saver::save_if_due)
+        if self.saver.map_or(Ok(false), |saver| saver.record(records))? {
+            self.save()
+        } else {
+            Ok(())
+        }
     }
 }
 
 impl<'a, P: Plugin> Solver<'a, P> {
+    fn save(&self) -> Result<(), Failure> {
+        let Some(saver) = self.saver else { return Ok(()) };
+        let file = self.listing.as_ref().and_then(|listing| listing.file.as_ref());
+        saver.save(file.map(|file| lock(file).synced()).transpose()?)
+    }
+
     #[inline]
     fn prepare(
         &self,
@@ -210,10 +244,10 @@ impl<'a, P: Plugin> Solver<'a, P> {
                     .memo_size(self.shared.memo_size / self.threads),
             ),
         };
-        let saved = self.saver.and_then(|saver| Some((saver, saver.frontier(case)?)));
+        let saved = self.saver.zip(self.saver.map_or(Ok(None), |saver| saver.earlier(case))?);
         let is_fresh = saved.is_none();
-        if let Some((saver, frontier)) = saved {
-            *search = search.resume(frontier).map_err(|error| Failure::at(&saver.name, error))?;
+        if let Some((saver, record)) = saved {
+            *search = search.resume(saver.frontier(&record)?).map_err(|error| saver.fail(error))?;
         }
         if let Some(listing) = &self.listing {
             listing.begin_case(search.counted().saturated(), is_fresh && case > self.first_case);

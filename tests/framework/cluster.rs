@@ -49,7 +49,7 @@ fn unreliable_cluster<const AIM: u8>(seed: u64, policy: &str, task: Task, parts:
                     &done[dice.below(done.len() + 1)..],
                     [0, 1, 5, 30, u64::MAX][dice.below(5)],
                 );
-                strays.extend(result.handed_back().cloned());
+                strays.extend(result.handed_back().map(|rest| rest.clone().with_case_of(&job)));
                 done.push(result.clone());
                 results.add(result).unwrap();
             }
@@ -140,8 +140,8 @@ fn missing_jobs_foreign_results_and_changed_lines_are_refused() {
     assert!((1..line.len()).all(|len| JobResult::parse_torn(&line[..len]).unwrap().is_none()));
     assert!(JobResult::parse_torn(&[&line[..50], &line].concat()).unwrap().is_some());
     assert!(matches!(
-        JobResult::parse(&line.replace("\"version\":1", "\"version\":2")),
-        Err(PersistError::Version(2))
+        JobResult::parse(&line.replace("\"version\":2", "\"version\":3")),
+        Err(PersistError::Version(3))
     ));
 }
 
@@ -161,4 +161,35 @@ fn a_checkpoint_keeps_its_policy_when_default_is_retuned() {
     for (other, text) in [(id("1 5", "memo"), "memo"), (id("2 5", "dead"), "default")] {
         assert!(matches!(Checkpoint::open(&path, other, text), Err(PersistError::OtherSearch(_))));
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn a_checkpoint_gives_back_each_frontier(seed: u64, policy in policies()) {
+        for_each_objective!(frontiers_survive(seed, &policy));
+    }
+}
+
+/// The cases are so far apart that most of them pass through the scratch file.
+fn frontiers_survive<const AIM: u8>(seed: u64, policy: &str) {
+    let (graph, policy) = (Graph::<AIM>::random(seed, 14), policy.parse().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let open = || {
+        Checkpoint::open(folder.path().join("saved"), SearchId::new(b"", COUNT, &policy, seed), "")
+    };
+    let mut search = Search::new(&graph).with_policy(&policy).seed(seed).max_nodes(9);
+    let frontiers =
+        (0..20).map(|step| (search.run(COUNT), (1 + step * 700_001, search.frontier().unwrap())).1);
+    let frontiers: Vec<_> = frontiers.collect();
+
+    let mut checkpoint = open().unwrap();
+    frontiers.iter().for_each(|(case, frontier)| checkpoint.record(*case, frontier.clone()));
+    checkpoint.save().unwrap();
+    assert!(open().is_err_and(|error| error.to_string().contains("in use")));
+    drop(checkpoint);
+    let checkpoint = open().unwrap();
+    assert!(frontiers.iter().all(|(case, frontier)| checkpoint.frontier(*case) == Some(frontier)));
+    assert_eq!(checkpoint.frontier(2), None);
 }

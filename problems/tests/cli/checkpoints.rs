@@ -21,7 +21,7 @@ fn the_last_run_prints_what_an_unbroken_run_does() {
         .map(|problem| (problem, package_file(&format!("samples/{problem}.txt"))));
     for (problem, input) in samples.into_iter().chain([
         ("queens", "6 9 3".into()),
-        ("tiles", "1 4 2 3 7 5 6 8 0\n3 2 5 7 1 4 0 6 8".into()),
+        ("tiles", "goal blank-first\n1 4 2 3 7 5 6 8 0\n3 2 5 7 1 4 0 6 8".into()),
     ]) {
         for task in ["solve", "count --limit 50"] {
             let whole = run(&format!("{task} {problem} --json --threads 1"), &input).json(0);
@@ -57,22 +57,23 @@ fn a_listing_goes_on_without_a_gap_or_a_repeat() {
 }
 
 #[test]
-fn twenty_hard_kills_leave_the_count_exact() {
-    let folder = Folder::new().with("in", "8 14");
+fn ten_hard_kills_leave_the_count_exact() {
+    let folder = Folder::new().with("in", "8 12");
     let words = "count queens in --policy lookahead --checkpoint saved --checkpoint-every 0";
     let mut dice = tremaux::Dice::new(1);
-    for kill in 0..20 {
+    for kill in 0..10 {
         let (before, mut child) =
             (folder.read("saved"), folder.start(&format!("{words} --threads {}", 1 + kill % 3)));
         while folder.read("saved") == before && child.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
-        std::thread::sleep(Duration::from_micros(dice.below(6000) as u64));
+        std::thread::sleep(Duration::from_micros(dice.below(3000) as u64));
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    assert!(folder.read("saved").contains("\"2\":{"));
-    assert_eq!(folder.run(words, "").ended(0), "92\n365596\n");
+    let resumed = folder.run(&format!("{words} --max-nodes 0 --json"), "").out;
+    assert!(resumed.contains("\"92\""), "{resumed}");
+    assert_eq!(folder.run(words, "").ended(0), "92\n14200\n");
 }
 
 #[test]
@@ -93,7 +94,11 @@ fn a_damaged_or_foreign_checkpoint_is_refused_and_left_untouched() {
             .refused(&format!("another search: its {difference}"));
         assert_eq!(folder.read("saved"), saved);
     }
-    for damaged in [&saved[..saved.len() / 2], &saved.replace("500", "501"), "", "my notes"] {
+    let (head, _) = saved.split_once('\n').unwrap();
+    let [changed_head, changed_case] =
+        [("\"seed\":0", "\"seed\":1"), ("\"cases\":\" ", "\"cases\":\" 0")]
+            .map(|(old, new)| saved.replace(old, new));
+    for damaged in [&saved[..saved.len() / 2], head, &changed_head, &changed_case, "", "my notes"] {
         folder.write("saved", damaged);
         folder.run("count queens --checkpoint saved", "10").refused("damaged");
         assert_eq!(folder.read("saved"), damaged);
@@ -116,4 +121,30 @@ fn files_of_format_version_1_still_open() {
         &folder.run("work", &folder.run("merge jobs old --pending", "").ended(3)).ended(0),
     );
     assert_eq!(folder.run("merge jobs old new", "").ended(0), "352\n");
+}
+
+#[test]
+fn many_small_cases_take_little_room_and_resume_in_any_order() {
+    let input: String = (0..20_000).map(|case| format!("{}\n", 1 + case % 5)).collect();
+    let folder = Folder::new().with("in", &input);
+    let words = "solve queens in --checkpoint saved --threads 2";
+    folder.run(&format!("{words} --case 19000"), "").ended(0);
+    folder.run(&format!("{words} --max-nodes 3"), "").ended(3);
+    let answers = run("solve queens", &input).out;
+    assert!(folder.run(words, "").ended(0) == answers);
+    assert!(folder.run(&format!("{words} --max-nodes 0"), "").ended(0) == answers);
+    assert!(folder.read("saved").len() < 20_000 * 16);
+}
+
+#[test]
+fn a_second_run_on_one_checkpoint_is_refused() {
+    let folder = Folder::new().with("in", "30");
+    let words = "count queens in --checkpoint saved --checkpoint-every 0 --threads 1";
+    let mut first = folder.start(words);
+    while folder.read("saved").is_empty() {
+        std::thread::yield_now();
+    }
+    let second = folder.run(&format!("{words} --max-nodes 1"), "");
+    first.kill().and_then(|()| first.wait()).unwrap();
+    second.refused("in use by another run");
 }

@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use super::{Folder, package_file, run};
 
 #[test]
@@ -60,4 +62,43 @@ fn what_is_not_of_this_search_is_refused() {
     folder.run("merge jobs jobs", "").refused("it is a job");
     run("work", &package_file("samples/tempter.txt"))
         .refused("line 1: damaged, or not a Tremaux job");
+}
+
+#[test]
+fn a_result_never_repeats_the_case_and_its_jobs_can_still_be_run() {
+    let graph = run("generate clique --size 30", "").ended(0);
+    let jobs = run("split clique --jobs 1 --task count --policy none", &graph).ended(0);
+    let folder = Folder::new().with("jobs", &jobs);
+    let result = folder.run("work jobs --max-nodes 20", "").ended(0);
+    assert!(jobs.contains("p edge") && !result.contains("p edge"));
+
+    let mut rest = serde_json::from_str::<Value>(&result).unwrap()["body"]["jobs"].take();
+    let lines = |jobs: &Value| {
+        jobs.as_array().unwrap().iter().map(|job| format!("{job}\n")).collect::<String>()
+    };
+    folder.run("work", &lines(&rest)).refused("does not hold its case");
+    let results = result + &folder.run("work --cases jobs", &lines(&rest)).ended(0);
+    assert_eq!(folder.run("merge jobs -", &results).ended(0), run("count clique", &graph).out);
+
+    rest[0]["body"]["text"] = "p edge 1 0".into();
+    folder.run("work", &lines(&rest)).refused("checksum of its case");
+}
+
+#[test]
+fn no_stored_number_is_too_large_for_a_double() {
+    fn is_exact(value: &Value) -> bool {
+        match value {
+            Value::Number(number) => number.as_f64().unwrap().abs() < 2f64.powi(53),
+            Value::Array(items) => items.iter().all(is_exact),
+            Value::Object(fields) => fields.values().all(is_exact),
+            _ => true,
+        }
+    }
+    let (folder, huge) = (Folder::new(), format!("--seed {0} --limit {0}", u64::MAX));
+    folder.write("jobs", &run(&format!("split queens --jobs 2 --task count {huge}"), "8").ended(0));
+    folder.run(&format!("count queens --checkpoint saved --max-nodes 9 {huge}"), "8").ended(3);
+    let results = folder.run("work jobs --max-nodes 9", "").ended(0);
+    let stored = [folder.read("jobs"), folder.read("saved"), results].concat();
+    assert!(stored.lines().all(|line| is_exact(&serde_json::from_str(line).unwrap())), "{stored}");
+    assert_eq!(folder.run("merge jobs -", &folder.run("work jobs", "").out).ended(0), "92\n");
 }

@@ -3,6 +3,7 @@
 mod checkpoints;
 mod cluster;
 mod commands;
+mod files;
 mod lab;
 mod released;
 #[cfg(unix)]
@@ -65,10 +66,15 @@ impl Folder {
         std::fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
     }
 
-    fn start(&self, words: &str) -> Child {
+    fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tremaux"));
         command.args(words.split_whitespace()).current_dir(&self.0);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn start(&self, words: &str) -> Child {
+        self.command(words).spawn().unwrap()
     }
 
     fn run(&self, words: &str, input: &str) -> Ran {

@@ -1,13 +1,17 @@
 //! Self-contained pieces of a search, and what comes of running one.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::divide::divide;
-use super::record::{Envelope, digest, seal, unseal};
+use super::json::{json_line, wide, wide_or_null};
+use super::record::{Envelope, digest, fingerprint, seal};
+use super::stored;
 use super::{PersistError, SearchId};
-use crate::frontier::{Best, Branch, Pass, Tally};
+use crate::frontier::{Branch, Pass};
+use crate::tools::plugin::version_1_settings;
 use crate::{Case, Frontier, Plugin, Policy, Rulebook, Search, Strategy, Task};
 
 /// A search that needs a score or several passes first runs here, in these two stints of nodes and
@@ -18,17 +22,24 @@ const SPLIT_TIME: Duration = Duration::from_secs(10);
 /// A stopped job hands its rest back in this many parts, weighed in this much time.
 const HAND_BACK: (usize, Duration) = (4, Duration::from_millis(50));
 
-/// Some branches of one case's search, with all that it takes to run them.
+/// Some branches of one case's search, with all that it takes to run them. Only a job that is read
+/// from a result line lacks the case's text: see [`with_case_of`](Self::with_case_of).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     /// The search that it is part of.
     pub search: SearchId,
     /// Its case's number.
     pub case: u64,
-    text: String,
-    pub(super) frontier: Frontier,
+    /// The checksum leaves this out, so that a driver can fill it in.
+    text: Option<Arc<str>>,
+    pub(super) frontier: stored::Frontier,
     /// Only the jobs that [`split`] made have this.
     pub(super) origin: Option<Origin>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) text_fingerprint: String,
+    /// Whether its text is of a time without settings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    from_version_1: bool,
 }
 
 /// Where a job stands among those of one split, so that a missing one is noticed.
@@ -50,13 +61,23 @@ pub struct JobResult {
     /// Its case's number.
     pub case: u64,
     pub(super) job: String,
-    pub(super) tally: Tally,
-    pub(super) best: Option<Best>,
+    pub(super) tally: stored::Tally,
+    pub(super) best: Option<stored::Best>,
     /// The value of the solution that it was given to beat.
+    #[serde(deserialize_with = "wide_or_null")]
     pub(super) given: Option<i64>,
+    #[serde(deserialize_with = "wide")]
     pub(super) microseconds: u64,
-    /// Each is a whole job line, so that a driver can pass it on without knowing the format.
+    /// Each is a whole job line, but for the case's text.
+    #[serde(serialize_with = "without_texts")]
     jobs: Vec<Envelope<Job>>,
+}
+
+fn without_texts<S: serde::Serializer>(jobs: &[Envelope<Job>], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(jobs.iter().cloned().map(|mut job| {
+        job.body.text.take_if(|_| job.version > 1);
+        job
+    }))
 }
 
 /// Cuts the search of each case into up to `parts` jobs of about equal estimated size.
@@ -82,9 +103,11 @@ pub fn split<P: Plugin>(
         let whole = Job {
             search: search.clone(),
             case: case.number,
-            text: case.text.clone(),
-            frontier,
+            text: Some(case.text.as_str().into()),
+            frontier: frontier.into(),
             origin: None,
+            text_fingerprint: fingerprint(case.text.as_bytes()),
+            from_version_1: false,
         };
         jobs.extend(whole.divided(&case.problem, &policy, parts.max(1), Some(SPLIT_TIME)));
     }
@@ -126,17 +149,56 @@ fn head_start<P: Plugin>(problem: &P, policy: &Policy<P>, task: Task, seed: u64)
 impl Job {
     /// Reads a job line.
     pub fn parse(line: &str) -> Result<Self, PersistError> {
-        unseal("job", line.as_bytes())
+        let mut sealed = Envelope::<Self>::read("job", line)?;
+        if sealed.version == 1 {
+            return sealed.verified("job").map(Self::migrated);
+        }
+        let text = sealed.body.text.take();
+        let job = Self { text, ..sealed.verified("job")? };
+        if job
+            .text
+            .as_ref()
+            .is_some_and(|text| fingerprint(text.as_bytes()) != job.text_fingerprint)
+        {
+            let cause = "the checksum of its case does not match".into();
+            return Err(PersistError::Damaged { kind: "job", cause });
+        }
+        Ok(job)
+    }
+
+    fn migrated(self) -> Self {
+        let text_fingerprint = fingerprint(self.text.as_deref().unwrap_or_default().as_bytes());
+        Self { text_fingerprint, from_version_1: true, ..self }
+    }
+
+    fn sealed(mut self) -> Envelope<Self> {
+        let text = self.text.take();
+        let mut sealed = Envelope::new("job", self);
+        sealed.body.text = text;
+        sealed
+    }
+
+    /// The same job, sharing the text of `other` if that has the same case.
+    pub fn with_case_of(mut self, other: &Self) -> Self {
+        if other.has_case() && other.text_fingerprint == self.text_fingerprint {
+            self.text.clone_from(&other.text);
+        }
+        self
+    }
+
+    /// Whether it holds the text of its case.
+    pub fn has_case(&self) -> bool {
+        self.text.is_some()
     }
 
     /// Its line, without a newline.
     pub fn line(&self) -> String {
-        seal("job", self)
+        json_line(&self.clone().sealed())
     }
 
     /// A digest of its search and its whole frontier, but for the solution that it has to beat.
     pub fn name(&self) -> String {
-        let Frontier { pass, branches, tally, .. } = &self.frontier;
+        let stored::Frontier { pass, branches, tally, .. } = &self.frontier;
         digest(&(&self.search, self.case, pass, branches, tally))
     }
 
@@ -145,11 +207,11 @@ impl Job {
         SearchId { problem: P::NAME.into(), problem_version: P::VERSION, ..self.search.clone() }
             .expect(&self.search)?;
         let other = |cause: &dyn std::fmt::Display| PersistError::OtherSearch(cause.to_string());
-        let mut input = crate::Input::new("text", self.text.as_bytes());
-        for setting in P::SETTINGS {
-            if let Some(value) = setting.in_version_1 {
-                input.set::<P>(setting.name, value).map_err(|error| other(&error))?;
-            }
+        let mut input =
+            crate::Input::new("text", self.text.as_ref().ok_or(PersistError::NoCase)?.as_bytes());
+        for (name, value) in version_1_settings(if self.from_version_1 { P::SETTINGS } else { &[] })
+        {
+            input.set::<P>(&name, &value).map_err(|error| other(&error))?;
         }
         let problem = input
             .next_case()
@@ -163,30 +225,33 @@ impl Job {
             search: self.search.clone(),
             case: self.case,
             text: self.text.clone(),
-            frontier,
+            frontier: frontier.into(),
             origin: None,
+            text_fingerprint: self.text_fingerprint.clone(),
+            from_version_1: self.from_version_1,
         }
     }
 
     /// At least one job, of which the first carries the tally so far.
     pub(super) fn divided<P: Plugin>(
-        mut self,
+        self,
         problem: &P,
         policy: &Policy<P>,
         parts: usize,
         probe_time: Option<Duration>,
     ) -> Vec<Self> {
+        let mut frontier = Frontier::from(self.frontier.clone());
         let mut groups =
-            divide(problem, policy, self.search.seed, &mut self.frontier, parts, probe_time);
+            divide(problem, policy, self.search.seed, &mut frontier, parts, probe_time);
         groups.resize(groups.len().max(1), Vec::new());
-        let mut tally = std::mem::take(&mut self.frontier.tally);
-        self.frontier.pass.nodes_before = 0;
+        let mut tally = std::mem::take(&mut frontier.tally);
+        frontier.pass.nodes_before = 0;
         let job = |mut branches: Vec<Branch>| {
             branches.reverse();
             self.with_frontier(Frontier {
                 branches,
                 tally: std::mem::take(&mut tally),
-                ..self.frontier.clone()
+                ..frontier.clone()
             })
         };
         groups.into_iter().map(job).collect()
@@ -205,7 +270,7 @@ impl Job {
             .as_ref()
             .filter(|_| improves && result.case == self.case && result.search == self.search)
         {
-            frontier.offer(best.clone(), false);
+            frontier.offer(best.clone().into(), false);
         }
     }
 
@@ -220,7 +285,7 @@ impl Job {
     ) -> Result<JobResult, PersistError> {
         let started = Instant::now();
         let (problem, policy) = self.setting(rules)?;
-        let mut frontier = self.frontier.clone();
+        let mut frontier = Frontier::from(self.frontier.clone());
         earlier.iter().for_each(|result| self.learn_from(result, &policy, &mut frontier));
         let given = frontier.best.as_ref().map(|best| best.value);
         let search = configure(Search::new(&problem)).with_policy(&policy).seed(self.search.seed);
@@ -233,12 +298,17 @@ impl Job {
         let rest = self.with_frontier(search.frontier().expect("the search has a task"));
         drop(search);
         let mut jobs = rest.divided(&problem, &policy, HAND_BACK.0, Some(HAND_BACK.1));
-        let (tally, best) =
-            (std::mem::take(&mut jobs[0].frontier.tally), jobs[0].frontier.best.clone());
+        let (tally, best) = (
+            std::mem::replace(
+                &mut jobs[0].frontier.tally,
+                crate::frontier::Tally::default().into(),
+            ),
+            jobs[0].frontier.best.clone(),
+        );
         let jobs = jobs
             .into_iter()
             .filter(|job| !job.frontier.branches.is_empty())
-            .map(|job| Envelope::new("job", job))
+            .map(Self::sealed)
             .collect();
         Ok(JobResult {
             search: self.search.clone(),
@@ -256,7 +326,11 @@ impl Job {
 impl JobResult {
     /// Reads a result line.
     pub fn parse(line: &str) -> Result<Self, PersistError> {
-        unseal("result", line.as_bytes())
+        let mut result = Envelope::<Self>::read("result", line)?.verified("result")?;
+        for job in result.jobs.iter_mut().filter(|job| job.version == 1) {
+            *job = job.body.clone().migrated().sealed();
+        }
+        Ok(result)
     }
 
     /// Reads a line of a file that workers may have been killed while writing. A result that breaks

@@ -45,8 +45,8 @@ impl Summary {
         let own_value =
             result.best.as_ref().map(|best| best.value).filter(|&value| Some(value) > result.given);
         Self {
-            tally: result.tally.clone(),
-            best: result.best.clone(),
+            tally: result.tally.clone().into(),
+            best: result.best.clone().map(Best::from),
             own_value,
             microseconds: result.microseconds,
         }
@@ -151,7 +151,7 @@ fn settle_case<P: Plugin>(
     let mut jobs = first_jobs.to_vec();
     let (mut earlier_nodes, mut microseconds) = (0, 0);
     loop {
-        let mut frontier = Frontier { branches: Vec::new(), ..jobs[0].frontier.clone() };
+        let mut frontier = Frontier { branches: Vec::new(), ..jobs[0].frontier.clone().into() };
         let leftmost = frontier.wants_leftmost(&policy);
         let settled = settled_jobs(&jobs, &by_job, &frontier, leftmost)?;
         let (summary, mut pending) = sum_up(&jobs, &by_job, &settled, leftmost);
@@ -177,8 +177,8 @@ fn settle_case<P: Plugin>(
         if frontier.finished || !pending.is_empty() {
             pending
                 .iter()
-                .flat_map(|job| &job.frontier.branches)
-                .for_each(|branch| frontier.branches.push(branch.clone()));
+                .flat_map(|job| Frontier::from(job.frontier.clone()).branches)
+                .for_each(|branch| frontier.branches.push(branch));
             return Ok(Settlement {
                 case: first.case,
                 problem,
@@ -261,7 +261,7 @@ fn sum_up(
             sum.absorb(&Summary::of(result), leftmost);
             to_visit.extend(result.handed_back().collect::<Vec<_>>().into_iter().rev());
         } else {
-            pending.push(job.clone());
+            pending.push(job.clone().with_case_of(&roots[0]));
         }
     }
     (sum, pending)

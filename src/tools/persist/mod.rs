@@ -3,15 +3,18 @@
 //! [`split`] cuts a search into [`Job`]s, [`Job::work`] turns each into a [`JobResult`] anywhere, and
 //! [`Results::settle`] puts them together. Moving the lines about is left to a scheduler.
 
-mod checkpoint;
+pub(crate) mod checkpoint;
 mod divide;
+pub(crate) mod draft;
 mod job;
+pub(crate) mod json;
 mod merge;
-mod record;
+mod packed;
+mod pages;
+pub(crate) mod record;
+mod stored;
 
 pub use checkpoint::Checkpoint;
-#[cfg(feature = "cli")]
-pub(crate) use checkpoint::draft_of;
 pub use job::{Job, JobResult, split};
 pub use merge::{Results, Settlement};
 pub use record::{PersistError, SearchId};

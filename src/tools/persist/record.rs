@@ -1,11 +1,16 @@
 //! The envelope of everything that is stored, and the identity of a search.
 
+use std::{fmt, io};
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::json::{json_line, wide};
 use crate::{Plugin, Policy, Task};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// A checkpoint, job or result that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -19,11 +24,19 @@ pub enum PersistError {
         cause: String,
     },
     /// A later release wrote it.
-    #[error("written in format version {0}, but this program reads version {FORMAT_VERSION}")]
+    #[error(
+        "written in format version {0}, but this program reads versions up to {FORMAT_VERSION}"
+    )]
     Version(u32),
     /// It is sound, but from another search.
     #[error("belongs to another search: {0}")]
     OtherSearch(String),
+    /// A job that was handed back is run without the text of its case.
+    #[error(
+        "this job was handed back, so it does not hold its case: run what `merge --pending` prints, \
+         or give `work` the option `--cases JOBS`; replace a driver from 0.1 by that of `script dask`"
+    )]
+    NoCase,
     /// Two results of one job contradict each other.
     #[error("two results of one job disagree: {0}")]
     Disagreement(String),
@@ -40,10 +53,12 @@ pub struct SearchId {
     /// Its [`Plugin::VERSION`].
     pub problem_version: u32,
     /// The task.
+    #[serde(with = "super::stored::task")]
     pub task: Task,
     /// The policy, spelled out.
     pub policy: String,
     /// The seed.
+    #[serde(deserialize_with = "wide")]
     pub seed: u64,
     /// A fingerprint of the input.
     pub input: String,
@@ -83,23 +98,48 @@ impl SearchId {
     }
 }
 
-fn fingerprint(bytes: &[u8]) -> String {
-    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(bytes))
+pub(super) fn fingerprint(bytes: &[u8]) -> String {
+    let mut sum = Fingerprint::default();
+    sum.add(bytes);
+    sum.to_string()
 }
 
-/// The fingerprint of a value's JSON as written here, so that other tools may respace a record.
+/// The fingerprint of whatever is written to it.
+#[derive(Clone, Default)]
+pub(crate) struct Fingerprint(Xxh3Default);
+
+impl Fingerprint {
+    pub fn add(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+}
+
+impl io::Write for Fingerprint {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.add(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0.digest128())
+    }
+}
+
+/// The fingerprint of a value's plain JSON, so that other tools may respace a record.
 pub(super) fn digest(value: &impl Serialize) -> String {
-    fingerprint(json(value).as_bytes())
-}
-
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("records hold only strings, numbers and lists")
+    fingerprint(&serde_json::to_vec(value).expect("records hold only strings, numbers and lists"))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Envelope<T> {
     tremaux: String,
-    version: u32,
+    pub version: u32,
     pub body: T,
     checksum: String,
 }
@@ -108,34 +148,46 @@ impl<T: Serialize> Envelope<T> {
     pub fn new(kind: &str, body: T) -> Self {
         Self { tremaux: kind.into(), version: FORMAT_VERSION, checksum: digest(&body), body }
     }
+
+    pub fn verified(self, kind: &'static str) -> Result<T, PersistError> {
+        if digest(&self.body) == self.checksum {
+            Ok(self.body)
+        } else {
+            Err(PersistError::Damaged { kind, cause: "its checksum does not match".into() })
+        }
+    }
+}
+
+impl<T: DeserializeOwned> Envelope<T> {
+    pub fn read(kind: &'static str, text: &str) -> Result<Self, PersistError> {
+        version_of(kind, text)?;
+        from_json(kind, text)
+    }
 }
 
 /// One line of JSON that says what it is and can tell if it was changed.
 pub(super) fn seal(kind: &str, body: &impl Serialize) -> String {
-    json(&Envelope::new(kind, body))
+    json_line(&Envelope::new(kind, body))
 }
 
-pub(super) fn unseal<T: Serialize + DeserializeOwned>(
-    kind: &'static str,
-    text: &[u8],
-) -> Result<T, PersistError> {
+fn from_json<T: DeserializeOwned>(kind: &'static str, text: &str) -> Result<T, PersistError> {
+    serde_json::from_str(text)
+        .map_err(|error| PersistError::Damaged { kind, cause: error.to_string() })
+}
+
+/// The version of a record, if it is of this kind and can be read.
+pub(super) fn version_of(kind: &'static str, text: &str) -> Result<u32, PersistError> {
     #[derive(Deserialize)]
     struct Label {
         tremaux: String,
         version: u32,
     }
-    let damaged = |cause: String| PersistError::Damaged { kind, cause };
-    let label: Label = serde_json::from_slice(text).map_err(|error| damaged(error.to_string()))?;
-    if label.tremaux != kind {
-        return Err(damaged(format!("it is a {}", label.tremaux.escape_debug())));
+    let Label { tremaux: found, version } = from_json(kind, text)?;
+    match version {
+        _ if found != kind => {
+            Err(PersistError::Damaged { kind, cause: format!("it is a {}", found.escape_debug()) })
+        }
+        1..=FORMAT_VERSION => Ok(version),
+        _ => Err(PersistError::Version(version)),
     }
-    if label.version != FORMAT_VERSION {
-        return Err(PersistError::Version(label.version));
-    }
-    let envelope: Envelope<T> =
-        serde_json::from_slice(text).map_err(|error| damaged(error.to_string()))?;
-    if digest(&envelope.body) != envelope.checksum {
-        return Err(damaged("its checksum does not match".into()));
-    }
-    Ok(envelope.body)
 }

@@ -55,6 +55,8 @@ pub struct Input<'a> {
     /// Whether the current line is not UTF-8, and the first line where such bytes were taken as data.
     is_lossy: bool,
     lossy_data_line: Option<u64>,
+    /// A job holds a whole case on one line, so lines of JSON may have any length.
+    holds_records: bool,
     keeps_tabs: bool,
     declared: &'static [Setting],
     settings: BTreeMap<&'static str, String>,
@@ -112,6 +114,7 @@ impl<'a> Input<'a> {
             case: 0,
             is_lossy: false,
             lossy_data_line: None,
+            holds_records: false,
             keeps_tabs: false,
             declared: &[],
             settings: BTreeMap::new(),
@@ -267,10 +270,15 @@ impl<'a> Input<'a> {
         let read = (&mut self.reader).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut self.bytes);
         let len = read.map_err(|error| error.to_string())?;
         self.drained = len == 0;
-        if len as u64 > MAX_LINE_BYTES {
-            Err("the line is longer than 64 MiB".into())
-        } else {
+        if len as u64 <= MAX_LINE_BYTES {
             Ok(())
+        } else if self.holds_records && self.bytes.trim_ascii_start().starts_with(b"{") {
+            let is_whole = self.bytes.ends_with(b"\n");
+            let rest =
+                if is_whole { Ok(0) } else { self.reader.read_until(b'\n', &mut self.bytes) };
+            rest.map(drop).map_err(|error| error.to_string())
+        } else {
+            Err("the line is longer than 64 MiB".into())
         }
     }
 
@@ -327,7 +335,7 @@ impl<'a> Input<'a> {
     /// The next line with its number, from a file that has no cases.
     #[cfg(feature = "cli")]
     pub(crate) fn lone_line(&mut self) -> Result<Option<(u64, &str)>, InputError> {
-        self.case_start = self.unread.start;
+        (self.case_start, self.holds_records) = (self.unread.start, true);
         Ok(self.fill()?.then(|| (self.line, self.advance(self.unread.len()))))
     }
 

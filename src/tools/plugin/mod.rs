@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 pub use input::{Input, InputError};
 pub use setting::Setting;
-pub(crate) use setting::find_setting;
+pub(crate) use setting::{Settings, find_setting, version_1_settings};
 
 use crate::{Dice, Solution, Threaded};
 

@@ -1,6 +1,11 @@
 //! Named values that define an instance, beside the text of its case.
 
+use std::collections::BTreeMap;
+
 use super::{Input, InputError};
+
+/// Values of settings, by name.
+pub(crate) type Settings = BTreeMap<String, String>;
 
 /// A named value that is part of the instance, such as a puzzle's goal.
 ///
@@ -13,7 +18,7 @@ pub struct Setting {
     /// One line on what it means and which values it takes.
     pub about: &'static str,
     pub(super) read: fn(&mut Input<'_>) -> Result<String, InputError>,
-    pub(crate) in_version_1: Option<&'static str>,
+    in_version_1: Option<&'static str>,
 }
 
 impl Setting {
@@ -63,6 +68,12 @@ fn rest_of_line(input: &mut Input<'_>) -> Result<String, InputError> {
         return Err(input.error(NO_VALUE));
     }
     Ok(input.line()?.unwrap_or_default().into())
+}
+
+/// What searches that were stored in format version 1 mean.
+pub(crate) fn version_1_settings(declared: &[Setting]) -> Settings {
+    let value = |setting: &Setting| setting.canonical(setting.in_version_1?).ok();
+    declared.iter().filter_map(|setting| Some((setting.name.into(), value(setting)?))).collect()
 }
 
 /// The one of `declared` that is called `name`, or a message that lists them.
