@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use smallvec::SmallVec;
-
 use crate::count::Count;
 use crate::observer::Verdict;
 
@@ -17,8 +15,9 @@ const LARGEST_FAILURES: usize = 20;
 const SEPARATE_CHILDREN: u64 = 64;
 
 /// What became of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Outcome {
+    #[default]
     Branch,
     Goal,
     DeadEnd,
@@ -89,14 +88,15 @@ impl Totals {
 }
 
 /// A node that is kept. They are listed parents first, under one that stands for the whole search.
+#[derive(Default)]
 pub(super) struct Kept {
     /// 0 for the whole search, 1 for the root of a pass.
     pub level: usize,
     pub outcome: Outcome,
     /// The deductions that acted on it, in turn.
-    pub deductions: SmallVec<[u8; 8]>,
+    pub deductions: Vec<u8>,
     /// How often each rule skipped moves of it.
-    pub skips: SmallVec<[(u8, u32); 1]>,
+    pub skips: Vec<(u8, u32)>,
     pub totals: Totals,
     /// How many siblings it stands for.
     pub lumped: u64,
@@ -104,6 +104,7 @@ pub(super) struct Kept {
     pub unfinished: bool,
 }
 
+#[derive(Default)]
 struct OpenNode {
     index: usize,
     children: u64,
@@ -118,7 +119,7 @@ pub(super) struct Recorder {
     /// How many of the open nodes the search has yet to leave.
     unfinished: usize,
     /// Those of the node that is being judged.
-    deductions: SmallVec<[u8; 8]>,
+    deductions: Vec<u8>,
     /// A subtree with fewer nodes is folded.
     pub threshold: u64,
     /// Folding is tried again at this many nodes; above `keep` only if the pinned ones are that many.
@@ -138,7 +139,7 @@ impl Recorder {
             nodes: Vec::new(),
             open: Vec::new(),
             unfinished: 0,
-            deductions: SmallVec::new(),
+            deductions: Vec::new(),
             threshold: 1,
             fold_at: keep,
             keep,
@@ -147,7 +148,7 @@ impl Recorder {
             last_target: None,
             pinned_solutions: 0,
         };
-        recorder.start(0, Outcome::Branch, Totals::default());
+        recorder.push(Kept { lumped: 1, ..Kept::default() });
         recorder
     }
 
@@ -178,8 +179,18 @@ impl Recorder {
         while self.open.len() > depth + 1 {
             self.close();
         }
-        let fired = self.deductions.iter().fold(0, |bits, rule| bits | 1 << rule);
-        let mut totals = Totals { nodes: 1, fired, ..Totals::default() };
+        // Filling the node in where it lies is much faster than moving it there.
+        let index = self.nodes.len();
+        self.open.push(OpenNode { index, ..OpenNode::default() });
+        self.nodes.extend(std::iter::once_with(Kept::default));
+        let node = &mut self.nodes[index];
+        (node.level, node.outcome, node.lumped) = (depth + 1, outcome, 1);
+        let totals = &mut node.totals;
+        totals.nodes = 1;
+        if !self.deductions.is_empty() {
+            totals.fired = self.deductions.iter().fold(0, |bits, rule| bits | 1 << rule);
+            node.deductions = std::mem::take(&mut self.deductions);
+        }
         match outcome {
             Outcome::Cut(rule) => totals.fired |= 1 << rule,
             Outcome::Memo => totals.fired |= MEMO_BIT,
@@ -192,9 +203,8 @@ impl Recorder {
             }
             _ => {}
         }
-        self.start(depth + 1, outcome, totals);
         self.unfinished = self.open.len();
-        self.nodes.len() - 1
+        index
     }
 
     /// Gives the node at `index` the solutions that the memo knew of.
@@ -221,20 +231,13 @@ impl Recorder {
         }
     }
 
-    #[inline(always)]
-    fn start(&mut self, level: usize, outcome: Outcome, totals: Totals) {
-        let (deductions, skips) = (std::mem::take(&mut self.deductions), SmallVec::new());
-        self.push(Kept { level, outcome, deductions, skips, totals, lumped: 1, unfinished: false });
-    }
-
-    #[inline(always)]
     fn push(&mut self, node: Kept) {
-        let index = self.nodes.len();
-        self.open.push(OpenNode { index, children: 0, lump: None, largest_failed_child: 0 });
+        self.open.push(OpenNode { index: self.nodes.len(), ..OpenNode::default() });
         self.nodes.push(node);
     }
 
     /// Adds the innermost open node's totals to its parent's, and folds it if it is small.
+    #[inline(always)]
     fn close(&mut self) {
         let [.., parent, open] = &mut self.open[..] else { return };
         let (above, below) = self.nodes.split_at_mut(open.index);

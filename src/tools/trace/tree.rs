@@ -51,8 +51,7 @@ impl Serialize for TreeNode {
         let Kept { level, outcome, deductions, skips, totals, lumped, .. } = &self.kept;
         let (name, rule) = (outcome.name(), outcome.rule());
         let sums = (totals.nodes, &totals.solutions, lumped);
-        (level, self.label, self.drawing, name, rule, sums, &deductions[..], &skips[..])
-            .serialize(serializer)
+        (level, self.label, self.drawing, name, rule, sums, deductions, skips).serialize(serializer)
     }
 }
 
