@@ -217,6 +217,14 @@ def test_a_large_search_can_be_explored(show: Show, page: Page) -> None:
     assert page.inner_text("#drawing").count("Q") == 12
 
 
+def test_a_stopped_search_is_not_shown_as_failed(show: Show, page: Page) -> None:
+    show("trace queens --task count --policy none --max-nodes 100", "12", status=3)
+    assert page.inner_text("#summary").startswith("no solution so far")
+    assert "no solution before its pass ended" in page.inner_text("#facts")
+    page.keyboard.press("x")
+    assert page.inner_text("#facts").endswith("here and below, no solution")
+
+
 def test_a_subtree_folded_when_recorded_says_how_to_keep_it(show: Show, page: Page) -> None:
     show("trace queens --task count --policy none --keep 100", "8")
     assert "folded when recorded" in page.inner_text("#legend")
@@ -256,7 +264,7 @@ def test_a_merged_trace_has_the_boards_and_memo_hits_of_both(show: Show, page: P
     assert page.evaluate("selected.looks.map((look) => look.name)") == ["branch", "memo hit"]
 
     puzzle = (CHECKOUT / "problems" / "samples" / "sudoku.txt").read_text()
-    show("trace sudoku --policy none --policy default --max-nodes 200", puzzle, status=3)
+    show("trace sudoku --policy none --policy default --max-nodes 2", puzzle, status=3)
     first, second = page.locator("#drawing pre").all_inner_texts()
     assert len(numbers(first)) < len(numbers(second))
 

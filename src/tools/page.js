@@ -17,8 +17,11 @@ function element(tag, ...content) {
 
 const button = (onclick, ...content) => Object.assign(element("button", ...content), { onclick });
 
-/** Text that a line may break in after each comma, which a policy has no spaces for. */
-const breakable = (text) => text.split(/(?<=,)(?=\D)/).flatMap((part) => [part, element("wbr")]);
+/** Lets a line break after the commas of a policy, and not after the minus sign of a term or option. */
+function breakable(text) {
+  const glued = (term) => term.split(/((?<![\w-])--?\w)/).map((part, index) => (index % 2 ? element("span.glued", part) : part));
+  return text.split(/(?<=,)(?=\D)/).flatMap((term) => [...glued(term), element("wbr")]);
+}
 
 /** Makes the buttons in `group` one stop for Tab, with the arrow keys moving among them. */
 function moveByArrows(group) {

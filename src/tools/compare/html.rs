@@ -12,7 +12,8 @@ struct Page<'a> {
     /// Where the charts and the lists of cases come from.
     comparison: Option<&'a Comparison>,
     disagreements: &'a [Disagreement],
-    tuned: Option<&'a str>,
+    /// The policy to use, and the fastest while tuning.
+    tuned: Option<[&'a str; 2]>,
 }
 
 impl Page<'_> {
@@ -69,7 +70,13 @@ impl Tuning {
         let (comparison, disagreements) = (self.confirmation.as_ref(), &self.disagreements);
         let title = comparison
             .map_or("Tuning".into(), |of| format!("{}: tuning for {}", of.problem, of.task));
-        Page { title, blocks: self.blocks(), comparison, disagreements, tuned: Some(&self.policy) }
-            .html(trace_command)
+        Page {
+            title,
+            blocks: self.blocks(),
+            comparison,
+            disagreements,
+            tuned: Some([&self.policy, &self.winner]),
+        }
+        .html(trace_command)
     }
 }

@@ -48,9 +48,9 @@ pub(super) struct TreeNode {
 /// A list and not an object, which makes a page less than half the size.
 impl Serialize for TreeNode {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Kept { level, outcome, deductions, skips, totals, lumped, .. } = &self.kept;
+        let Kept { level, outcome, deductions, skips, totals, lumped, unfinished } = &self.kept;
         let (name, rule) = (outcome.name(), outcome.rule());
-        let sums = (totals.nodes, &totals.solutions, lumped);
+        let sums = (totals.nodes, &totals.solutions, lumped, u8::from(*unfinished));
         (level, self.label, self.drawing, name, rule, sums, deductions, skips).serialize(serializer)
     }
 }

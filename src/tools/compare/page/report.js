@@ -132,7 +132,10 @@ function listen() {
 
 document.title = byId("title").textContent = data.title;
 byId("tuned").hidden = !data.tuned;
-if (data.tuned) byId("tuned").append(copyable(data.tuned));
+if (data.tuned) {
+  const [policy, winner] = data.tuned;
+  byId("tuned").append(copyable(policy), ...(winner === policy ? [] : ["The fastest while tuning, which was not confirmed:", copyable(winner)]));
+}
 for (const block of data.blocks) byId("blocks").append(block.table ? table(block.table) : element("p", ...breakable(block.text)));
 fillDisagreements();
 byId("by-case").hidden = indexOfCase.size === 0;

@@ -15,7 +15,7 @@ function findFailures() {
       if (!visit || visit.outcome === "lump") continue;
       const children = node.children.filter((child) => child.visits[side]);
       if (trunk.has(node) && children.length === 1) trunk.add(children[0]);
-      if (visit.solutions > 0 || (trunk.has(node) && children.length > 0)) {
+      if (visit.solutions > 0 || visit.unfinished || (trunk.has(node) && children.length > 0)) {
         for (const child of children) stack.push(child);
       } else if (visit.size > (found.get(node)?.size ?? 1) && (visit.size >= run.failure_floor || !node.parent.solved)) {
         found.set(node, { node, side, size: visit.size });
@@ -25,24 +25,28 @@ function findFailures() {
   return [...found.values()].sort((left, right) => right.size - left.size || left.node.id - right.node.id).slice(0, LISTED_FAILURES);
 }
 
-const failures = findFailures();
-
 const partings = (merged?.partings ?? []).map(([id, [first, second], reason, isCertain]) => {
   const [node, side] = [nodes[Math.max(1, id)], first < second ? 0 : 1];
   return (nodes[id].parting = { node, side, saved: Math.abs(first - second), larger: Math.max(first, second), reason, isCertain });
 });
 // A folded subtree sums many partings up, so it does not rank among single ones.
 partings.sort((left, right) => right.isCertain - left.isCertain || right.saved - left.saved);
-const listedPartings = partings.slice(0, LISTED_PARTINGS);
 
 const describeSaving = ({ side, saved }) => `${RUN_NAMES[side]} saves ${plural(saved, "node")}`;
 const listButtons = [];
+/** For each list, the place of the entry that was gone to last. */
+const cursors = { failures: -1, partings: -1 };
+const goToNext = (id) => () => byId(id).children[(cursors[id] + 1) % byId(id).children.length]?.click();
 
 function fillList(id, entries, go, describeEntry) {
   byId(`${id}-section`).hidden = entries.length === 0;
-  for (const entry of entries) {
+  for (const [place, entry] of entries.entries()) {
     const [text, figure] = describeEntry(entry);
-    const made = button(() => go(entry.node), element("span", text), inRunColour(entry.side, element("span.figure", figure)));
+    const onclick = () => {
+      cursors[id] = place;
+      go(entry.node);
+    };
+    const made = button(onclick, element("span", text), inRunColour(entry.side, element("span.figure", figure)));
     listButtons.push([entry.node, byId(id).appendChild(made)]);
   }
   moveByArrows(byId(id));
@@ -65,8 +69,9 @@ function fillSavings() {
 }
 
 function fillLists(go) {
-  const place = (node) => (node.depth === 0 ? "the root" : `depth ${format(node.depth)}: ${pathText(node, node.label.length > 4 ? 1 : 5)}`);
-  fillList("failures", failures, go, ({ node, side, size }) => [place(node), runPrefix(side) + plural(size, "node")]);
-  fillList("partings", listedPartings, go, ({ node, side, saved, reason }) => [`depth ${format(node.depth)}, ${reason}`, `${RUN_NAMES[side]} saves ${format(saved)}`]);
+  const place = (node, side) => `${passCount(side) > 1 ? `pass ${format(passCount(side, node))}, ` : ""}depth ${format(node.depth)}`;
+  const path = (node) => (node.depth > 0 ? `: ${pathText(node, node.label.length > 3 ? 2 : 5)}` : "");
+  fillList("failures", findFailures(), go, ({ node, side, size }) => [place(node, side) + path(node), runPrefix(side) + plural(size, "node")]);
+  fillList("partings", partings.slice(0, LISTED_PARTINGS), go, ({ node, side, saved, reason }) => [`${place(node, side)}: ${reason}`, `${RUN_NAMES[side]} saves ${format(saved)}`]);
   if (merged) fillSavings();
 }

@@ -46,12 +46,12 @@ function select(node, lastEntered = Infinity) {
 
 /** Selects a node that may be far away, and shows it large enough to read in both views. */
 function jumpTo(node) {
-  if (!node) return;
   select(node);
   if (tree.view.scale < 0.7) tree.view.scale = 0.8;
   const [x] = tree.toScreen(node);
   tree.view.x += tree.canvas.clientWidth / 2 - x;
   tree.bringIntoView(node);
+  tree.canvas.scrollIntoView({ block: "nearest" });
   icicle.paint(node.parent);
   render();
 }
@@ -147,7 +147,6 @@ const actions = {
 };
 
 const sibling = (offset) => () => select(selected.parent.children[selected.place + offset]);
-const nextOf = (listed) => () => jumpTo(listed[(listed.indexOf(selected) + 1) % listed.length]);
 
 /** Each row of the page's list of keys: what they do, and the action of each. */
 const KEYS = [
@@ -159,8 +158,8 @@ const KEYS = [
   ["play or pause", { Space: actions.play }],
   ["the search's start, its end", { Home: actions.rewind, End: () => select(nodes.at(-1), nodes.length - 1) }],
   ["next goal", { g: actions.goal }],
-  ["next costly failure", { x: nextOf(failures.map(({ node }) => node)) }],
-  ...(merged ? [["next parting", { p: nextOf(listedPartings.map(({ node }) => node)) }]] : []),
+  ["next costly failure", { x: goToNext("failures") }],
+  ...(merged ? [["next parting", { p: goToNext("partings") }]] : []),
   ["zoom (wheel), fit", { "+": actions.larger, "-": actions.smaller, f: actions.fit }],
   ["pan (drag)", { w: () => pan(0, 80), a: () => pan(80, 0), s: () => pan(0, -80), d: () => pan(-80, 0) }],
   ["zoom the icicle in (double click), out, and all the way out", { z: actions.narrow, o: actions.widen, Escape: actions.everything }],
@@ -230,10 +229,7 @@ fillHeader();
 if (selected) {
   fillLegend();
   fillKeys(KEYS);
-  fillLists((node) => {
-    jumpTo(node);
-    tree.canvas.scrollIntoView({ block: "nearest" });
-  });
+  fillLists(jumpTo);
   foldFailures();
   icicle.paint();
   tree.layOut();

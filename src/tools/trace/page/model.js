@@ -16,6 +16,7 @@ const OUTCOMES = {
 };
 const FAILED_FOLD = { name: "folded, no solution", shape: "triangle", colour: "#e59a94" };
 const SOLVED_FOLD = { name: "folded, with solutions", shape: "triangle", colour: "#7cc79b" };
+const UNFINISHED_FOLD = { name: "folded, left unfinished", shape: "triangle", colour: "#b9c6da" };
 const UNRECORDED_FOLD = { name: "folded when recorded", shape: "triangle", colour: "#7d8799", isHollow: true };
 const RULE_LOOKS = new Map(
   [...new Set(runs.flatMap((run) => run.rules.map((rule) => rule.name)))].map((name, index) => [
@@ -26,10 +27,10 @@ const RULE_LOOKS = new Map(
 
 /** What one search made of a node. `size` and `solutions` are those of its whole subtree. */
 function readVisit(run, index) {
-  const [level, label, drawing, outcome, rule, [size, solutions, lumped], deductions, skips] = run.nodes[index];
+  const [level, label, drawing, outcome, rule, [size, solutions, lumped, unfinished], deductions, skips] = run.nodes[index];
   const folded = size > 1 && !(run.nodes[index + 1]?.[0] > level);
   const look = OUTCOMES[outcome] ?? RULE_LOOKS.get(run.rules[rule].name);
-  return { run, level, label, drawing, outcome, rule, size, solutions: BigInt(solutions), lumped, folded, deductions, skips, look };
+  return { run, level, label, drawing, outcome, rule, size, solutions: BigInt(solutions), lumped, unfinished, folded, deductions, skips, look };
 }
 
 // Parents come first, in the order of the search. Node 0 stands for the whole search.
@@ -76,6 +77,7 @@ for (const node of nodes) {
 }
 
 const holds = (node, other) => node.id <= other.id && other.id < node.end;
+const foldLook = (node) => (node.solved ? SOLVED_FOLD : node.visits.every((visit) => !visit || visit.unfinished) ? UNFINISHED_FOLD : FAILED_FOLD);
 const isUnrecorded = (node) => node.children.length === 0 && node.size > 1;
 
 /** A drawing is stored as the lines in which it differs from an earlier one. */

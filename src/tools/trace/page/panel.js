@@ -6,7 +6,8 @@ const MOST_KEEP = 2_000_000;
 const runPrefix = (side) => (merged ? `${RUN_NAMES[side]}: ` : "");
 const row = (...cells) => element("tr", ...cells.map((cell) => (cell.matches?.("td, th") ? cell : element("td", cell))));
 const figures = (numbers) => numbers.map((number) => element("td.figure", format(number)));
-const passCount = (side) => whole.children.reduce((sum, root) => sum + (root.visits[side]?.lumped ?? 0), 0);
+/** How many passes a search made, up to that of `node` if one is given. */
+const passCount = (side, node = nodes.at(-1)) => whole.children.reduce((sum, root) => sum + (root.id <= node.id ? root.visits[side]?.lumped ?? 0 : 0), 0);
 const keepAdvice = () => (whole.size <= MOST_KEEP ? `--keep ${whole.size} keeps every node` : `a larger --keep, up to ${MOST_KEEP}, keeps more`);
 
 function inRunColour(side, made) {
@@ -35,18 +36,19 @@ function fillLegend() {
     drawShape(freshContext(canvas, 18, 18), look, 9, 9, RADIUS);
     return canvas;
   };
-  const headings = (name) => runs.map((_, side) => element("th.figure", merged ? `${RUN_NAMES[side]} ${name}` : name));
+  const headings = (kind) => Object.assign(element("th.figure", kind), { colSpan: runs.length });
+  const bySide = (numbers) => figures(numbers).map((cell, side) => inRunColour(side, cell));
   const work = (name, kind) => runs.map((run) => run.rules.find((rule) => rule.name === name)?.[kind] ?? 0);
   const total = (name, kind) => work(name, kind).reduce((sum, count) => sum + count);
   const ruleNames = [...RULE_LOOKS.keys()].filter((name) => total(name, "calls") > 0);
   ruleNames.sort((left, right) => total(right, "cuts") - total(left, "cuts") || total(right, "changes") - total(left, "changes"));
   const kinds = ruleNames.some((name) => total(name, "changes") > 0) ? ["cuts", "changes"] : ["cuts"];
-  if (ruleNames.length > 0) byId("rules").append(row("", element("th", "rule"), ...kinds.flatMap(headings)));
-  for (const name of ruleNames) byId("rules").append(row(icon(RULE_LOOKS.get(name)), name, ...figures(kinds.flatMap((kind) => work(name, kind)))));
+  if (ruleNames.length > 0) byId("rules").append(row("", element("th", "rule"), ...kinds.map(headings)));
+  for (const name of ruleNames) byId("rules").append(row(icon(RULE_LOOKS.get(name)), name, ...kinds.flatMap((kind) => bySide(work(name, kind)))));
 
   const add = (look, numbers = []) => {
     const name = Object.assign(element("td", look.name), { colSpan: 1 + runs.length - numbers.length });
-    byId("legend").append(row(icon(look), name, ...numbers.map((number, side) => inRunColour(side, ...figures([number])))));
+    byId("legend").append(row(icon(look), name, ...bySide(numbers)));
   };
   const looks = new Set(nodes.flatMap((node) => node.looks));
   add(OUTCOMES.branch);
@@ -56,6 +58,7 @@ function fillLegend() {
   for (const look of [OUTCOMES.limit, OUTCOMES.lump]) if (looks.has(look)) add(look);
   add(FAILED_FOLD);
   add(SOLVED_FOLD);
+  if (nodes.some((node) => foldLook(node) === UNFINISHED_FOLD)) add(UNFINISHED_FOLD);
   if (nodes.some(isUnrecorded)) add(UNRECORDED_FOLD);
   if (merged) RUN_NAMES.forEach((name, side) => add({ name: `entered by ${name} only`, shape: "circle", colour: RUN_COLOURS[side] }));
 
@@ -74,10 +77,10 @@ function describeVisit(node, visit, side) {
   const rule = rules[visit.rule];
   const solutions = visit.solutions > 0 ? plural(visit.solutions, "solution") : "no solution";
   const facts = [rule ? `cut by ${rule.name}${rule.about && ": "}${rule.about}` : visit.look.name];
-  if (visit.size > 1) facts[0] += `; ${plural(visit.size, "node")} here and below, ${solutions}`;
+  if (visit.size > 1) facts[0] += `; ${plural(visit.size, "node")} here and below, ${solutions}${visit.unfinished ? " before its pass ended" : ""}`;
   if (visit.outcome === "memo") facts[0] += `, which stands for ${solutions}`;
   if (node.depth === 0 && passCount(side) > 1) {
-    const number = whole.children.slice(0, node.place + 1).reduce((sum, root) => sum + (root.visits[side]?.lumped ?? 0), 0);
+    const number = passCount(side, node);
     facts.push(`pass ${format(number)} of ${format(passCount(side))}${number < passCount(side) ? "; a count is that of the last pass alone" : ""}`);
   }
   if (visit.deductions.length > 0) facts.push(`deduced by ${[...new Set(visit.deductions)].map((index) => rules[index].name).join(", ")}`);
@@ -97,7 +100,8 @@ function drawings(node) {
     // One long line is no picture, but a state's `Debug` or the like.
     const isProse = lines.length === 1 && columns > 40;
     const picture = element(isProse ? "pre.prose" : "pre", text);
-    picture.style.fontSize = `${isProse ? 12 : clamp(500 / columns, 6, merged ? 12 : 15)}px`;
+    const sideBySide = merged && !isShared && texts.every(Boolean) && columns < 30;
+    picture.style.fontSize = `${isProse ? 12 : clamp((sideBySide ? 235 : 500) / columns, 6, merged ? 12 : 15)}px`;
     const caption = isShared ? element("strong", "A and B") : inRunColour(side, element("strong", RUN_NAMES[side]));
     return [element("div", merged ? caption : "", picture)];
   });

@@ -117,7 +117,12 @@ const tree = {
       context.stroke();
       marks.push([node, x, y]);
     }
-    for (const [node, x, y] of marks) this.drawNode(context, node, x, y, reached, onPath.has(node));
+    // For each depth, how far to the right it is taken by nodes and labels.
+    const takenTo = [];
+    for (const [node, x, y] of marks) {
+      this.drawNode(context, node, x, y, reached, x - (takenTo[node.depth] ?? -Infinity));
+      takenTo[node.depth] = x + RADIUS * scale * node.looks.length;
+    }
 
     const [x, y] = this.toScreen(selected);
     context.globalAlpha = 1;
@@ -128,7 +133,7 @@ const tree = {
     context.stroke();
   },
 
-  drawNode(context, node, x, y, reached, isOnPath) {
+  drawNode(context, node, x, y, reached, room) {
     const { scale } = this.view;
     const showsText = scale > 0.6;
     context.globalAlpha = node.id > reached ? 0.2 : 1;
@@ -138,7 +143,7 @@ const tree = {
       context.moveTo(x, y);
       context.lineTo(x + size / 2, y + size);
       context.lineTo(x - size / 2, y + size);
-      paint(context, { ...(node.solved ? SOLVED_FOLD : FAILED_FOLD), isHollow: isUnrecorded(node) && size > 6 });
+      paint(context, { ...foldLook(node), isHollow: isUnrecorded(node) && size > 6 });
       if (showsText) {
         context.fillStyle = "#5d667a";
         context.textAlign = "center";
@@ -150,7 +155,7 @@ const tree = {
     // Where two searches made different things of the node, A's is on the left and B's on the right.
     const spread = (node.looks.length - 1) * radius;
     node.looks.forEach((look, side) => drawShape(context, look, x + (2 * side - 1) * spread, y, radius));
-    if (showsText && node.label.length <= (isOnPath ? 24 : 4)) {
+    if (showsText && node.label.length <= 24 && context.measureText(node.label).width + spread + radius < room) {
       context.fillStyle = "#5d667a";
       context.textAlign = "right";
       context.fillText(node.label, x - spread - radius - 2, y - 1);
