@@ -59,38 +59,39 @@
 
 #[cfg(feature = "cli")]
 mod cli;
-mod count;
-mod dice;
 mod engine;
-mod frontier;
-mod key;
-mod memo;
-mod moves;
-mod observer;
-mod policy;
-mod problem;
-mod rules;
+mod model;
+mod run;
 mod search;
-mod stats;
 mod tools;
-mod undo;
 
 #[cfg(feature = "cli")]
 pub use cli::Cli;
-pub use count::Count;
-pub use dice::Dice;
-pub use frontier::{Frontier, Task};
-pub use key::Key;
-pub use memo::{DEFAULT_MEMO_BYTES, MemoStats};
-pub use moves::{Bits, Buffer, Cursor, Listed};
-pub use observer::{Effect, Node, Observer, RuleCall, Verdict};
-pub use policy::{Catalog, MoveOrder, Names, Plan, Policy, PolicyError, Rulebook, Strategy};
-pub use problem::{Objective, SearchProblem};
-pub use rules::{Deduced, Keeps, MAX_RULES, RuleInfo, RuleKind, Rules, Skip};
+pub use engine::memo::{DEFAULT_MEMO_BYTES, MemoStats};
+pub use engine::stats::{RuleStats, Stats};
+pub use model::context::{Context, SettingInfo};
+pub use model::count::Count;
+pub use model::dice::Dice;
+pub use model::key::Key;
+pub use model::moves::{Bits, Buffer, Cursor, Listed};
+pub use model::observer::{Effect, Node, Observer, RuleCall, Verdict};
+pub use model::policy::Policy;
+pub use model::policy::catalog::{Catalog, PolicyError};
+pub use model::policy::rulebook::Rulebook;
+pub use model::problem::{Objective, SearchProblem};
+pub use model::rule::{Deduced, Keeps, RuleInfo, RuleKind, Skip};
+pub use model::rules::{MAX_RULES, Rules};
+pub use model::undo::{PerNode, Rewind, Undo, UndoArray, UndoCell, UndoLog, UndoStack};
+pub use run::frontier::Frontier;
+pub use run::limits::{Cancel, Stop};
+pub use run::progress::Progress;
+pub use run::task::Task;
+pub use search::Search;
+pub use search::outcome::{Outcome, Solution};
+pub use search::resume::ResumeError;
+pub use search::tasks::Solutions;
 #[cfg(feature = "threads")]
-pub use search::Threaded;
-pub use search::{Cancel, Outcome, Progress, ResumeError, Search, Solution, Solutions, Stop};
-pub use stats::{RuleStats, Stats};
+pub use search::threads::Threaded;
 #[cfg(feature = "check")]
 pub use tools::check;
 #[cfg(feature = "compare")]
@@ -104,4 +105,3 @@ pub use tools::plugin::{Case, Input, InputError, Plugin, Setting};
 pub use tools::trace;
 #[cfg(feature = "plugin")]
 pub use tools::view::{OwnedOrBorrowed, View, probe};
-pub use undo::{PerNode, Rewind, Undo, UndoArray, UndoCell, UndoLog, UndoStack};

@@ -1,156 +1,183 @@
-//! The one depth-first engine: an explicit stack that can pause at any node.
+//! The one depth-first engine. It searches a branch of the tree, and can pause at any node.
 //!
-//! `walk` holds the loop, `visit` what it does at a node or move, and `position` the passing of
-//! unexplored branches in and out.
+//! `recursion` is the depth-first step as the textbook has it. When it must pause, it unwinds into
+//! the explicit `stack`, which goes on from there, and which also takes the nodes that need a record
+//! of their own: for the memo, an observer, a shuffle or a pass's limit. Both judge nodes and moves
+//! through `rules`. `position` passes unexplored branches in and out.
 
-mod judge;
-mod ledger;
+mod dfs;
+pub(crate) mod memo;
+pub(crate) mod open_nodes;
+pub(crate) mod pass;
 mod position;
-mod visit;
-mod walk;
+pub(crate) mod probe;
+pub(crate) mod recursion;
+pub(crate) mod rules;
+mod stack;
+pub(crate) mod stats;
+pub(crate) mod survey;
+pub(crate) mod tally;
 
-pub(crate) use judge::Judge;
-use ledger::Ledger;
-pub(crate) use ledger::MemoUse;
+use dfs::Dfs;
+use open_nodes::OpenNodes;
+use pass::{PassConfig, Pause, Slice};
+use recursion::Visitor;
+use rules::RuleRunner;
+use stats::Stats;
+use tally::Tally;
 
-use std::mem::MaybeUninit;
-
-use crate::frontier::{Best, Tally};
-use crate::moves::MoveStore;
-use crate::problem::value_of;
-use crate::{Node, Observer, Rewind, SearchProblem, Stats};
+use crate::model::moves::{Listed, MoveStore};
+use crate::model::observer::{Node, Observer};
+use crate::model::policy::catalog::Catalog;
+use crate::model::problem::SearchProblem;
+use crate::model::undo::Rewind;
 
 type Mark<P> = <<P as SearchProblem>::State as Rewind>::Mark;
 
-/// Whether copying a `T` costs less than a mispredicted branch.
-const fn is_small<T>() -> bool {
-    size_of::<T>() <= 64 && !std::mem::needs_drop::<T>()
-}
-
-/// What stays the same during one pass over the tree.
-pub(crate) struct Course<'a, P: SearchProblem> {
-    pub judge: Judge<'a, P>,
-    pub memo: Option<MemoUse<'a>>,
-    pub shuffle: Option<Shuffle>,
-    pub max_depth: Option<u64>,
-    pub max_discrepancies: Option<u64>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Shuffle {
-    pub seed: u64,
-    /// Whether an order may do the shuffling itself, and so keep its ranking.
-    pub by_order: bool,
-}
-
-/// Why the engine handed control back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pause {
-    /// Another node is to be entered, and there is no fuel for it.
-    OutOfFuel,
-    /// It has found the solutions that were asked for. Unless the memo gave them, it is at the last.
-    Found,
-    /// Its branch is done.
-    Exhausted,
-}
-
 /// A node on the path, and how far its moves have been tried.
-#[derive(Clone)]
-struct Level<C> {
-    cursor: C,
-    depth: u32,
+struct Frame<P: SearchProblem> {
+    cursor: P::Moves,
     taken: u32,
+    /// The way back from the child being searched. A node's last child may have none.
+    mark: Option<Mark<P>>,
 }
 
-/// An ancestor to come back to.
-struct Frame<P: SearchProblem> {
-    mark: Mark<P>,
-    level: Level<P::Moves>,
+/// What a frame has besides, in a pass that shuffles.
+struct Shuffled {
+    seed: u64,
+    /// Its moves, unless the order did the shuffling. Its own cursor is then spent.
+    moves: Option<Listed>,
+    /// Where its children's lists may start.
+    end: usize,
+}
+
+/// A move of the deepest frame that the rules let through, but that there was no budget for.
+#[derive(Clone, Copy)]
+struct NextMove<M> {
+    step: M,
+    /// The index from which to look for it again.
+    from: u32,
+}
+
+/// Who hears of a search as it goes.
+pub(crate) struct Listeners<'a, 'v, 'o, P: SearchProblem> {
+    pub visitor: Option<&'a mut (dyn Visitor<P> + 'v)>,
+    pub observer: Option<&'a mut (dyn Observer<P> + 'o)>,
 }
 
 pub(crate) struct Engine<P: SearchProblem> {
-    /// Absent before the first branch is loaded, and while the loop has it in registers.
+    /// That of the deepest frame, or of the root if there is none.
     state: Option<P::State>,
     root: Option<Mark<P>>,
-    /// The node that `state` is at; absent until the root is entered.
-    here: Option<Level<P::Moves>>,
-    /// Only `bottom..top` are in use. Those below were given away; those above wait to be reused.
+    /// Whether it holds a branch with work left. Without frames, that is the whole tree.
+    is_busy: bool,
+    /// One for each node on the path.
     frames: Vec<Frame<P>>,
-    bottom: usize,
-    top: usize,
-    /// Whether frames may have been left out since the branch was loaded.
-    lacks_frames: bool,
-    /// The untried moves of shallower nodes are not this engine's.
-    floor: u32,
-    /// The move taken at each depth, and its place among its siblings.
+    next: Option<NextMove<P::Move>>,
+    /// The untried moves of shallower frames are not this engine's.
+    min_depth: usize,
+    /// Shallower frames are known to have no move to give away.
+    spent_depth: usize,
+    /// The move taken at each depth.
     moves: Vec<P::Move>,
-    places: Vec<u32>,
     store: MoveStore<P::Move>,
-    shuffled: MoveStore<P::Move>,
-    ledger: Ledger,
-    /// Whether it holds a branch with work left.
-    pub busy: bool,
-    /// The least value that a solution must have.
-    pub target: i64,
-    /// It pauses when `tally` holds this many solutions.
-    pub wanted: Option<u64>,
-    /// What it has done since its driver last took this.
-    pub tally: Tally,
-    pub stats: Option<Box<Stats>>,
-    /// Keeps two threads' engines off one cache line. Alignment would too, but allocates slowly.
-    _padding: MaybeUninit<[u8; 128]>,
+    shuffled: Vec<Shuffled>,
+    shuffled_store: MoveStore<P::Move>,
+    /// Under limited discrepancy search, how often the path leaves the first move.
+    discrepancies: u64,
+    /// The depths at which the target changes on the path, if any rule has read it.
+    targets: Vec<(u32, i64)>,
+    target_was_read: bool,
+    /// The frames that the recursion leaves as it unwinds, deepest first, each with its move.
+    unwound: Vec<(Frame<P>, Option<P::Move>)>,
+    /// Marks that own memory, to be used again.
+    spare_marks: Vec<Mark<P>>,
+    open: OpenNodes,
+    stats: Option<Box<Stats>>,
 }
 
-/// The user's observer, if there is one.
-pub(crate) type Watcher<'a, 'o, P> = Option<&'a mut (dyn Observer<P> + 'o)>;
-
 impl<P: SearchProblem> Engine<P> {
-    /// With a `start`, it searches below that state and not from the problem's root.
-    pub fn new(start: Option<P::State>) -> Self {
+    pub fn new() -> Self {
         Self {
-            state: start,
+            state: None,
             root: None,
-            here: None,
+            is_busy: false,
             frames: Vec::new(),
-            bottom: 0,
-            top: 0,
-            lacks_frames: false,
-            floor: 0,
+            next: None,
+            min_depth: 0,
+            spent_depth: 0,
             moves: Vec::new(),
-            places: Vec::new(),
-            store: MoveStore::new(),
-            shuffled: MoveStore::new(),
-            ledger: Ledger::default(),
-            busy: false,
-            target: 0,
-            wanted: None,
-            tally: Tally::default(),
+            store: MoveStore::default(),
+            shuffled: Vec::new(),
+            shuffled_store: MoveStore::default(),
+            discrepancies: 0,
+            targets: Vec::new(),
+            target_was_read: false,
+            unwound: Vec::new(),
+            spare_marks: Vec::new(),
+            open: OpenNodes::default(),
             stats: None,
-            _padding: MaybeUninit::uninit(),
         }
     }
 
     /// Drops its problem's state and its counts, and keeps its memory for the next problem.
     #[inline]
     pub fn reset(&mut self) {
-        (self.state, self.root, self.busy, self.ledger.nodes) = (None, None, false, 0);
+        (self.state, self.root, self.is_busy, self.stats) = (None, None, false, None);
+        self.frames.clear();
+        self.open.reset();
+    }
+
+    /// Goes back to the root, before any rule. `make` builds that the first time.
+    pub fn root(&mut self, make: impl FnOnce() -> P::State) -> &mut P::State {
+        let state = self.state.get_or_insert_with(make);
+        match &self.root {
+            Some(root) => state.rewind(root),
+            None => self.root = Some(state.mark()),
+        }
+        self.is_busy = false;
+        self.frames.clear();
+        state
+    }
+
+    /// Searches on until the slice is used up, its solutions are found or the branch is done.
+    pub fn step(
+        &mut self,
+        rules: RuleRunner<'_, P>,
+        config: &PassConfig<'_>,
+        slice: &Slice<'_>,
+        listeners: Listeners<'_, '_, '_, P>,
+    ) -> (Pause, Tally) {
+        let mut state = self.state.take().expect("a branch is loaded");
+        let observer = listeners.observer.map(|observer| observer as _);
+        let mut dfs = Dfs::new(self, rules, config, slice, observer);
+        let pause = dfs.search(&mut state, listeners.visitor);
+        let tally = dfs.finish();
+        (self.state, self.is_busy) = (Some(state), pause != Pause::Done);
+        (pause, tally)
     }
 
     pub fn depth(&self) -> usize {
-        self.here.as_ref().map_or(0, |here| here.depth as usize)
+        self.frames.len().saturating_sub(1)
     }
 
     /// The node that it paused at.
     #[inline]
-    pub fn node<'a>(&'a self, problem: &'a P) -> Node<'a, P> {
+    pub fn node<'a>(&'a self, problem: &'a P, target: i64) -> Node<'a, P> {
         let state = self.state.as_ref().expect("a branch is loaded");
-        Node { problem, state, moves: &self.moves[..self.depth()], target: self.target }
+        Node { problem, state, moves: &self.moves[..self.depth()], target }
     }
 
-    /// That node as a solution, found in the pass with this number.
-    #[inline]
-    pub fn found(&self, problem: &P, pass: u64) -> Best {
-        let value = value_of(problem, self.node(problem).state);
-        Best { value, path: self.places[..self.depth()].to_vec(), pass }
+    /// Its statistics, which it gathers from when they are set.
+    pub fn stats(&self) -> Option<&Stats> {
+        self.stats.as_deref()
+    }
+
+    pub fn stats_mut(&mut self) -> Option<&mut Stats> {
+        self.stats.as_deref_mut()
+    }
+
+    pub fn gather_stats(&mut self, catalog: &Catalog) {
+        self.stats.get_or_insert_with(|| Box::new(Stats::new(catalog)));
     }
 }

@@ -1,139 +1,155 @@
 //! Passing unexplored branches into and out of the engine.
 
-use super::ledger::Open;
-use super::walk::FULL;
-use super::{Course, Engine, Level};
-use crate::frontier::Branch;
-use crate::moves::put;
-use crate::problem::NO_VALUE;
-use crate::{Cursor, Rewind, SearchProblem};
+use super::Engine;
+use super::dfs::Dfs;
+use super::open_nodes::Lookup;
+use super::pass::{Branch, Found, Interrupts, PassConfig, Slice};
+use super::rules::RuleRunner;
+use crate::model::moves::{Cursor, MoveStore};
+use crate::model::problem::{NO_VALUE, SearchProblem, value_of};
+
+/// The most moves of one node that are looked at outside the search itself.
+pub(super) const WIDEST: usize = 1 << 16;
 
 impl<P: SearchProblem> Engine<P> {
-    /// The state at the root, before any rule.
-    pub fn root(&mut self, problem: &P) -> &P::State {
-        let state = self.state.get_or_insert_with(|| problem.root());
-        match &self.root {
-            Some(root) => state.rewind(root),
-            None => self.root = Some(state.mark()),
-        }
-        state
-    }
-
-    /// Takes up a branch by replaying its path, which enters no node. `None` if the tree has no such
-    /// path.
-    pub fn load(&mut self, course: &Course<'_, P>, branch: &Branch) -> Option<()> {
-        self.root(course.judge.problem);
-        self.ledger.clear();
-        (self.here, self.bottom, self.top) = (None, branch.floor as usize, 0);
-        (self.floor, self.busy, self.lacks_frames) = (branch.floor, true, false);
-        if branch.path.is_empty() {
-            return (branch.floor == 0).then_some(());
-        }
-        let mut state = self.state.take()?;
-        self.here = self.replay(course, &mut state, &branch.path);
-        self.state = Some(state);
-        (self.here.is_some() && self.bottom <= self.top).then_some(())
-    }
-
-    fn replay(
+    /// From the [`root`](Self::root), takes up a branch by replaying its path, which enters no node.
+    /// False if the tree has no such path.
+    pub fn load(
         &mut self,
-        course: &Course<'_, P>,
-        state: &mut P::State,
-        path: &[u32],
-    ) -> Option<Level<P::Moves>> {
-        let judge = &course.judge;
-        let mut buffer_start = 0;
-        for (depth, &place) in path.iter().enumerate() {
-            if judge.node_quietly(&judge.schedule.deductions, state, NO_VALUE).is_some() {
-                return None;
-            }
-            // Without a receipt it is never stored, which is right: this engine sees only part of it.
-            let cursor = self.open(course, state, depth as u32, buffer_start, None);
-            let mut here = Level { cursor, depth: depth as u32, taken: 0 };
-            for _ in 0..place {
-                self.take_move::<FULL>(&mut here)?;
-            }
-            if depth + 1 == path.len() {
-                return Some(here);
-            }
-            let step = self.take_move::<FULL>(&mut here)?;
-            self.top += usize::from(self.save_frame::<FULL>(self.top, state, &here));
-            put(&mut self.moves, depth, step);
-            put(&mut self.places, depth, place);
-            judge.problem.apply(state, step);
-            state.changed();
-            buffer_start = here.cursor.buffer_end();
+        rules: RuleRunner<'_, P>,
+        config: &PassConfig<'_>,
+        branch: &Branch,
+    ) -> bool {
+        self.open.clear();
+        self.shuffled.clear();
+        (self.next, self.discrepancies, self.is_busy) = (None, 0, true);
+        (self.min_depth, self.spent_depth) = (branch.min_depth as usize, 0);
+        if !branch.path.is_empty() {
+            let interrupts = Interrupts::default();
+            let slice =
+                Slice { budget: 0, target: NO_VALUE, solutions: None, is_exact: false, interrupts };
+            let mut state = self.state.take().expect("the root is built");
+            let mut dfs = Dfs::new(self, rules, config, &slice, None);
+            let exists = dfs.replay(&mut state, branch).is_some();
+            dfs.finish();
+            (self.state, self.is_busy) = (Some(state), exists);
         }
-        None
+        self.is_busy &= self.min_depth <= self.depth();
+        self.is_busy
     }
 
-    fn branch_at(&self, level: &Level<P::Moves>, floor: u32) -> Branch {
-        Branch { path: [&self.places[..level.depth as usize], &[level.taken]].concat(), floor }
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+
+    /// Gives up its branch.
+    pub fn abandon(&mut self) {
+        self.is_busy = false;
+    }
+
+    fn path(&self, depth: usize) -> Vec<u32> {
+        let mut path = Vec::with_capacity(depth + 1);
+        path.extend(self.frames[..depth].iter().map(|frame| frame.taken - 1));
+        path
+    }
+
+    fn targets(&self, depth: usize) -> Vec<(u32, i64)> {
+        let is_needed = |target: &(u32, i64)| self.target_was_read && target.0 as usize <= depth;
+        self.targets.iter().copied().filter(is_needed).collect()
+    }
+
+    fn branch(&self, depth: usize, next_index: u32, min_depth: usize) -> Branch {
+        let mut path = self.path(depth);
+        path.push(next_index);
+        Branch { path, min_depth: min_depth as u32, targets: self.targets(depth) }
     }
 
     /// All that it has yet to search.
     pub fn rest(&self) -> Option<Branch> {
-        self.busy.then(|| {
-            self.here.as_ref().map_or_else(Branch::default, |here| self.branch_at(here, self.floor))
+        self.is_busy.then(|| match self.frames.last() {
+            Some(frame) => {
+                let next_index = self.next.map_or(frame.taken, |next| next.from);
+                self.branch(self.depth(), next_index, self.min_depth)
+            }
+            None => Branch::default(),
         })
+    }
+
+    /// The node that it paused at as a solution, found in the pass with this number.
+    pub fn found(&self, problem: &P, pass: u64) -> Found {
+        let value = value_of(problem, self.node(problem, NO_VALUE).state);
+        Found { value, path: self.path(self.depth()), pass, targets: self.targets(self.depth()) }
     }
 
     /// Gives away the untried moves of the shallowest ancestor that has any.
     pub fn donate(&mut self) -> Option<Branch> {
-        // Shuffled lists exist only where every node has a frame, so the two stacks line up.
-        let has_moves = |&index: &usize| {
-            self.untried(&self.frames[index].level.cursor, self.ledger.open.get(index))
-                .next()
-                .is_some()
-        };
-        let index = (self.bottom..self.top).find(has_moves)?;
-        let level = &self.frames[index].level;
-        let given = self.branch_at(level, level.depth);
-        (self.floor, self.bottom) = (level.depth + 1, index + 1);
-        Some(given)
+        let mut ancestors = self.min_depth.max(self.spent_depth)..self.depth();
+        let depth = ancestors.find(|&depth| self.untried(depth, &self.store).next().is_some());
+        self.spent_depth = depth.unwrap_or(self.depth());
+        self.min_depth = depth? + 1;
+        depth.map(|depth| self.branch(depth, self.frames[depth].taken, depth))
     }
 
-    /// The moves of a node that are yet to be tried, or the first of them if they are very many.
+    /// The moves of a frame that are yet to be tried, or the first of them if they are very many.
     pub(super) fn untried<'s>(
         &'s self,
-        cursor: &P::Moves,
-        open: Option<&Open>,
+        depth: usize,
+        store: &'s MoveStore<P::Move>,
     ) -> impl Iterator<Item = P::Move> + use<'s, P> {
-        const WIDEST: usize = 1 << 16;
-        let (mut list, mut cursor) = (open.and_then(|open| open.shuffled), cursor.clone());
+        let mut list = self.shuffled.get(depth).and_then(|shuffled| shuffled.moves);
+        let mut cursor = self.frames[depth].cursor.clone();
         let next = move || match &mut list {
-            Some(list) => list.take_move(&self.shuffled.items),
-            None => cursor.take_move(&self.store.items),
+            Some(list) => list.take_move(&self.shuffled_store.items),
+            None => cursor.take_move(&store.items),
         };
         std::iter::from_fn(next).take(WIDEST)
     }
 
-    /// Those of the node that it is at.
-    #[cfg(feature = "persist")]
+    /// Those of the deepest frame, just after a [`load`](Self::load).
     pub fn untried_moves(&self) -> Vec<P::Move> {
-        self.here
-            .iter()
-            .flat_map(|here| self.untried(&here.cursor, self.ledger.open.last()))
-            .collect()
+        let deepest = self.frames.len().checked_sub(1);
+        deepest.map_or(Vec::new(), |depth| self.untried(depth, &self.store).collect())
     }
 
-    /// The share of the whole tree that it has yet to search, if all siblings were the same size.
-    /// Good only just after a [`load`](Self::load), when every ancestor has a frame.
+    /// Just after a [`load`](Self::load), the share of the whole tree that it has yet to search, if
+    /// all siblings were the same size.
     pub fn share_left(&self) -> f64 {
-        let Some(here) = &self.here else { return 1.0 };
-        let (mut weight, mut share) = (1.0, 0.0);
-        for (level, open) in self.frames[..self.top]
-            .iter()
-            .map(|frame| &frame.level)
-            .chain([here])
-            .zip(&self.ledger.open)
-        {
-            let untried = self.untried(&level.cursor, Some(open)).count() as f64;
-            weight /= (untried + f64::from(level.taken)).max(1.0);
-            if level.depth >= self.floor {
+        let (mut weight, mut share) = (1.0, f64::from(u8::from(self.frames.is_empty())));
+        for (depth, frame) in self.frames.iter().enumerate() {
+            let untried = self.untried(depth, &self.store).count() as f64;
+            weight /= (untried + f64::from(frame.taken)).max(1.0);
+            if depth >= self.min_depth {
                 share += weight * untried;
             }
         }
         share
+    }
+}
+
+impl<P: SearchProblem> Dfs<'_, P> {
+    fn replay(&mut self, state: &mut P::State, branch: &Branch) -> Option<()> {
+        let (problem, mut target) = (self.rules.problem, NO_VALUE);
+        for (depth, &index) in branch.path.iter().enumerate() {
+            let change = branch.targets.iter().find(|change| change.0 as usize == depth);
+            target = change.map_or(target, |change| change.1);
+            self.note_target(depth, target);
+            self.rules
+                .judge_node(&self.rules.schedule.deductions, state, target)
+                .continue_value()?;
+            if let Some(memo) = &self.config.memo {
+                let value = value_of(problem, state);
+                let lookup = Lookup { depth, value, target, horizon: None, fewer_than: None };
+                self.engine.open.note_ancestor(memo, &lookup, |key| problem.key(state, key));
+            }
+            self.push_frame(state, self.buffer_end());
+            for _ in 0..index {
+                self.take_move()?;
+            }
+            if depth + 1 < branch.path.len() {
+                let step = self.take_move()?;
+                self.go_down(problem, state, step);
+            }
+        }
+        Some(())
     }
 }

@@ -1,10 +1,11 @@
 //! What a search returns.
 
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Node, Rewind, SearchProblem};
+use crate::model::observer::Node;
+use crate::model::problem::SearchProblem;
+use crate::model::undo::Rewind;
+use crate::run::limits::Stop;
 
 /// The result of a task, which says whether the search got to the end.
 #[must_use]
@@ -64,42 +65,6 @@ impl<T> Outcome<T> {
             None => Self::Finished(value),
             Some(reason) => Self::Stopped { reason, so_far: value },
         }
-    }
-}
-
-/// Why a search stopped before its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stop {
-    /// It entered as many nodes as it was allowed.
-    #[error("node limit reached")]
-    NodeLimit,
-    /// Its time ran out.
-    #[error("time limit reached")]
-    TimeLimit,
-    /// Its [`Cancel`] handle was used, or its visitor asked for no more.
-    #[error("cancelled")]
-    Cancelled,
-}
-
-/// Stops searches from another thread or a signal handler. Clones share one flag.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// A handle that has not been used.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Stops every search that has this handle, now and later.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether [`cancel`](Self::cancel) was called.
-    #[inline]
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
     }
 }
 

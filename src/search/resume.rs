@@ -1,9 +1,11 @@
 //! Taking a search's frontier out, and going on from one.
 
-use crate::engine::{Course, Engine};
-use crate::frontier::Branch;
-use crate::problem::value_of;
-use crate::{Frontier, Search, SearchProblem, Solution};
+use super::outcome::Solution;
+use super::{Held, Search};
+use crate::engine::pass::Found;
+use crate::model::problem::SearchProblem;
+use crate::run::explorer::Explorer;
+use crate::run::frontier::Frontier;
 
 /// A frontier whose paths are not in this search's tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,47 +15,80 @@ pub struct ResumeError;
 impl<P: SearchProblem> Search<'_, P> {
     /// What the current task has found and has yet to do; `None` before any task.
     pub fn frontier(&self) -> Option<Frontier> {
-        let mut frontier = self.frontier.clone()?;
-        self.engines
-            .iter()
-            .filter_map(|engine| engine.rest())
-            .for_each(|rest| frontier.add_branch(rest));
+        let origin = Some((self.policy.as_ref()?.to_string(), self.run.options.seed()));
+        Some(Frontier { origin, ..self.rest()? })
+    }
+
+    pub(super) fn rest(&self) -> Option<Frontier> {
+        let (mut frontier, schedules) =
+            (self.run.frontier()?.clone(), self.policy.as_ref()?.schedules());
+        self.engine.rest().map(|rest| frontier.add_branch(rest, schedules));
         Some(frontier)
     }
 
-    /// Makes the next call of the frontier's task go on from it. Set the policy and seed first, as
-    /// they were: only a difference that breaks a path is noticed here.
-    pub fn resume(mut self, mut frontier: Frontier) -> Result<Self, ResumeError> {
+    /// Makes the next call of the frontier's task go on from it, on the same problem.
+    ///
+    /// The search takes the frontier's policy, seed and [`within`](Self::within), unless it has its own,
+    /// which must then give the same tree. One that is set later and does not stops the task with
+    /// [`Stop::OtherSearch`](crate::Stop::OtherSearch).
+    pub fn resume(mut self, frontier: Frontier) -> Result<Self, ResumeError> {
+        self.load(frontier).map(|()| self)
+    }
+
+    pub(super) fn load(&mut self, frontier: Frontier) -> Result<(), ResumeError> {
         self.forget();
-        self.begin(frontier.task);
-        frontier.branches.sort_by(|left, right| right.cmp(left));
-        let course =
-            self.course(frontier.pass.counting, frontier.pass.number).ok_or(ResumeError)?;
-        let mut engine = Engine::new(None);
-        let fits = frontier.pass.nodes_before <= frontier.tally.nodes
-            && frontier.branches.iter().all(|branch| engine.load(&course, branch).is_some());
-        self.solution = self.replay_best(&frontier);
-        if !fits || self.solution.is_some() != frontier.best.is_some() {
+        if let Some((text, seed)) = &frontier.origin {
+            self.run.options.seed.get_or_insert(*seed);
+            if self.policy.is_none() {
+                self.policy = Some(Held::Owned(text.parse().map_err(|_| ResumeError)?));
+            }
+        }
+        if !self.fits(&frontier) {
             return Err(ResumeError);
         }
-        self.frontier = Some(frontier);
-        Ok(self)
+        self.run.start(frontier);
+        self.is_resumed = true;
+        Ok(())
     }
 
-    pub(crate) fn course(&self, counting: bool, pass: u64) -> Option<Course<'_, P>> {
-        Some(Course::new(&*self.problem, self.policy.as_ref()?, self.seed, counting, pass))
+    fn fits(&mut self, frontier: &Frontier) -> bool {
+        self.current_policy();
+        let (options, scope) = (self.run.options, frontier.scope);
+        let has_scope = options.within.is_none_or(|within| scope.within == Some(within))
+            && options.horizon.is_none_or(|horizon| scope.horizon == Some(horizon));
+        let fits = self.with_spare(|spare, schedules, seed| {
+            let has_origin = frontier.origin.as_ref().is_none_or(|(text, own_seed)| {
+                schedules.has_tree_of(text) && (seed == *own_seed || !frontier.uses_seed(schedules))
+            });
+            has_origin && frontier.fits(spare, schedules, seed)
+        });
+        has_scope && fits == Some(true)
     }
 
-    /// The frontier's best solution, if it has one and its path does lead to that.
-    pub(super) fn replay_best(&self, frontier: &Frontier) -> Option<Solution<P>> {
-        let best = frontier.best.as_ref()?;
-        let mut engine = Engine::new(None);
-        engine.load(
-            &self.course(false, best.pass)?,
-            &Branch { path: [&best.path[..], &[0]].concat(), floor: 0 },
-        )?;
-        let (problem, node) = (&*self.problem, engine.node(&self.problem));
-        (problem.goal(node.state) && value_of(problem, node.state) == best.value)
-            .then(|| Solution::new(node))
+    /// Starts over, as the tree or the question has changed. A frontier that was just resumed is kept,
+    /// so that the order of the settings does not matter.
+    pub(super) fn reconsider(mut self) -> Self {
+        match self.run.frontier().filter(|_| self.is_resumed).cloned() {
+            Some(frontier) => self.is_misfit = !self.fits(&frontier),
+            None => self.forget(),
+        }
+        self
+    }
+
+    /// The solutions that these paths lead to.
+    pub(super) fn replay<'f>(
+        &self,
+        paths: impl IntoIterator<Item = &'f Found>,
+        counting: bool,
+    ) -> Vec<Solution<P>> {
+        let Some(frontier) = self.run.frontier() else { return Vec::new() };
+        let solutions = self.with_spare(|spare, schedules, seed| {
+            let solution = |found: &Found| {
+                let config = frontier.config_of(counting, found.pass, schedules, seed);
+                spare.load(&config, &found.below()).then(|| Solution::new(spare.node()))
+            };
+            paths.into_iter().filter_map(solution).collect()
+        });
+        solutions.unwrap_or_default()
     }
 }

@@ -3,7 +3,13 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use crate::{Count, Node, Outcome, Search, SearchProblem, Solution, Stop, Task};
+use super::outcome::{Outcome, Solution};
+use super::{Call, Search};
+use crate::model::count::Count;
+use crate::model::observer::Node;
+use crate::model::problem::SearchProblem;
+use crate::run::limits::Stop;
+use crate::run::task::Task;
 
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// The leftmost solution in move order, whatever its score.
@@ -12,38 +18,56 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     }
 
     /// A solution with the best score, by branch and bound; without a score, the first. When
-    /// stopped, the best so far.
+    /// stopped, the best so far, which [`proved_bound`](Self::proved_bound) puts a limit on.
     pub fn best(&mut self) -> Outcome<Option<Solution<P>>> {
         Outcome::new(self.run(Task::Solve), self.take_solution())
     }
 
+    /// The `size` best solutions, best first, or all if there are fewer. When stopped, the best so far.
+    /// Which of those that tie for last place are taken may vary with the policy and the threads.
+    pub fn top(&mut self, size: usize) -> Outcome<Vec<Solution<P>>> {
+        Outcome::new(self.run(Task::Top { size: size as u64 }), self.kept_solutions())
+    }
+
     /// The number of solutions. With a score it first proves the optimum, then counts the solutions
-    /// that reach it.
+    /// that reach it, unless [`within`](Self::within) says which to count.
     pub fn count(&mut self) -> Outcome<Count> {
-        Outcome::new(self.run(Task::Count { limit: None }), self.counted())
+        Outcome::new(self.run(Task::Count { limit: None }), self.run.counted())
     }
 
     /// [`count`](Self::count), or `limit` if that is less. A limit of 2 tests for a unique solution.
     pub fn count_up_to(&mut self, limit: u64) -> Outcome<Count> {
-        Outcome::new(self.run(Task::Count { limit: Some(limit) }), self.counted())
+        Outcome::new(self.run(Task::Count { limit: Some(limit) }), self.run.counted())
+    }
+
+    /// `size` independent picks from the solutions that [`count`](Self::count) counts, each exactly
+    /// uniform, and fixed by the policy and the seed. None if there is no solution, or when stopped.
+    ///
+    /// It counts, then walks to the picks: past whole subtrees with a memo, through all without.
+    pub fn sample(&mut self, size: usize) -> Outcome<Vec<Solution<P>>> {
+        Outcome::new(self.run(Task::Sample { size: size as u64 }), self.kept_solutions())
     }
 
     /// Lends `visit` each solution that [`count`](Self::count) counts, in move order, without copying
-    /// it. `Break` stops the search. Gives the number visited so far.
+    /// it. `Break` stops the search. Gives the number visited so far. A call after the last solution
+    /// starts over.
     pub fn for_each(
         &mut self,
         mut visit: impl FnMut(Node<'_, P>) -> ControlFlow<()>,
     ) -> Outcome<Count> {
-        Outcome::new(self.drive(Task::Enumerate, &mut visit, None, None), self.counted())
+        let stop =
+            self.call(Task::Enumerate, Call { visitor: Some(&mut visit), ..Call::default() });
+        Outcome::new(stop, self.run.counted())
     }
 
     /// The same solutions, found as they are asked for. The limits cover the whole iteration.
-    pub fn solutions(self) -> Solutions<'a, P> {
-        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+    pub fn solutions(mut self) -> Solutions<'a, P> {
+        self.begin(Task::Enumerate);
+        let options = &self.run.options;
         Solutions {
-            last_node: self.nodes().saturating_add(self.max_nodes),
-            deadline,
-            stopped: false,
+            last_node: self.nodes().saturating_add(options.max_nodes),
+            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            has_ended: false,
             search: self,
         }
     }
@@ -51,43 +75,33 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// Works on a task without asking for its result, and says what stopped it, if anything did.
     #[inline]
     pub fn run(&mut self, task: Task) -> Option<Stop> {
-        self.drive(
-            task,
-            &mut |_| ControlFlow::Continue(()),
-            Some(&|_| ControlFlow::Continue(())),
-            None,
-        )
-    }
-
-    /// [`run`](Self::run) with an observer that lives only for the call, in place of any other.
-    #[cfg(feature = "trace")]
-    pub(crate) fn run_watched(
-        &mut self,
-        task: Task,
-        observer: &mut dyn crate::Observer<P>,
-    ) -> Option<Stop> {
-        self.drive(task, &mut |_| ControlFlow::Continue(()), None, Some(observer))
-    }
-
-    pub(crate) fn counted(&self) -> Count {
-        match &self.frontier {
-            Some(frontier) => match frontier.task {
-                Task::Count { limit: Some(limit) } => {
-                    frontier.tally.count.clone().min(limit.into())
-                }
-                _ => frontier.tally.count.clone(),
-            },
-            None => Count::default(),
-        }
+        self.call(task, Call::default())
     }
 
     /// The best score found so far.
     pub fn best_score(&self) -> Option<i64> {
-        Some(P::OBJECTIVE.orient(self.frontier.as_ref()?.best.as_ref()?.value))
+        Some(P::OBJECTIVE.orient(self.run.frontier()?.best_value()?))
+    }
+
+    /// A score that no solution beats, by what the current task has searched and what the bounds say of
+    /// the rest. Once [`best`](Self::best) is finished, that is the optimum. `None` if no rule sets a
+    /// limit, or if there is no solution.
+    pub fn proved_bound(&self) -> Option<i64> {
+        let frontier = self.rest().filter(|_| P::OBJECTIVE.is_scored())?;
+        let value =
+            self.with_spare(|spare, schedules, seed| frontier.upper_bound(spare, schedules, seed));
+        Some(P::OBJECTIVE.orient(value??))
     }
 
     pub(crate) fn take_solution(&mut self) -> Option<Solution<P>> {
-        self.solution.take().or_else(|| self.replay_best(self.frontier.as_ref()?))
+        let kept = self.states().solution.take();
+        kept.or_else(|| self.replay(Some(self.run.frontier()?.best.as_ref()?), false).pop())
+    }
+
+    /// The best few, or a sample's picks.
+    pub(crate) fn kept_solutions(&self) -> Vec<Solution<P>> {
+        let kept = self.run.frontier().map(|frontier| frontier.solutions(self.run.options.seed()));
+        self.replay(kept.unwrap_or_default(), true)
     }
 }
 
@@ -97,7 +111,7 @@ pub struct Solutions<'a, P: SearchProblem> {
     search: Search<'a, P>,
     last_node: u64,
     deadline: Option<Instant>,
-    stopped: bool,
+    has_ended: bool,
 }
 
 impl<'a, P: SearchProblem> Solutions<'a, P> {
@@ -111,26 +125,24 @@ impl<P: SearchProblem> Iterator for Solutions<'_, P> {
     type Item = Result<Solution<P>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.stopped {
+        let search = &mut self.search;
+        if self.has_ended || search.run.frontier()?.finished {
             return None;
         }
-        let search = &mut self.search;
-        search.max_nodes = self.last_node - search.nodes();
-        search.time_limit =
+        let time_left =
             self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        search.run.options.max_nodes = self.last_node - search.nodes();
+        search.run.options.time_limit = time_left;
         let mut found = None;
-        let mut keep = |node: Node<'_, P>| {
-            found = Some(Solution::new(node));
-            ControlFlow::Break(())
+        let stop = match time_left {
+            Some(left) if left.is_zero() => Some(Stop::TimeLimit),
+            _ => (search.for_each(|node| {
+                found = Some(Solution::new(node));
+                ControlFlow::Break(())
+            }))
+            .stop(),
         };
-        let late = search.time_limit.is_some_and(|left| left.is_zero())
-            && !search.begin(Task::Enumerate).finished;
-        let stop = if late {
-            Some(Stop::TimeLimit)
-        } else {
-            search.drive(Task::Enumerate, &mut keep, None, None)
-        };
-        self.stopped = found.is_none();
+        self.has_ended = found.is_none();
         found.map(Ok).or(stop.map(Err))
     }
 }

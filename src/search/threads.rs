@@ -1,12 +1,15 @@
-//! Running a shift on several threads.
+//! Sharing a search among threads.
 
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::shift::Shift;
-use super::{Crew, SharedVisitor};
-use crate::engine::Engine;
-use crate::{Count, Node, Outcome, Rewind, Search, SearchProblem, Task};
+use super::outcome::Outcome;
+use super::{Call, Search};
+use crate::engine::recursion::Visitor;
+use crate::model::count::Count;
+use crate::model::observer::Node;
+use crate::model::problem::SearchProblem;
+use crate::model::undo::Rewind;
+use crate::run::task::Task;
 
 /// A problem that threads can share. It holds for any problem made of ordinary types.
 pub trait Threaded:
@@ -26,7 +29,8 @@ impl<P: Threaded> Search<'_, P> {
     /// observer, and [`solutions`](Self::solutions) use one thread. A panic on any thread ends the
     /// search and is raised again on the caller's.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.crew = (threads > 1).then_some(Crew { threads, run: run_shift::<P> });
+        self.run.options.threads = threads;
+        self.share = Some(|instance| instance);
         self
     }
 
@@ -36,37 +40,9 @@ impl<P: Threaded> Search<'_, P> {
         &mut self,
         visit: impl Fn(Node<'_, P>) -> ControlFlow<()> + Sync,
     ) -> Outcome<Count> {
-        let stop = self.drive(Task::Enumerate, &mut |node| visit(node), Some(&visit), None);
-        Outcome::new(stop, self.counted())
-    }
-}
-
-/// The caller's thread drives the first engine.
-fn run_shift<P: Threaded>(
-    shift: &Shift<'_, P>,
-    engines: &mut [Box<Engine<P>>],
-    visitor: SharedVisitor<'_, P>,
-) {
-    let work = |engine: &mut Engine<P>| {
-        catch_unwind(AssertUnwindSafe(|| shift.work(engine, None, &mut |node| visitor(node))))
-            .inspect_err(|_| shift.abort())
-    };
-    let Some((lead, helpers)) = engines.split_first_mut() else { return };
-    let ended = std::thread::scope(|scope| {
-        let mut threads = Vec::new();
-        for engine in helpers {
-            match std::thread::Builder::new().spawn_scoped(scope, || work(engine)) {
-                Ok(thread) => threads.push(thread),
-                Err(error) => {
-                    shift.abort();
-                    panic!("cannot start a thread: {error}");
-                }
-            }
-        }
-        let own = work(lead);
-        threads.into_iter().fold(own, |ended, thread| ended.and(thread.join().flatten()))
-    });
-    if let Err(panic) = ended {
-        resume_unwind(panic);
+        let visitors = |lend: &mut dyn FnMut(&mut dyn Visitor<P>)| lend(&mut &visit);
+        let call =
+            Call { visitor: Some(&mut &visit), visitors: Some(&visitors), ..Call::default() };
+        Outcome::new(self.call(Task::Enumerate, call), self.run.counted())
     }
 }

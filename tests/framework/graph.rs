@@ -14,10 +14,10 @@ pub type Path = Vec<usize>;
 
 pub struct Graph<const AIM: u8> {
     /// For each vertex, the edges' ends and weights.
-    edges: Vec<Vec<(usize, i64)>>,
-    goals: Vec<bool>,
+    pub edges: Vec<Vec<(usize, i64)>>,
+    pub goals: Vec<bool>,
     /// The best that can still be gained from each vertex, where more is better.
-    gains: Vec<Option<i64>>,
+    pub gains: Vec<Option<i64>>,
     /// One best solution, which the rule `favourite` keeps.
     favourite: Path,
 }
@@ -30,7 +30,7 @@ pub struct Trip {
 }
 
 impl<const AIM: u8> Graph<AIM> {
-    const SIGN: i64 = [0, 1, -1][AIM as usize];
+    pub const SIGN: i64 = [0, 1, -1][AIM as usize];
 
     pub fn random(seed: u64, most_vertices: usize) -> Self {
         let dice = &mut Dice::new(seed);
@@ -104,9 +104,21 @@ impl<const AIM: u8> Graph<AIM> {
         sizes[0]
     }
 
-    fn gain_by(&self, at: usize, edge: usize) -> Option<i64> {
+    pub fn gain_by(&self, at: usize, edge: usize) -> Option<i64> {
         let (to, weight) = self.edges[at][edge];
         Some(self.gains[to]? + weight * Self::SIGN)
+    }
+
+    /// Without a score, rules of the same names that do nothing.
+    const fn with_bounds(rules: Rules<Self>) -> Rules<Self> {
+        if AIM == PLAIN {
+            return rules.cut("bound", "", |_, _| false).skip("ahead", "", |_, _, _| Skip::No);
+        }
+        rules.bound("bound", "", |graph, trip| Self::bound(trip, graph.gains[trip.at])).move_bound(
+            "ahead",
+            "",
+            |graph, trip, edge| Self::bound(trip, graph.gain_by(trip.at, edge)),
+        )
     }
 
     /// A true bound that is sometimes slack, and says nothing where there is no solution.
@@ -122,49 +134,46 @@ impl<const AIM: u8> SearchProblem for Graph<AIM> {
 
     const OBJECTIVE: Objective =
         [Objective::None, Objective::Maximize, Objective::Minimize][AIM as usize];
-    const RULES: Rules<Self> = Rules::<Self>::new()
-        .cut("dead", "", |graph, trip| trip.at % 2 == 0 && graph.gains[trip.at].is_none())
-        .bound("bound", "", |graph, trip| Self::bound(trip, graph.gains[trip.at]))
-        .deduce("corridor", "", |graph, trip| {
-            match (graph.edges[trip.at].len(), graph.goals[trip.at]) {
-                (0, false) => Deduced::Failed,
-                (1, false) => {
-                    graph.apply(trip, 0);
-                    Deduced::Changed
-                }
-                _ => Deduced::Nothing,
+    const RULES: Rules<Self> = Self::with_bounds(Rules::<Self>::new().cut(
+        "dead",
+        "",
+        |graph, trip| trip.at % 2 == 0 && graph.gains[trip.at].is_none(),
+    ))
+    .deduce("corridor", "", |graph, trip| {
+        match (graph.edges[trip.at].len(), graph.goals[trip.at]) {
+            (0, false) => Deduced::Failed,
+            (1, false) => {
+                graph.apply(trip, 0);
+                Deduced::Changed
             }
-        })
-        .skip("tail", "", |graph, trip, edge| {
-            // Under `backwards`, the later moves are the lower edges, so both sides must be dead.
-            let is_dead = |edge| graph.gain_by(trip.at, edge).is_none();
-            if (0..graph.edges[trip.at].len()).all(is_dead) {
-                Skip::Rest
-            } else {
-                (trip.at % 3 == 0 && is_dead(edge)).into()
-            }
-        })
-        .move_bound("ahead", "", |graph, trip, edge| {
-            Self::bound(trip, graph.gain_by(trip.at, edge))
-        })
-        .skip("twin", "", |graph, trip, edge| {
-            (0..edge)
-                .any(|other| graph.gain_by(trip.at, other) == graph.gain_by(trip.at, edge))
-                .into()
-        })
-        .keeps(Keeps::OneBelow)
-        .cut("favourite", "", |graph, trip| {
-            trip.path.len() % 3 == 2
-                && trip.path[0] % 2 == 0
-                && !graph.favourite.starts_with(&trip.path)
-        })
-        .keeps(Keeps::One)
-        .order("backwards", "", |graph, trip, mut buffer| {
-            (0..graph.edges[trip.at].len()).for_each(|edge| buffer.push(edge));
-            buffer.rank_by(|&edge| std::cmp::Reverse(edge / 2));
-            buffer.finish()
-        })
-        .policy("default", "dead,bound,corridor,tail,ahead,twin,memo");
+            _ => Deduced::Nothing,
+        }
+    })
+    .skip("tail", "", |graph, trip, edge| {
+        // Under `backwards`, the later moves are the lower edges, so both sides must be dead.
+        let is_dead = |edge| graph.gain_by(trip.at, edge).is_none();
+        if (0..graph.edges[trip.at].len()).all(is_dead) {
+            Skip::Rest
+        } else {
+            (trip.at % 3 == 0 && is_dead(edge)).into()
+        }
+    })
+    .skip("twin", "", |graph, trip, edge| {
+        (0..edge).any(|other| graph.gain_by(trip.at, other) == graph.gain_by(trip.at, edge)).into()
+    })
+    .keeps(Keeps::OneBelow)
+    .cut("favourite", "", |graph, trip| {
+        trip.path.len() % 3 == 2
+            && trip.path[0] % 2 == 0
+            && !graph.favourite.starts_with(&trip.path)
+    })
+    .keeps(Keeps::One)
+    .order("backwards", "", |graph, trip, mut buffer| {
+        (0..graph.edges[trip.at].len()).for_each(|edge| buffer.push(edge));
+        buffer.rank_by(|&edge| std::cmp::Reverse(edge / 2));
+        buffer.finish()
+    })
+    .policy("default", "dead,bound,corridor,tail,ahead,twin,memo");
 
     fn root(&self) -> Trip {
         Trip::default()
@@ -219,8 +228,8 @@ pub fn policies() -> impl Strategy<Value = String> {
         subsequence(vec!["dead", "bound", "corridor", "tail", "ahead"], 0..=5).prop_shuffle();
     // Two rules that each keep a different solution would together keep none.
     let dominance = select(vec!["", "", "twin", "favourite"]);
-    let order = select(vec!["given", "given", "backwards", "shuffled"]);
-    let memo = select(vec!["-memo", "memo", "memo", "memo=5"]);
+    let order = select(vec!["given", "given", "backwards", "shuffled", "backwards/given"]);
+    let memo = select(vec!["-memo", "memo", "memo=auto", "memo=5"]);
     let strategy =
         select(vec!["dfs", "dfs", "dfs", "deepen", "ida", "lds", "restarts/1", "restarts/3"]);
     (rules, dominance, order, memo, strategy).prop_map(

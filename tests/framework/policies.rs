@@ -1,10 +1,11 @@
 //! Policy text, and rules added from outside.
 
 use proptest::prelude::*;
-use tremaux::{Keeps, Policy, Rulebook, Search, Skip};
+use tremaux::{Deduced, Keeps, Policy, Rulebook, Rules, Search, Skip, Task};
 
 use crate::graph::{Graph, MOST, PLAIN, policies};
 use crate::seeded;
+use crate::shapes::Copied;
 use crate::tasks::Subsets;
 
 fn spelled(text: &str) -> String {
@@ -47,7 +48,13 @@ proptest! {
         let counting = counting.replace(',', ",count:").replace("count:,", "");
         let policy: Policy<Graph<PLAIN>> = format!("{solving},{counting}").parse().unwrap();
         let again: Policy<Graph<PLAIN>> = policy.to_string().parse().unwrap();
-        assert_eq!((again.plan(false), again.plan(true)), (policy.plan(false), policy.plan(true)));
+        assert_eq!(again.to_string(), policy.to_string());
+        let graph = Graph::random(3, 14);
+        let nodes = |policy| {
+            let mut search = Search::new(&graph).with_policy(policy);
+            [Task::Solve, Task::Count { limit: None }].map(|task| (search.run(task), search.nodes()))
+        };
+        assert_eq!(nodes(&again), nodes(&policy));
     }
 }
 
@@ -81,4 +88,74 @@ fn added_rules_run_in_the_order_named() {
     };
     assert_eq!((cuts("four,even"), cuts("even,four")), (vec![4, 2], vec![0, 6]));
     assert!(book.cut("memo", "", |_, _| false).is_err());
+}
+
+#[test]
+fn a_plus_sign_changes_nothing() {
+    assert_eq!(
+        spelled("+default,+order=backwards, count: +memo"),
+        spelled("default,order=backwards,count:memo")
+    );
+}
+
+#[test]
+fn orders_take_turns_only_under_restarts() {
+    assert_eq!(
+        spelled("order=given/backwards,strategy=restarts"),
+        "order=given/backwards,strategy=restarts"
+    );
+    assert_eq!(spelled("order=backwards/given"), "order=backwards");
+}
+
+#[test]
+fn prune_is_a_rule_where_it_is_written_and_nowhere_else() {
+    let (pruned, plain) = (Copied(Graph::random(5, 20)), Subsets(3));
+    let mut search = Search::new(&pruned).with_stats();
+    search.run(Task::Solve);
+    assert!(search.stats().rules["prune"].calls > 0);
+    let error = Search::new(&pruned).policy("prun").err().unwrap().to_string();
+    assert!(error.contains("first, second, prune, memo"), "{error}");
+
+    let mut search = Search::new(&plain).with_stats();
+    search.run(Task::Solve);
+    assert!(search.stats().rules.is_empty() && Search::new(&plain).policy("prune").is_err());
+    assert_eq!(Rulebook::new().for_problem(&plain).policy("all").unwrap().to_string(), "none");
+}
+
+#[test]
+fn a_setting_is_spelled_only_where_it_differs_and_changes_only_the_work() {
+    let spelled = |text: &str| text.parse::<Policy<Copied>>().map(|policy| policy.to_string());
+    assert_eq!(spelled("slack=0,first").unwrap(), "first,slack=0");
+    assert_eq!(spelled("slack=0,first,slack=2").unwrap(), "first");
+    assert!(spelled("slak=0").unwrap_err().to_string().ends_with("order, strategy, memo, slack"));
+
+    let problem = Copied(
+        (0..).map(|seed| Graph::random(seed, 20)).find(|graph| graph.paths().len() > 50).unwrap(),
+    );
+    let [tight, slack] = ["first,slack=0", "first,slack=9"].map(|policy| {
+        let mut search = Search::new(&problem).policy(policy).unwrap();
+        (search.count().unwrap(), search.nodes())
+    });
+    assert!(tight.0 == slack.0 && tight.1 < slack.1);
+}
+
+#[test]
+fn a_rulebook_adds_whatever_rules_can_declare() {
+    let rules = Rules::<Subsets>::new()
+        .deduce_with("jump", "", |_, next, cx| {
+            if i64::from(*next) != cx.setting("from") {
+                return Deduced::Nothing;
+            }
+            *next += 1;
+            Deduced::Changed
+        })
+        .setting("from", "", 9, &[])
+        .order("odd", "", |subsets, &next, _| (next | 1)..subsets.0)
+        .policy("default", "jump,from=1");
+    let book = Rulebook::new().with(rules).unwrap();
+    let count = |text| {
+        Search::new(&Subsets(3)).with_policy(&book.policy(text).unwrap()).count().unwrap().to_u64()
+    };
+    // These change the tree, which a real rule must not, so that the counts show them at work.
+    assert_eq!(["jump", "default", "order=odd"].map(count), [Some(8), Some(6), Some(3)]);
 }

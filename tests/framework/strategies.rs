@@ -48,8 +48,11 @@ impl<const COSTED: bool> SearchProblem for Roads<COSTED> {
     const UNBOUNDED: bool = true;
     const OBJECTIVE: Objective = if COSTED { Objective::Minimize } else { Objective::None };
     // It never overestimates, but it is not consistent.
-    const RULES: Rules<Self> = Rules::<Self>::new()
-        .bound("guess", "", |map, &(at, cost)| cost + map.distances[at] / (1 + at as i64 % 3));
+    const RULES: Rules<Self> = match COSTED {
+        true => Rules::<Self>::new()
+            .bound("guess", "", |map, &(at, cost)| cost + map.distances[at] / (1 + at as i64 % 3)),
+        false => Rules::new().cut("guess", "", |_, _| false),
+    };
 
     fn root(&self) -> (usize, i64) {
         (0, 0)
@@ -69,7 +72,7 @@ impl<const COSTED: bool> SearchProblem for Roads<COSTED> {
     }
 
     fn score(&self, &(_, cost): &(usize, i64)) -> i64 {
-        cost
+        cost * i64::from(COSTED)
     }
 
     fn key(&self, (at, _): &(usize, i64), key: &mut Key) {
@@ -95,7 +98,7 @@ proptest! {
     fn deepening_lists_the_shortest_ways_first_and_each_once(seed: u64, policy in prop::sample::select(&POLICIES[..])) {
         let map = Roads::<false>::random(seed);
         let ways = map.cheapest_ways(0) as usize;
-        let found: Vec<_> = Search::new(&map).policy(policy).unwrap().solutions().take(ways + 1).map(|found| found.unwrap().moves).collect();
+        let found: Vec<_> = Search::new(&map).policy(policy).unwrap().within(i64::MAX).solutions().take(ways + 1).map(|found| found.unwrap().moves).collect();
         assert_eq!(found.iter().filter(|moves| moves.len() as i64 == map.distances[0]).count(), ways);
         assert!(found.is_sorted_by_key(Vec::len) && found.iter().collect::<std::collections::HashSet<_>>().len() == ways + 1);
     }

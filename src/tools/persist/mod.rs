@@ -4,7 +4,6 @@
 //! [`Results::settle`] puts them together. Moving the lines about is left to a scheduler.
 
 pub(crate) mod checkpoint;
-mod divide;
 pub(crate) mod draft;
 mod job;
 pub(crate) mod json;

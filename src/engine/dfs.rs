@@ -1,0 +1,177 @@
+//! One call of the engine: what the recursion and the explicit stack share.
+
+use super::pass::{LoopKind, PassConfig, Pause, Slice};
+use super::rules::RuleRunner;
+use super::tally::Tally;
+use super::{Engine, Mark};
+use crate::model::moves::MoveStore;
+use crate::model::observer::Observer;
+use crate::model::problem::{NO_VALUE, SearchProblem, value_of};
+use crate::model::undo::Rewind;
+
+/// The budget of a search that is pausing. Any other is the nodes left before the next poll.
+pub(super) const PAUSED: i64 = -1;
+
+/// What the recursion reads at every node lies here, and not behind another pointer.
+pub(crate) struct Dfs<'a, P: SearchProblem> {
+    pub(super) rules: RuleRunner<'a, P>,
+    pub(super) target: i64,
+    /// The highest values that were passed over, and accepted, since they were last taken.
+    pub(super) passed_over: i64,
+    pub(super) accepted: i64,
+    /// The recursion pauses after this many solutions.
+    pub(super) solutions_left: u64,
+    /// It goes no lower than this address on the native stack.
+    pub(super) stack_limit: usize,
+    /// The engine's, for the time of the call.
+    pub(super) moves: Vec<P::Move>,
+    pub(super) store: MoveStore<P::Move>,
+    /// The nodes that may be entered before the next poll, and after it.
+    pub(super) budget: i64,
+    pub(super) reserve: u64,
+    /// Set at a solution that ends the call.
+    pub(super) pause: Option<Pause>,
+    pub(super) tally: Tally,
+    pub(super) loop_kind: LoopKind,
+    pub(super) engine: &'a mut Engine<P>,
+    pub(super) config: &'a PassConfig<'a>,
+    pub(super) slice: &'a Slice<'a>,
+    pub(super) observer: Option<&'a mut dyn Observer<P>>,
+}
+
+impl<'a, P: SearchProblem> Dfs<'a, P> {
+    pub(super) fn new(
+        engine: &'a mut Engine<P>,
+        rules: RuleRunner<'a, P>,
+        config: &'a PassConfig<'a>,
+        slice: &'a Slice<'a>,
+        observer: Option<&'a mut dyn Observer<P>>,
+    ) -> Self {
+        let needs_records = observer.is_some()
+            || config.shuffle.is_some()
+            || config.horizon.is_some()
+            || config.max_discrepancies.is_some()
+            || config.counts_by_value;
+        let loop_kind = match () {
+            () if needs_records => LoopKind::Stack,
+            () if engine.stats.is_some() || !rules.can_inline() => LoopKind::Called,
+            () => LoopKind::Inlined,
+        };
+        rules.context.target_was_read.set(engine.target_was_read);
+        let budget = slice.budget.min(slice.interrupts.interval());
+        Self {
+            rules,
+            target: slice.target,
+            passed_over: NO_VALUE,
+            accepted: NO_VALUE,
+            solutions_left: 0,
+            stack_limit: 0,
+            moves: std::mem::take(&mut engine.moves),
+            store: std::mem::take(&mut engine.store),
+            budget: budget as i64,
+            reserve: slice.budget - budget,
+            pause: None,
+            tally: Tally::default(),
+            loop_kind: loop_kind.max(config.loop_kind),
+            engine,
+            config,
+            slice,
+            observer,
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Tally {
+        self.tally.nodes = self.slice.budget - self.nodes_left();
+        self.engine.target_was_read = self.rules.context.target_was_read.get();
+        (self.engine.moves, self.engine.store) = (self.moves, self.store);
+        self.tally
+    }
+
+    #[inline]
+    pub(super) fn nodes_left(&self) -> u64 {
+        self.reserve + self.budget.max(0) as u64
+    }
+
+    /// Takes one node from `budget`, which is `PAUSED` if there is none to be had.
+    #[inline(always)]
+    pub(super) fn spend(&mut self, budget: i64) -> i64 {
+        if budget > 0 { budget - 1 } else { self.poll() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn poll(&mut self) -> i64 {
+        if self.slice.interrupts.are_due() {
+            return PAUSED;
+        }
+        let budget = self.reserve.min(self.slice.interrupts.interval());
+        self.reserve -= budget;
+        budget as i64 - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn target(&self) -> i64 {
+        if const { P::OBJECTIVE.is_scored() } { self.target } else { 0 }
+    }
+
+    /// Notes that solutions worth up to this much were passed over as not good enough.
+    #[inline(always)]
+    pub(super) fn pass_over(&mut self, upper_bound: i64) {
+        if const { P::OBJECTIVE.is_scored() } && upper_bound > self.passed_over {
+            std::hint::cold_path();
+            self.passed_over = upper_bound;
+        }
+    }
+
+    /// Whether the state is a solution that is good enough.
+    #[inline(always)]
+    pub(super) fn accepts(&mut self, problem: &P, state: &P::State) -> bool {
+        if !problem.goal(state) {
+            return false;
+        }
+        if const { P::OBJECTIVE.is_scored() } {
+            let value = value_of(problem, state);
+            if value < self.target {
+                self.pass_over(value);
+                return false;
+            }
+            self.accepted = self.accepted.max(value);
+        }
+        true
+    }
+
+    /// The way back to this state, unless the problem has its own.
+    #[inline(always)]
+    pub(super) fn mark(&mut self, state: &mut P::State) -> Option<Mark<P>> {
+        if const { P::UNDO.is_some() } {
+            None
+        } else if const { std::mem::needs_drop::<Mark<P>>() }
+            && let Some(mut mark) = self.engine.spare_marks.pop()
+        {
+            state.mark_into(&mut mark);
+            Some(mark)
+        } else {
+            Some(state.mark())
+        }
+    }
+
+    /// Takes back `step`, which was made after `mark`.
+    #[inline(always)]
+    pub(super) fn undo(
+        &mut self,
+        problem: &P,
+        state: &mut P::State,
+        mark: &mut Option<Mark<P>>,
+        step: P::Move,
+    ) {
+        if let Some(undo) = P::UNDO {
+            undo(problem, state, step);
+            state.changed();
+        } else if let Some(mark) = mark {
+            state.rewind_once(mark);
+        }
+        if const { std::mem::needs_drop::<Mark<P>>() } {
+            self.engine.spare_marks.extend(mark.take());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What the engine is told and what it answers. None of it depends on the problem's type.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::open_nodes::MemoUse;
+use crate::model::count::Count;
+use crate::model::policy::plan::MoveOrder;
+use crate::model::policy::schedule::Schedule;
+
+/// What stays the same during one pass over the tree.
+#[derive(Clone, Copy)]
+pub(crate) struct PassConfig<'a> {
+    pub schedule: &'a Schedule,
+    pub number: u64,
+    pub order: MoveOrder,
+    pub shuffle: Option<Shuffle>,
+    /// The moves of nodes this deep are left out.
+    pub horizon: Option<u64>,
+    pub max_discrepancies: Option<u64>,
+    /// Whether a visitor is shown its solutions.
+    pub lists: bool,
+    /// Shallower solutions were listed by earlier passes.
+    pub lists_from_depth: usize,
+    pub counts_by_value: bool,
+    /// Whether rules may read the target.
+    pub reveals_target: bool,
+    pub memo: Option<MemoUse<'a>>,
+    /// The search pauses rather than go deeper.
+    pub max_depth: usize,
+    pub loop_kind: LoopKind,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shuffle {
+    pub seed: u64,
+    /// Whether an order may do the shuffling itself, and so keep its ranking.
+    pub by_order: bool,
+}
+
+/// How nodes that need no record of their own are searched, fastest first. It never changes the tree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum LoopKind {
+    /// By recursion, with the rules inlined.
+    #[default]
+    Inlined,
+    /// By recursion, with a call for each rule, so that any rules in any order cost the same.
+    Called,
+    /// On the explicit stack.
+    Stack,
+}
+
+/// The limits of one call of the engine.
+pub(crate) struct Slice<'a> {
+    /// The most nodes to enter.
+    pub budget: u64,
+    /// The least value that a solution must have.
+    pub target: i64,
+    /// It pauses once it has found this many.
+    pub solutions: Option<Count>,
+    /// Whether it must pause at the last of those, which the memo may then not stand in for.
+    pub is_exact: bool,
+    pub interrupts: Interrupts<'a>,
+}
+
+/// What ends a slice before its budget is spent.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Interrupts<'a> {
+    pub flags: [Option<&'a AtomicBool>; 2],
+    pub deadline: Option<Instant>,
+}
+
+impl Interrupts<'_> {
+    /// The nodes between two looks: few enough that a search stops soon even if its nodes turn slow.
+    #[inline]
+    pub fn interval(&self) -> u64 {
+        let has_any = self.deadline.is_some() || self.flags.iter().any(Option::is_some);
+        if has_any { 64 } else { i64::MAX as u64 }
+    }
+
+    #[inline]
+    pub fn are_due(&self) -> bool {
+        self.flags.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// Why the engine handed control back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pause {
+    /// Another node is to be entered, but the budget is spent or an interrupt is due.
+    Budget,
+    /// It has found the solutions that were asked for. Unless the memo gave them, it is at the last.
+    Found,
+    /// The visitor asked for it.
+    Visitor,
+    /// The next node lies below the greatest depth.
+    TooDeep,
+    /// Its branch is done.
+    Done,
+}
+
+/// A stretch of the tree that no one has searched.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Branch {
+    /// The indices, among their siblings, of the moves to the next node to enter. Branches sort by
+    /// this in the order of a search on one thread. Empty for the whole tree.
+    pub path: Vec<u32>,
+    /// The later moves of each node on the path belong to it too, from this depth down.
+    #[cfg_attr(feature = "serde", serde(rename = "floor"))]
+    pub min_depth: u32,
+    /// If a rule reads the target, a replay must show it the same: each holds from its depth down.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub targets: Vec<(u32, i64)>,
+}
+
+/// A solution, as the way to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Found {
+    pub value: i64,
+    pub path: Vec<u32>,
+    /// The number of the pass that found it, which decides how its moves were ordered.
+    pub pass: u64,
+    /// As in a [`Branch`].
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub targets: Vec<(u32, i64)>,
+}
+
+impl Found {
+    /// The branch of its own moves.
+    pub fn below(&self) -> Branch {
+        let path = [&self.path[..], &[0]].concat();
+        Branch { path, min_depth: 0, targets: self.targets.clone() }
+    }
+}

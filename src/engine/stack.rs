@@ -1,0 +1,412 @@
+//! The explicit stack: it goes on from a pause, and takes the nodes that need a record of their own.
+
+use super::dfs::{Dfs, PAUSED};
+use super::open_nodes::Lookup;
+use super::pass::{LoopKind, Pause};
+use super::recursion::{Counting, General, Level, Visitor};
+use super::rules::Which;
+use super::tally::Tally;
+use super::{Frame, NextMove, Shuffled};
+use crate::model::count::Count;
+use crate::model::dice::{Dice, child_seed};
+use crate::model::moves::{Cursor, put};
+use crate::model::observer::{Effect, Node, RuleCall, Verdict};
+use crate::model::policy::plan::MoveOrder;
+use crate::model::policy::schedule::RuleMasks;
+use crate::model::problem::{NO_VALUE, SearchProblem, apply, value_of};
+use crate::model::undo::Rewind;
+
+/// Shows the observer, if there is one, an event at the node with this state and depth.
+macro_rules! observe {
+    ($dfs:ident, $event:ident($state:ident, $depth:expr $(, $detail:expr)?)) => {
+        if let Some(observer) = &mut $dfs.observer {
+            let (problem, moves) = ($dfs.rules.problem, &$dfs.moves[..$depth]);
+            observer.$event(Node { problem, state: $state, moves, target: $dfs.target } $(, $detail)?);
+        }
+    };
+}
+
+/// Tells the memo, the statistics and the observer of a rule's call.
+macro_rules! report {
+    ($dfs:ident, $state:ident, $depth:expr, $call:ident) => {{
+        if $call.effect != Effect::Passed && $dfs.rules.schedule.nonlocal >> $call.rule & 1 != 0 {
+            $dfs.engine.open.leave_incomplete();
+        }
+        $dfs.engine.stats.as_mut().map(|stats| stats.note_call($call));
+        observe!($dfs, rule($state, $depth, $call));
+    }};
+}
+
+type AnyVisitor<'a, 'v, P> = Option<&'a mut (dyn Visitor<P> + 'v)>;
+
+impl<P: SearchProblem> Dfs<'_, P> {
+    /// At the top of each turn, `state` is that of the deepest frame.
+    pub(super) fn search(
+        &mut self,
+        state: &mut P::State,
+        mut visitor: AnyVisitor<'_, '_, P>,
+    ) -> Pause {
+        let problem = self.rules.problem;
+        loop {
+            // The depth of the node to enter.
+            let depth = self.engine.frames.len();
+            let mut next = None;
+            if depth > 0 {
+                next = self.engine.next.take().or_else(|| self.next_move(state));
+            }
+            if depth > 0 && next.is_none() {
+                self.leave(state);
+            } else {
+                let is_too_deep = depth > self.config.max_depth;
+                self.budget = if is_too_deep { self.budget } else { self.spend(self.budget) };
+                if is_too_deep || self.budget == PAUSED {
+                    self.engine.next = next;
+                    self.settle_values();
+                    return if is_too_deep { Pause::TooDeep } else { Pause::Budget };
+                }
+                if let Some(NextMove { step, .. }) = next {
+                    self.go_down(problem, state, step);
+                }
+                self.enter(state, depth, visitor.as_deref_mut());
+            }
+            if self.engine.frames.len() <= self.engine.min_depth {
+                self.settle_values();
+                return Pause::Done;
+            }
+            if self.engine.frames.len() <= depth {
+                self.go_up(state);
+            }
+            if let Some(pause) = self.pause {
+                self.settle_values();
+                return pause;
+            }
+        }
+    }
+
+    /// Makes the move that the deepest frame gave last.
+    #[inline(always)]
+    pub(super) fn go_down(&mut self, problem: &P, state: &mut P::State, step: P::Move) {
+        let (mark, depth) = (self.mark(state), self.engine.depth());
+        let frame = &mut self.engine.frames[depth];
+        frame.mark = mark;
+        self.engine.discrepancies +=
+            u64::from(frame.taken > 1 && self.config.max_discrepancies.is_some());
+        put(&mut self.moves, depth, step);
+        apply(problem, state, step);
+    }
+
+    /// Comes back to the deepest frame from its child.
+    #[inline(always)]
+    fn go_up(&mut self, state: &mut P::State) {
+        let depth = self.engine.depth();
+        let frame = &mut self.engine.frames[depth];
+        let mut mark = frame.mark.take();
+        self.engine.discrepancies -=
+            u64::from(frame.taken > 1 && self.config.max_discrepancies.is_some());
+        self.engine.spent_depth = self.engine.spent_depth.min(depth);
+        self.undo(self.rules.problem, state, &mut mark, self.moves[depth]);
+        observe!(self, back(state, depth));
+    }
+
+    /// Judges the node that `state` has just reached, and gives it a frame unless it is done with.
+    #[inline(always)]
+    fn enter(&mut self, state: &mut P::State, depth: usize, mut visitor: AnyVisitor<'_, '_, P>) {
+        let (problem, target) = (self.rules.problem, self.target());
+        self.engine.open.nodes += 1;
+        self.note_target(depth, target);
+        self.engine.stats.as_mut().map(|stats| stats.note_node(depth));
+        observe!(self, enter(state, depth));
+
+        let rules = Which::Called(&self.rules.schedule.on_nodes);
+        let report = |state: &P::State, call: RuleCall<_>| report!(self, state, depth, call);
+        if let Some(cutoff) = self.rules.on_node(rules, problem, state, target, report) {
+            self.pass_over(cutoff.upper_bound);
+            return self.close_at_once(state, depth, cutoff.verdict);
+        }
+        // The nodes that may follow below this one before the memo wants to see another.
+        let mut unrecorded = u64::MAX;
+        if let Some(memo) = &self.config.memo {
+            unrecorded = self.engine.open.nodes_to_skip(memo, depth);
+            if unrecorded == 0 && self.is_remembered(state, depth) {
+                return;
+            }
+        }
+
+        let is_solved = self.accepts(problem, state);
+        if is_solved {
+            self.take_solution(state, depth, visitor.as_deref_mut());
+        }
+        let at = Level { depth, buffer_start: self.buffer_end() };
+        let is_watched = self.rules.schedule.nonlocal != 0 && self.engine.open.has_entries();
+        if unrecorded > 1
+            && self.loop_kind != LoopKind::Stack
+            && self.pause.is_none()
+            && !is_watched
+        {
+            return self.recurse(state, at, unrecorded - 1, visitor);
+        }
+        self.push_frame(state, at.buffer_start);
+        if self.observer.is_some() || self.engine.stats.is_some() {
+            let has_moves = self.engine.untried(depth, &self.store).next().is_some();
+            self.engine.stats.as_mut().map(|stats| stats.note_moves(has_moves));
+            let verdict = match () {
+                () if is_solved => Verdict::Goal,
+                () if !has_moves => Verdict::DeadEnd,
+                () if self.config.horizon == Some(depth as u64) => Verdict::Limit,
+                () => Verdict::Branch,
+            };
+            observe!(self, judged(state, depth, verdict));
+        }
+    }
+
+    /// Asks the memo about the node, and says whether that settles it.
+    #[inline(always)]
+    fn is_remembered(&mut self, state: &P::State, depth: usize) -> bool {
+        let Some(memo) = &self.config.memo else { return false };
+        self.settle_values();
+        let problem = self.rules.problem;
+        let lookup = Lookup {
+            depth,
+            value: value_of(problem, state),
+            target: self.target(),
+            horizon: self.config.horizon,
+            fewer_than: self.slice.is_exact.then(|| self.solutions_missing()).flatten(),
+        };
+        let Some(known) = self.engine.open.look_up(memo, &lookup, |key| problem.key(state, key))
+        else {
+            return false;
+        };
+        let upper_bound = if known.count == 0 { known.upper_bound } else { NO_VALUE };
+        self.engine.open.credit(&known);
+        let known = Tally { upper_bound, ..known };
+        self.tally.absorb(&known);
+        if self.solutions_missing().is_some_and(|missing| missing == 0) {
+            self.pause = Some(Pause::Found);
+        }
+        observe!(self, remembered(state, depth, &known.count));
+        self.close_at_once(state, depth, Verdict::Memo { solutions: known.count != 0 });
+        true
+    }
+
+    #[inline(always)]
+    fn close_at_once(&mut self, state: &P::State, depth: usize, verdict: Verdict) {
+        observe!(self, judged(state, depth, verdict));
+        self.observer.as_mut().map(|observer| observer.leave(depth));
+    }
+
+    fn take_solution(&mut self, state: &P::State, depth: usize, visitor: AnyVisitor<'_, '_, P>) {
+        let problem = self.rules.problem;
+        self.engine.stats.as_mut().map(|stats| stats.note_goal());
+        let mut one = Tally { count: 1.into(), ..Tally::default() };
+        if self.config.counts_by_value {
+            one.add_class(value_of(problem, state), &1.into());
+        }
+        self.engine.open.credit(&one);
+        if depth >= self.config.lists_from_depth {
+            self.tally.absorb(&one);
+            if visitor
+                .is_some_and(|visitor| visitor.visit(self.node(problem, state, depth)).is_break())
+            {
+                self.pause = Some(Pause::Visitor);
+            } else if self.solutions_missing().is_some_and(|missing| missing == 0) {
+                self.pause = Some(Pause::Found);
+            }
+        }
+    }
+
+    #[inline]
+    fn solutions_missing(&self) -> Option<Count> {
+        self.slice.solutions.as_ref().map(|wanted| wanted.saturating_sub(&self.tally.count))
+    }
+
+    /// Books the values seen since the last call, before the innermost memo entry changes.
+    #[inline(always)]
+    fn settle_values(&mut self) {
+        if const { P::OBJECTIVE.is_scored() } {
+            // A rule that reads the target may have dropped any solution that falls short of it.
+            if self.rules.context.target_was_read.get() && self.rules.context.reveals_target {
+                self.pass_over(self.target - 1);
+            }
+            let passed_over = std::mem::replace(&mut self.passed_over, NO_VALUE);
+            let accepted = std::mem::replace(&mut self.accepted, NO_VALUE);
+            self.tally.upper_bound = self.tally.upper_bound.max(passed_over);
+            self.engine.open.raise_bound(passed_over.max(accepted));
+        }
+    }
+
+    /// Hands the subtree of the node just entered to the recursion, for at most so many nodes. If that
+    /// pauses, its frames go on the stack.
+    fn recurse(
+        &mut self,
+        state: &mut P::State,
+        at: Level,
+        most_nodes: u64,
+        visitor: AnyVisitor<'_, '_, P>,
+    ) {
+        let (problem, nodes_left) = (self.rules.problem, self.nodes_left());
+        let granted = nodes_left.min(most_nodes);
+        let budget = granted.min(self.budget as u64) as i64;
+        self.reserve = granted - budget as u64;
+        let solutions = self.solutions_missing().map_or(u64::MAX, |missing| missing.saturated());
+        self.solutions_left = solutions;
+        self.limit_stack(self.config.max_depth - at.depth);
+
+        let is_bare =
+            self.rules.masks == RuleMasks::default() && self.config.order == MoveOrder::Given;
+        let budget = match visitor {
+            _ if self.loop_kind == LoopKind::Called => {
+                let mut stats = self.engine.stats.take();
+                let general = &mut General { visitor, stats: stats.as_deref_mut() };
+                let budget = self.expand(problem, state, general, at, budget);
+                self.engine.stats = stats;
+                budget
+            }
+            Some(visitor) => visitor.recurse(self, state, at, budget),
+            None if is_bare => self.expand(problem, state, &mut Counting::<false>, at, budget),
+            None => self.expand(problem, state, &mut Counting::<true>, at, budget),
+        };
+
+        self.budget = budget.max(0);
+        let spent = granted - self.nodes_left();
+        self.reserve = nodes_left - spent - self.budget as u64;
+        self.engine.open.nodes += spent;
+        let found = Tally { count: (solutions - self.solutions_left).into(), ..Tally::default() };
+        self.tally.absorb(&found);
+        self.engine.open.credit(&found);
+
+        while let Some((frame, step)) = self.engine.unwound.pop() {
+            match (step, &frame.mark) {
+                (Some(step), _) => put(&mut self.moves, self.engine.frames.len(), step),
+                (None, Some(copy)) => state.rewind(copy),
+                (None, None) => {}
+            }
+            self.engine.frames.push(frame);
+        }
+        // A node at which it paused before listing the moves is yet to be counted as a dead end.
+        if let (Some(frame), None) =
+            (self.engine.frames.get(at.depth..).and_then(<[_]>::last), self.engine.next)
+            && let Some(stats) = &mut self.engine.stats
+        {
+            stats.note_moves(frame.cursor.clone().take_move(&self.store.items).is_some());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn buffer_end(&self) -> usize {
+        self.engine.frames.last().map_or(0, |parent| parent.cursor.buffer_end())
+    }
+
+    #[inline(always)]
+    pub(super) fn note_target(&mut self, depth: usize, target: i64) {
+        if const { P::OBJECTIVE.is_scored() } {
+            let targets = &mut self.engine.targets;
+            while targets.pop_if(|last| last.0 as usize >= depth).is_some() {}
+            if targets.last().is_none_or(|last| last.1 != target) {
+                targets.push((depth as u32, target));
+            }
+        }
+    }
+
+    /// Lists a node's moves, shuffled if the pass wants that.
+    #[inline(always)]
+    pub(super) fn push_frame(&mut self, state: &P::State, buffer_start: usize) {
+        let cursor = match self.config.shuffle {
+            None => self.rules.list_moves::<false>(
+                self.rules.problem,
+                state,
+                self.store.lend(buffer_start),
+            ),
+            Some(_) => self.shuffled_cursor(state, buffer_start),
+        };
+        self.engine.frames.push(Frame { cursor, taken: 0, mark: None });
+    }
+
+    #[inline(never)]
+    fn shuffled_cursor(&mut self, state: &P::State, buffer_start: usize) -> P::Moves {
+        let (engine, shuffle) =
+            (&mut *self.engine, self.config.shuffle.expect("the pass shuffles"));
+        engine.shuffled.truncate(engine.frames.len());
+        let (seed, start) = match engine.shuffled.last().zip(engine.frames.last()) {
+            Some((parent, frame)) => {
+                (child_seed(parent.seed, (frame.taken - 1).into()), parent.end)
+            }
+            None => (shuffle.seed, 0),
+        };
+        self.store.noise = shuffle.by_order.then_some(seed);
+        let mut cursor = self.rules.cursor(state, self.store.lend(buffer_start));
+        let mut shuffled = Shuffled { seed, moves: None, end: start };
+        if self.store.noise.take().is_some() || !shuffle.by_order {
+            let mut list = engine.shuffled_store.lend(start);
+            while let Some(step) = cursor.take_move(&self.store.items) {
+                list.push(step);
+            }
+            Dice::new(seed).shuffle(&mut list);
+            (shuffled.end, shuffled.moves) = (start + list.len(), Some(list.finish()));
+        }
+        engine.shuffled.push(shuffled);
+        cursor
+    }
+
+    /// The next move of the deepest frame, whatever the rules say of it.
+    #[inline(always)]
+    pub(super) fn take_move(&mut self) -> Option<P::Move> {
+        let (depth, engine) = (self.engine.depth(), &mut *self.engine);
+        let frame = &mut engine.frames[depth];
+        let step = match engine.shuffled.get_mut(depth).and_then(|shuffled| shuffled.moves.as_mut())
+        {
+            Some(list) => list.take_move(&engine.shuffled_store.items),
+            None => frame.cursor.take_move(&self.store.items),
+        }?;
+        frame.taken += 1;
+        Some(step)
+    }
+
+    /// The next move that no rule skips and the pass allows. After `None` the node is done.
+    #[inline(always)]
+    fn next_move(&mut self, state: &P::State) -> Option<NextMove<P::Move>> {
+        let (problem, depth) = (self.rules.problem, self.engine.depth());
+        let from = self.engine.frames[depth].taken;
+        loop {
+            let step = self.take_move()?;
+            let (rules, target) = (Which::Called(&self.rules.schedule.on_moves), self.target());
+            let report = |call: RuleCall<_>| report!(self, state, depth, call);
+            match self.rules.on_move(rules, problem, state, step, target, report) {
+                Some(cutoff) => {
+                    self.pass_over(cutoff.upper_bound);
+                    if cutoff.rest {
+                        return None;
+                    }
+                }
+                None if self.is_past_limit(depth) => {
+                    self.tally.cut_short = true;
+                    self.engine.open.cut_short(self.config.memo.as_ref());
+                    return None;
+                }
+                None => return Some(NextMove { step, from }),
+            }
+        }
+    }
+
+    /// Whether the move just taken would go deeper, or stray more often, than this pass allows.
+    #[inline(always)]
+    fn is_past_limit(&self, depth: usize) -> bool {
+        let strays =
+            |most| self.engine.frames[depth].taken > 1 && self.engine.discrepancies >= most;
+        self.config.horizon.is_some_and(|most| depth as u64 >= most)
+            || self.config.max_discrepancies.is_some_and(strays)
+    }
+
+    /// Ends the deepest frame, whose subtree is done.
+    #[inline(always)]
+    fn leave(&mut self, state: &P::State) {
+        let (problem, depth) = (self.rules.problem, self.engine.depth());
+        if let Some(memo) =
+            self.config.memo.as_ref().filter(|_| self.engine.open.has_entry_at(depth))
+        {
+            self.settle_values();
+            self.engine.open.close(memo, |key| problem.key(state, key));
+        }
+        self.observer.as_mut().map(|observer| observer.leave(depth));
+        self.engine.frames.truncate(depth);
+    }
+}

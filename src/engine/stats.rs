@@ -1,0 +1,161 @@
+//! Statistics of a search.
+
+use std::fmt;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::memo::MemoStats;
+use crate::model::observer::{Effect, Node, Observer, RuleCall, Verdict};
+use crate::model::policy::catalog::Catalog;
+use crate::model::problem::SearchProblem;
+
+/// Nodes per depth and the work of each rule; see [`Search::with_stats`](crate::Search::with_stats).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Nodes entered at each depth, from the root's.
+    pub nodes_per_depth: Vec<u64>,
+    /// Solutions entered that were good enough at the time.
+    pub goals: u64,
+    /// Nodes without moves that were not solutions.
+    pub dead_ends: u64,
+    /// Every rule of the catalog, in its order.
+    pub rules: IndexMap<&'static str, RuleStats, FixedState>,
+    /// The memo's figures.
+    pub memo: MemoStats,
+    /// Whether the node entered last is a goal, and so no dead end.
+    is_at_goal: bool,
+}
+
+/// The work of one rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct RuleStats {
+    /// How often it ran.
+    pub calls: u64,
+    /// How often it cut a node or skipped moves.
+    pub cuts: u64,
+    /// How often it changed the state.
+    pub changes: u64,
+}
+
+impl Stats {
+    /// All zero, with a row for each rule.
+    pub fn new(catalog: &Catalog) -> Self {
+        Self {
+            rules: catalog.rules.keys().map(|&name| (name, RuleStats::default())).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// States entered, the root and pruned ones included.
+    pub fn nodes(&self) -> u64 {
+        self.nodes_per_depth.iter().sum()
+    }
+
+    /// Adds the figures of another search. The memo's bytes are the larger of the two.
+    pub fn absorb(&mut self, other: &Self) {
+        let depths = self.nodes_per_depth.len().max(other.nodes_per_depth.len());
+        self.nodes_per_depth.resize(depths, 0);
+        self.nodes_per_depth
+            .iter_mut()
+            .zip(&other.nodes_per_depth)
+            .for_each(|(sum, more)| *sum += more);
+        self.goals += other.goals;
+        self.dead_ends += other.dead_ends;
+        for (name, more) in &other.rules {
+            let sum = self.rules.entry(name).or_default();
+            sum.calls += more.calls;
+            sum.cuts += more.cuts;
+            sum.changes += more.changes;
+        }
+        let bytes = self.memo.bytes.max(other.memo.bytes);
+        self.memo.add(&other.memo);
+        self.memo.bytes = bytes;
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_node(&mut self, depth: usize) {
+        #[cold]
+        fn deepen(nodes_per_depth: &mut Vec<u64>, depth: usize) {
+            nodes_per_depth.resize(depth, 0);
+            nodes_per_depth.push(1);
+        }
+        match self.nodes_per_depth.get_mut(depth) {
+            Some(nodes) => *nodes += 1,
+            None => deepen(&mut self.nodes_per_depth, depth),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_goal(&mut self) {
+        (self.goals, self.is_at_goal) = (self.goals + 1, true);
+    }
+
+    /// Follows `note_node` for each node that is not cut.
+    #[inline(always)]
+    pub(crate) fn note_moves(&mut self, has_moves: bool) {
+        self.dead_ends += u64::from(!has_moves & !std::mem::take(&mut self.is_at_goal));
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_call<M>(&mut self, call: RuleCall<M>) {
+        if let Some((_, rule)) = self.rules.get_index_mut(call.rule) {
+            rule.calls += 1;
+            rule.cuts += u64::from(matches!(call.effect, Effect::Cut | Effect::CutRest));
+            rule.changes += u64::from(call.effect == Effect::Changed);
+        }
+    }
+}
+
+impl<P: SearchProblem> Observer<P> for Stats {
+    #[inline]
+    fn rule(&mut self, _: Node<'_, P>, call: RuleCall<P::Move>) {
+        self.note_call(call);
+    }
+
+    #[inline]
+    fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
+        self.note_node(node.moves.len());
+        self.goals += u64::from(verdict == Verdict::Goal);
+        self.dead_ends += u64::from(verdict == Verdict::DeadEnd);
+    }
+}
+
+/// Deeper searches show their depths in this many bands.
+const DEPTH_ROWS: usize = 50;
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "nodes: {}\ngoals: {}\ndead ends: {}",
+            self.nodes(),
+            self.goals,
+            self.dead_ends
+        )?;
+        let MemoStats { hits, stores, evictions, bytes } = self.memo;
+        writeln!(f, "memo: {hits} hits, {stores} stores, {evictions} evictions, {bytes} bytes")?;
+        let width = self.rules.keys().map(|name| name.len()).fold(4, usize::max);
+        for (row, (name, rule)) in self.rules.iter().filter(|(_, rule)| rule.calls > 0).enumerate()
+        {
+            if row == 0 {
+                writeln!(f, "{:width$} {:>14} {:>14} {:>14}", "rule", "calls", "cuts", "changes")?;
+            }
+            writeln!(f, "{name:width$} {:>14} {:>14} {:>14}", rule.calls, rule.cuts, rule.changes)?;
+        }
+        let band = self.nodes_per_depth.len().div_ceil(DEPTH_ROWS).max(1);
+        write!(f, "{:>15} {:>14}", "depth", "nodes")?;
+        for (row, nodes) in self.nodes_per_depth.chunks(band).enumerate() {
+            let first = row * band;
+            let depths = if nodes.len() == 1 {
+                first.to_string()
+            } else {
+                format!("{first}-{}", first + nodes.len() - 1)
+            };
+            write!(f, "\n{depths:>15} {:>14}", nodes.iter().sum::<u64>())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! The names that a policy may use.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::plan::MoveOrder;
+use crate::model::context::SettingInfo;
+use crate::model::problem::Objective;
+use crate::model::rule::RuleInfo;
+use crate::model::rules::{Declared, MAX_RULES};
+
+/// A map in declared order, whose hasher needs no entropy.
+pub(crate) type Names<T> = IndexMap<&'static str, T, FixedState>;
+
+/// Policy text that could not be read. The message lists the valid names.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PolicyError(pub(crate) String);
+
+/// A problem's rules, orders, settings and policies, in declared order.
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    /// A rule's number is its place here.
+    pub(crate) rules: Names<RuleInfo>,
+    /// The given order, with its description.
+    given_order: (&'static str, &'static str),
+    named_orders: Names<&'static str>,
+    pub(crate) settings: Names<SettingInfo>,
+    /// The text of each policy that the problem names. `none`, `all` and `default` always exist.
+    pub(crate) policies: Names<&'static str>,
+    pub(crate) objective: Objective,
+    pub(crate) unbounded: bool,
+}
+
+impl Catalog {
+    pub(super) fn new(declared: &Declared, objective: Objective, unbounded: bool) -> Self {
+        let mut catalog = Self {
+            rules: Names::default(),
+            given_order: declared.given_order,
+            named_orders: Names::default(),
+            settings: Names::default(),
+            policies: Names::default(),
+            objective,
+            unbounded,
+        };
+        catalog.add(declared).unwrap_or_else(|error| panic!("{error}"));
+        catalog
+    }
+
+    /// The rules. A rule's number, as observers get it, is its place here.
+    pub fn rules(&self) -> impl ExactSizeIterator<Item = &RuleInfo> {
+        self.rules.values()
+    }
+
+    /// The name and the description of each order of moves.
+    pub fn order_names(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.orders().map(|(name, _, about)| (name, about))
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> impl ExactSizeIterator<Item = &SettingInfo> {
+        self.settings.values()
+    }
+
+    /// The names of all policies, the built-in ones included.
+    pub fn policy_names(&self) -> impl Iterator<Item = &'static str> {
+        let own = self.policies.keys().copied().filter(|&name| name != "default");
+        ["none"].into_iter().chain(own).chain(["default", "all"])
+    }
+
+    /// Each order's name and description, from the given one to the shuffled one.
+    pub(crate) fn orders(&self) -> impl Iterator<Item = (&'static str, MoveOrder, &'static str)> {
+        let named = self.named_orders.iter().zip(0..=u8::MAX);
+        [(self.given_order.0, MoveOrder::Given, self.given_order.1)]
+            .into_iter()
+            .chain(named.map(|((&name, &about), index)| (name, MoveOrder::Named(index), about)))
+            .chain([("shuffled", MoveOrder::Shuffled, "a random order, fixed by the seed")])
+    }
+
+    /// The terms that have no `=`.
+    pub(super) fn words(&self) -> impl Iterator<Item = &'static str> {
+        self.policy_names().chain(self.rules.keys().copied()).chain(["memo"])
+    }
+
+    /// What may stand before a `=`.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &'static str> {
+        ["order", "strategy", "memo"].into_iter().chain(self.settings.keys().copied())
+    }
+
+    pub(super) fn add(&mut self, declared: &Declared) -> Result<(), PolicyError> {
+        self.policies.extend(declared.policies.iter());
+        declared.rules.iter().try_for_each(|rule| self.add_rule(rule))?;
+        for (name, about) in declared.orders.iter() {
+            if self.named_orders.insert(name, about).is_some() {
+                return Err(PolicyError(format!(
+                    "`{name}` cannot name an order: the name is taken"
+                )));
+            }
+        }
+        for setting in declared.settings.iter() {
+            check_name("setting", setting.name, self.keys())?;
+            self.settings.insert(setting.name, setting);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_rule(&mut self, rule: RuleInfo) -> Result<(), PolicyError> {
+        let name = rule.name;
+        if self.rules.len() == MAX_RULES {
+            return Err(PolicyError(format!(
+                "`{name}` is one too many: a problem can have {MAX_RULES} rules"
+            )));
+        }
+        check_name("rule", name, self.words())?;
+        self.rules.insert(name, rule);
+        Ok(())
+    }
+}
+
+fn check_name(
+    what: &str,
+    name: &str,
+    mut taken: impl Iterator<Item = &'static str>,
+) -> Result<(), PolicyError> {
+    let is_reserved = |c: char| c.is_whitespace() || ",:=".contains(c);
+    let cause = if name.is_empty() || name.starts_with(['-', '+']) || name.contains(is_reserved) {
+        "use one word without `,`, `:`, `=` or a leading sign"
+    } else if taken.any(|taken| taken == name) {
+        "the name is taken"
+    } else {
+        return Ok(());
+    };
+    Err(PolicyError(format!("`{name}` cannot name a {what}: {cause}")))
+}

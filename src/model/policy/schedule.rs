@@ -1,0 +1,115 @@
+//! A policy in the form that the engine and the runner read. It is the same type for every problem.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::catalog::Catalog;
+use super::plan::Plan;
+use crate::model::rule::{Keeps, RuleInfo, RuleKind};
+
+/// The bit of `prune` in [`RuleMasks::on_nodes`], whatever its place in the catalog.
+pub(crate) const PRUNE_BIT: u64 = 1 << 63;
+
+/// Declared rules, a bit for each. The engine tests the bits in straight-line code, which lets every
+/// rule inline.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct RuleMasks {
+    pub on_nodes: u64,
+    pub on_moves: u64,
+}
+
+/// A plan, with its rules sorted by when they run.
+pub(crate) struct Schedule {
+    pub plan: Plan,
+    pub on_nodes: Vec<u8>,
+    pub on_moves: Vec<u8>,
+    /// The only rules that replaying a path must run.
+    pub deductions: Vec<u8>,
+    /// Its rules, if they are declared ones in declared order, then perhaps `prune`.
+    pub masks: Option<RuleMasks>,
+    /// A bit for each rule whose surviving solution may lie outside the subtree.
+    pub nonlocal: u32,
+    /// Every setting of the catalog, with its value.
+    pub settings: Vec<(&'static str, i64)>,
+}
+
+impl Schedule {
+    fn new(catalog: &Catalog, declared: usize, prune: Option<u8>, plan: Plan) -> Self {
+        let rules = |wanted: fn(&RuleInfo) -> bool| -> Vec<u8> {
+            let rules = plan.rules.iter().copied();
+            rules.filter(|&rule| wanted(&catalog.rules[usize::from(rule)])).collect()
+        };
+        let mask = |rules: &[u8]| {
+            rules.iter().try_fold(0, |mask, &rule| {
+                let declared_bit = (usize::from(rule) < declared).then(|| 1 << rule);
+                let bit = if Some(rule) == prune { PRUNE_BIT } else { declared_bit? };
+                (bit > mask).then_some(mask | bit)
+            })
+        };
+        let on_nodes = rules(|rule| !rule.kind.is_on_moves());
+        let on_moves = rules(|rule| rule.kind.is_on_moves());
+        let mut settings: Vec<_> =
+            catalog.settings().map(|setting| (setting.name, setting.default)).collect();
+        for &(setting, value) in &plan.settings {
+            settings[usize::from(setting)].1 = value;
+        }
+        Self {
+            masks: (mask(&on_nodes).zip(mask(&on_moves)))
+                .map(|(on_nodes, on_moves)| RuleMasks { on_nodes, on_moves }),
+            on_nodes,
+            on_moves,
+            deductions: rules(|rule| rule.kind == RuleKind::Deduce),
+            nonlocal: rules(|rule| rule.keeps == Keeps::One).iter().map(|rule| 1 << rule).sum(),
+            settings,
+            plan,
+        }
+    }
+}
+
+/// The schedules for solving and for counting, with the names that they use.
+pub(crate) struct Schedules {
+    pub catalog: Arc<Catalog>,
+    both: [Schedule; 2],
+}
+
+impl Schedules {
+    /// The first `declared` rules of the catalog are the problem's own.
+    pub(super) fn new(
+        catalog: Arc<Catalog>,
+        declared: usize,
+        prune: Option<u8>,
+        plans: [Plan; 2],
+    ) -> Self {
+        Self { both: plans.map(|plan| Schedule::new(&catalog, declared, prune, plan)), catalog }
+    }
+
+    #[inline]
+    pub fn get(&self, counting: bool) -> &Schedule {
+        &self.both[usize::from(counting)]
+    }
+
+    #[inline]
+    pub fn plan(&self, counting: bool) -> &Plan {
+        &self.get(counting).plan
+    }
+
+    /// Whether a path means the same under `text` as under these: only cuts and the memo may differ.
+    pub fn has_tree_of(&self, text: &str) -> bool {
+        let tree = |mut plan: Plan| {
+            plan.rules.retain(|&rule| {
+                let rule = self.catalog.rules[usize::from(rule)];
+                rule.kind == RuleKind::Deduce || rule.keeps != Keeps::All
+            });
+            Plan { memo: Plan::NONE.memo, ..plan }
+        };
+        [false, true].into_iter().all(|counting| {
+            self.catalog.read(text, counting).map(tree) == Ok(tree(self.plan(counting).clone()))
+        })
+    }
+}
+
+impl fmt::Display for Schedules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.catalog.spell_both(self.plan(false), self.plan(true)))
+    }
+}

@@ -1,0 +1,47 @@
+//! An engine with its problem's type hidden, so that the runner is compiled once.
+
+use crate::engine::pass::{Branch, Found, PassConfig, Pause, Slice};
+use crate::engine::probe::Probing;
+use crate::engine::stats::Stats;
+use crate::engine::survey::Surveyed;
+use crate::engine::tally::Tally;
+
+/// The methods of [`Engine`](crate::engine::Engine), bound to a problem and a policy.
+pub(crate) trait Explorer {
+    fn load(&mut self, config: &PassConfig<'_>, branch: &Branch) -> bool;
+    fn step(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> (Pause, Tally);
+    fn survey(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> Surveyed;
+    fn end_survey(&mut self);
+    fn is_busy(&self) -> bool;
+    fn abandon(&mut self);
+    fn rest(&self) -> Option<Branch>;
+    fn donate(&mut self) -> Option<Branch>;
+    fn depth(&self) -> usize;
+    fn share_left(&self) -> f64;
+    fn is_at_goal(&self) -> bool;
+    fn found(&self, pass: u64) -> Found;
+    /// Says that the node it paused at is now the search's answer, and whether its score is a new best.
+    fn keep_solution(&mut self, is_needed: bool, is_improvement: bool);
+    fn stats(&self) -> Option<&Stats>;
+}
+
+/// What only estimates, splits and bounds need, and so only their users compile.
+pub(crate) trait Inspector: Explorer {
+    /// One unbiased guess at the nodes and the solutions of the whole tree.
+    fn probe(&mut self, config: &PassConfig<'_>, probing: &mut Probing) -> (f64, f64);
+    /// Just after a load, the untried moves of the deepest node.
+    fn width(&self) -> usize;
+    /// A guess at the nodes that those lead to, from so many probes or so much work.
+    fn weigh(&mut self, config: &PassConfig<'_>, probing: &mut Probing, most: (u32, u64)) -> f64;
+    fn upper_bound(&mut self, config: &PassConfig<'_>, branch: &Branch, target: i64) -> i64;
+}
+
+/// Makes further explorers of one search.
+pub(crate) trait ExplorerSource {
+    /// Lends `work` a new one, which lives on the calling thread.
+    fn with_explorer(&self, work: &mut dyn FnMut(&mut dyn Explorer));
+}
+
+pub(super) fn load(explorer: &mut dyn Explorer, config: &PassConfig<'_>, branch: &Branch) {
+    assert!(explorer.load(config, branch), "a state must give the same moves on every visit");
+}

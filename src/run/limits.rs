@@ -1,0 +1,58 @@
+//! What stops a search before its end.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Why a search stopped before its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// It entered as many nodes as it was allowed.
+    #[error("node limit reached")]
+    NodeLimit,
+    /// Its time ran out.
+    #[error("time limit reached")]
+    TimeLimit,
+    /// Its [`Cancel`] handle was used, or its visitor asked for no more.
+    #[error("cancelled")]
+    Cancelled,
+    /// It reached [`Search::max_depth`](crate::Search::max_depth).
+    #[error(
+        "depth limit reached (if a branch can go on for ever, as when states recur, the problem \
+         must set `UNBOUNDED`; if not, raise the maximum depth)"
+    )]
+    DepthLimit,
+    /// It was asked for a best solution of a problem that has scores, but no objective.
+    #[error("the problem has a `score`, but no `OBJECTIVE` says which way is better")]
+    NoObjective,
+    /// Its policy, seed or question was changed after [`Search::resume`](crate::Search::resume), to
+    /// one that the frontier does not belong to.
+    #[error("the resumed frontier is of another policy, seed, start or limit on the score")]
+    OtherSearch,
+}
+
+/// Stops searches from another thread or a signal handler. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A handle that has not been used.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that has this handle, now and later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn flag(&self) -> &AtomicBool {
+        &self.0
+    }
+}

@@ -1,0 +1,211 @@
+//! The thin layer between a problem's type and the runner, which knows none.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::outcome::Solution;
+use crate::engine::pass::{Branch, Found, PassConfig, Pause, Slice};
+use crate::engine::probe::{Prober, Probing};
+use crate::engine::recursion::Visitor;
+use crate::engine::rules::RuleRunner;
+use crate::engine::stats::Stats;
+use crate::engine::survey::{Survey, Surveyed};
+use crate::engine::tally::Tally;
+use crate::engine::{Engine, Listeners};
+use crate::model::moves::MoveStore;
+use crate::model::observer::{Node, Observer};
+use crate::model::policy::Policy;
+use crate::model::problem::{NO_VALUE, SearchProblem};
+use crate::model::undo::Rewind;
+use crate::run::explorer::{Explorer, ExplorerSource, Inspector};
+
+/// Lends each thread a visitor of its own.
+pub(crate) type Visitors<'a, P> = dyn Fn(&mut dyn FnMut(&mut dyn Visitor<P>)) + Sync + 'a;
+
+pub(super) type OnImprovement<'a, P> = Box<dyn FnMut(&Solution<P>) + Send + 'a>;
+
+/// The states of a search that any of its threads may need.
+pub(super) struct States<'a, P: SearchProblem> {
+    /// What stands in for the root.
+    pub start: Option<P::State>,
+    /// The frontier's best solution, in full.
+    pub solution: Option<Solution<P>>,
+    pub on_improvement: Option<OnImprovement<'a, P>>,
+}
+
+/// What the explorers of one call share. It is `Sync` if the problem is `Threaded`.
+pub(super) struct Instance<'s, 'a, P: SearchProblem> {
+    pub problem: &'s P,
+    pub policy: &'s Policy<P>,
+    pub states: &'s Mutex<States<'a, P>>,
+    pub visitors: Option<&'s Visitors<'s, P>>,
+    pub gathers_stats: bool,
+}
+
+impl<'a, P: SearchProblem> Instance<'_, 'a, P> {
+    fn states(&self) -> MutexGuard<'_, States<'a, P>> {
+        self.states.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn root(&self) -> P::State {
+        super::root_of(self.problem, &self.states().start)
+    }
+}
+
+impl<P: SearchProblem> ExplorerSource for Instance<'_, '_, P> {
+    fn with_explorer(&self, work: &mut dyn FnMut(&mut dyn Explorer)) {
+        let engine = &mut Engine::new();
+        match self.visitors {
+            Some(visitors) => visitors(&mut |visitor| {
+                work(&mut Adapter { visitor: Some(visitor), ..Adapter::new(self, engine) })
+            }),
+            None => work(&mut Adapter::new(self, engine)),
+        }
+    }
+}
+
+pub(super) struct Adapter<'e, 'a, P: SearchProblem> {
+    pub instance: &'e Instance<'e, 'a, P>,
+    pub engine: &'e mut Engine<P>,
+    pub survey: Option<&'e mut Option<Box<Survey<P>>>>,
+    pub visitor: Option<&'e mut dyn Visitor<P>>,
+    pub observer: Option<&'e mut dyn Observer<P>>,
+}
+
+impl<'e, 'a, P: SearchProblem> Adapter<'e, 'a, P> {
+    pub fn new(instance: &'e Instance<'e, 'a, P>, engine: &'e mut Engine<P>) -> Self {
+        if instance.gathers_stats {
+            engine.gather_stats(instance.policy.rulebook().catalog());
+        }
+        Self { instance, engine, survey: None, visitor: None, observer: None }
+    }
+
+    fn rules<'c>(&self, config: &PassConfig<'c>) -> RuleRunner<'c, P>
+    where
+        'e: 'c,
+    {
+        RuleRunner::for_pass(self.instance.problem, self.instance.policy.rulebook(), config)
+    }
+
+    pub fn node(&self) -> Node<'_, P> {
+        self.engine.node(self.instance.problem, NO_VALUE)
+    }
+}
+
+impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
+    fn load(&mut self, config: &PassConfig<'_>, branch: &Branch) -> bool {
+        self.engine.root(|| self.instance.root());
+        self.engine.load(self.rules(config), config, branch)
+    }
+
+    fn step(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> (Pause, Tally) {
+        let rules = self.rules(config);
+        // The passes that prove an optimum list nothing.
+        let visitor = self.visitor.as_deref_mut().filter(|_| config.lists);
+        self.engine.step(
+            rules,
+            config,
+            slice,
+            Listeners { visitor, observer: self.observer.as_deref_mut() },
+        )
+    }
+
+    fn survey(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> Surveyed {
+        let rules = self.rules(config);
+        if const { P::UNBOUNDED }
+            && let Some((survey, memo)) = self.survey.as_mut().zip(config.memo.as_ref())
+        {
+            let survey = survey.get_or_insert_with(|| Box::new(Survey::new(&rules)));
+            return survey.advance(
+                &rules,
+                || self.instance.root(),
+                memo,
+                slice,
+                self.engine.stats_mut(),
+            );
+        }
+        unreachable!("only the leader surveys, and only states that recur")
+    }
+
+    fn end_survey(&mut self) {
+        self.survey.as_deref_mut().map(Option::take);
+    }
+
+    fn is_busy(&self) -> bool {
+        self.engine.is_busy()
+    }
+
+    fn abandon(&mut self) {
+        self.engine.abandon();
+    }
+
+    fn rest(&self) -> Option<Branch> {
+        self.engine.rest()
+    }
+
+    fn donate(&mut self) -> Option<Branch> {
+        self.engine.donate()
+    }
+
+    fn depth(&self) -> usize {
+        self.engine.depth()
+    }
+
+    fn share_left(&self) -> f64 {
+        self.engine.share_left()
+    }
+
+    fn is_at_goal(&self) -> bool {
+        self.instance.problem.goal(self.node().state)
+    }
+
+    fn found(&self, pass: u64) -> Found {
+        self.engine.found(self.instance.problem, pass)
+    }
+
+    fn keep_solution(&mut self, is_needed: bool, is_improvement: bool) {
+        let states = &mut *self.instance.states();
+        let report = states.on_improvement.as_mut().filter(|_| is_improvement);
+        if is_needed || report.is_some() {
+            let solution = Solution::new(self.node());
+            report.map(|report| report(&solution));
+            states.solution = is_needed.then_some(solution);
+        }
+    }
+
+    fn stats(&self) -> Option<&Stats> {
+        self.engine.stats()
+    }
+}
+
+impl<P: SearchProblem> Inspector for Adapter<'_, '_, P> {
+    fn probe(&mut self, config: &PassConfig<'_>, probing: &mut Probing) -> (f64, f64) {
+        let rules = self.rules(config);
+        let state = self.engine.root(|| self.instance.root());
+        Prober { rules, store: MoveStore::default(), probing }.probe(state)
+    }
+
+    fn width(&self) -> usize {
+        self.engine.untried_moves().len()
+    }
+
+    fn weigh(&mut self, config: &PassConfig<'_>, probing: &mut Probing, most: (u32, u64)) -> f64 {
+        let (steps, mut state) = (self.engine.untried_moves(), self.node().state.fork());
+        let (mark, first) = (state.mark(), probing.dice.below(steps.len()));
+        let mut prober = Prober { rules: self.rules(config), store: MoveStore::default(), probing };
+        let (mut probes, mut sum) = (0, 0.0);
+        // Going round the moves in turn takes the choice among them out of the variance.
+        for &step in steps.iter().cycle().skip(first) {
+            sum += prober.probe_after(&mut state, step);
+            state.rewind(&mark);
+            probes += 1;
+            if probes >= most.0 || prober.probing.work >= most.1 {
+                break;
+            }
+        }
+        sum / f64::from(probes.max(1)) * steps.len() as f64
+    }
+
+    fn upper_bound(&mut self, config: &PassConfig<'_>, branch: &Branch, target: i64) -> i64 {
+        self.rules(config).upper_bound(self.instance.root(), branch, target)
+    }
+}

@@ -1,0 +1,148 @@
+//! One call of a task: what a search hands to the runner.
+
+use std::sync::PoisonError;
+
+use super::adapter::{Adapter, Instance, Visitors};
+use super::{Held, Search};
+use crate::engine::Engine;
+use crate::engine::recursion::Visitor;
+use crate::engine::rules::RuleRunner;
+use crate::model::key::Key;
+use crate::model::observer::Observer;
+use crate::model::policy::Policy;
+use crate::model::policy::plan::MemoPlan;
+use crate::model::policy::schedule::Schedules;
+use crate::model::problem::{SearchProblem, is_written};
+use crate::run::Setup;
+use crate::run::frontier::Frontier;
+use crate::run::limits::Stop;
+use crate::run::task::Task;
+use crate::run::ticks::Ticker;
+
+/// Who takes part in one call.
+pub(crate) struct Call<'c, P: SearchProblem> {
+    /// Takes the solutions that the caller's thread lists. Other threads join only with `visitors`.
+    pub visitor: Option<&'c mut dyn Visitor<P>>,
+    pub visitors: Option<&'c Visitors<'c, P>>,
+    /// These stand in for the search's own.
+    pub observer: Option<&'c mut dyn Observer<P>>,
+    pub ticker: Option<&'c mut dyn Ticker>,
+}
+
+impl<P: SearchProblem> Default for Call<'_, P> {
+    fn default() -> Self {
+        Self { visitor: None, visitors: None, observer: None, ticker: None }
+    }
+}
+
+impl<'a, P: SearchProblem> Search<'a, P> {
+    /// The policy in use, once the root has shown which hooks the problem writes.
+    pub(crate) fn current_policy(&mut self) -> &Policy<P> {
+        let policy = self.policy.get_or_insert_with(|| Held::Owned(Policy::default()));
+        if self.has_key.is_none() {
+            let problem = &*self.problem;
+            let start = &self.states.get_mut().unwrap_or_else(PoisonError::into_inner).start;
+            let root = self.engine.root(|| super::root_of(problem, start));
+            policy.meet(problem, root);
+            let uses_memo =
+                [false, true].map(|counting| policy.plan(counting).memo) != [MemoPlan::Off; 2];
+            let writes_key = || is_written::<P, _>(|| problem.key(root, &mut Key::default()));
+            self.has_key = Some((uses_memo || P::UNBOUNDED) && writes_key());
+        }
+        policy
+    }
+
+    /// Makes `task` the current one, keeping the work so far if it already is.
+    pub(crate) fn begin(&mut self, task: Task) -> &Frontier {
+        let is_spent =
+            |frontier: &Frontier| task == Task::Enumerate && frontier.finished && !self.is_resumed;
+        if self.run.frontier().is_none_or(|frontier| frontier.task != task || is_spent(frontier)) {
+            self.forget();
+            self.current_policy();
+            let schedules = self.policy.as_ref().expect("it was just set").schedules();
+            let scope = self.run.scope(task, schedules, self.has_key == Some(true));
+            self.run.start(Frontier::new(task, scope, schedules));
+        }
+        self.run.frontier().expect("the task has begun")
+    }
+
+    /// Works on `task` until it is finished or stopped.
+    pub(crate) fn call(&mut self, task: Task, call: Call<'_, P>) -> Option<Stop> {
+        self.begin(task);
+        if self.is_misfit {
+            return Some(Stop::OtherSearch);
+        }
+        let wants_best = matches!(task, Task::Solve | Task::Top { .. } | Task::CountByScore);
+        if const { !P::OBJECTIVE.is_scored() } && wants_best && self.has_stray_score() {
+            return Some(Stop::NoObjective);
+        }
+        self.is_resumed = false;
+        let policy = self.policy.as_ref()?;
+        let Call { visitor, visitors, observer, ticker } = call;
+        let own_observer = self.observer.as_mut().map(|observer| &mut ***observer as _);
+        let observer = observer.map(|observer| observer as _).or(own_observer);
+        let (nodes, gathers_stats) = (self.run.nodes(), self.run.options.gathers_stats);
+        let reporter = self.reporter.as_mut().map(|reporter| reporter.begin(nodes) as _);
+        let ticker = ticker.map(|ticker| ticker as &mut dyn Ticker).or(reporter);
+
+        let instance = Instance {
+            problem: &*self.problem,
+            policy,
+            states: &self.states,
+            visitors,
+            gathers_stats,
+        };
+        let can_share = observer.is_none() && (visitor.is_none() || visitors.is_some());
+        let setup = Setup {
+            schedules: policy.schedules(),
+            has_key: self.has_key == Some(true),
+            is_observed: observer.is_some(),
+            cancel: self.cancel.as_deref(),
+            explorers: &instance,
+            helpers: self.share.filter(|_| can_share).map(|share| share(&instance)),
+        };
+        let mut leader = Adapter {
+            survey: Some(&mut self.survey),
+            visitor: visitor.map(|visitor| visitor as _),
+            observer,
+            ..Adapter::new(&instance, &mut self.engine)
+        };
+        self.run.drive(&setup, &mut leader, ticker)
+    }
+
+    /// Whether a problem without an objective has scores, which its author must have meant to count.
+    fn has_stray_score(&mut self) -> bool {
+        let (problem, Some(policy)) = (&*self.problem, &self.policy) else { return false };
+        if self.writes_score.is_none() && !self.engine.is_busy() {
+            let start = &self.states.get_mut().unwrap_or_else(PoisonError::into_inner).start;
+            let root = self.engine.root(|| super::root_of(problem, start));
+            let is_written = is_written::<P, _>(|| problem.score(root));
+            if is_written && RuleRunner::new(problem, policy, false).meets_a_score(root) {
+                return true;
+            }
+            self.writes_score = Some(is_written);
+        }
+        false
+    }
+
+    /// Lends `work` an engine that is not the search's own, with the policy and the seed.
+    pub(super) fn with_spare<T>(
+        &self,
+        work: impl FnOnce(&mut Adapter<'_, 'a, P>, &Schedules, u64) -> T,
+    ) -> Option<T> {
+        let (problem, policy) = (&*self.problem, &**self.policy.as_ref()?);
+        let instance = Instance {
+            problem,
+            policy,
+            states: &self.states,
+            visitors: None,
+            gathers_stats: false,
+        };
+        let engine = &mut Engine::new();
+        Some(work(
+            &mut Adapter::new(&instance, engine),
+            policy.schedules(),
+            self.run.options.seed(),
+        ))
+    }
+}
