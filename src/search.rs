@@ -34,7 +34,7 @@ use crate::run::explorer::ExplorerSource;
 use crate::run::limits::Cancel;
 use crate::run::progress::{Progress, Reporter};
 
-enum Held<'a, T> {
+pub(crate) enum Held<'a, T> {
     Owned(T),
     Borrowed(&'a T),
 }

@@ -10,9 +10,10 @@ use super::console::{INTERRUPT, catch_signals, print};
 use super::list::vet_size;
 use super::meter::Meter;
 use super::{Failure, Status};
+use crate::model::policy::rulebook::Rulebook;
 use crate::tools::check::{Check, Report};
 use crate::tools::figures::plural;
-use crate::{Plugin, Rulebook};
+use crate::tools::plugin::Plugin;
 
 /// Without `--timeout`, the time for each case of a file and for all of them.
 const FILE_TIME: (Duration, Duration) = (Duration::from_secs(5), Duration::from_secs(15));
@@ -88,6 +89,7 @@ fn as_json(report: &Report) -> serde_json::Value {
         report.fired.iter().map(|(&name, &fired)| (name.into(), fired.into())).collect();
     json!({
         "fault": fault, "instances": report.instances, "nodes": report.nodes, "fired": fired, "key_pairs": report.key_pairs,
+        "settings": report.settings, "settings_tried": report.settings_tried,
         "unchecked_rules": report.unchecked_rules(), "cut_short": report.cut_short, "not_reached": report.not_reached,
     })
 }

@@ -128,7 +128,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
     }
 
     /// Whether its rules and its order can all be inlined.
-    pub(super) fn can_inline(&self) -> bool {
+    pub fn can_inline(&self) -> bool {
         let declared = const { P::RULES.orders.len };
         self.schedule.masks.is_some()
             && !matches!(self.order, MoveOrder::Named(order) if usize::from(order) >= declared)

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use crate::problem::SearchProblem;
+use crate::model::problem::SearchProblem;
 use crate::tools::plugin::Plugin;
 
 type Picture<P> = fn(&P, &<P as SearchProblem>::State, &[<P as SearchProblem>::Move]) -> String;

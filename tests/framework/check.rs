@@ -1,13 +1,10 @@
 //! `check` catches each planted fault with a small counterexample, and passes sound plugins.
 
-use std::rc::Rc;
-
 use proptest::prelude::*;
 use tremaux::check::{Check, Fault, FaultKind, assert_sound};
-use tremaux::{
-    Buffer, Case, Deduced, Listed, Plugin, Rulebook, Rules, Search, SearchProblem, check, view,
-};
+use tremaux::{Case, Deduced, Plugin, Rulebook, Rules, Search, SearchProblem, check, view};
 
+use crate::bare::{Flaw, Jugs, Subsets, Zigzag, subsets};
 use crate::walk::{PLANTED, Planted, Walk};
 
 /// Also asserts that the instance is at most `width` wide, and shows the same fault by itself.
@@ -90,57 +87,6 @@ fn a_rule_that_never_fires_and_a_search_cut_short_are_not_checked() {
     assert!(report.to_string().contains("not checked in full"));
 }
 
-/// Subsets with a given sum. It is no plugin, and neither `Send` nor `Sync`.
-#[derive(Debug)]
-pub struct Subsets {
-    numbers: Rc<[i32]>,
-    sum: i32,
-}
-
-pub fn subsets(numbers: &[i32], sum: i32) -> Subsets {
-    Subsets { numbers: numbers.into(), sum }
-}
-
-#[derive(Clone, Debug)]
-pub struct Chosen {
-    next: usize,
-    sum: i32,
-}
-
-impl SearchProblem for Subsets {
-    type State = Chosen;
-    type Move = bool;
-    type Moves = Listed;
-
-    // Both are wrong once a number is negative.
-    const RULES: Rules<Self> = Rules::<Self>::new()
-        .cut("over", "", |problem, chosen| chosen.sum > problem.sum)
-        .deduce("misfit", "", |problem, chosen| match problem.numbers.get(chosen.next) {
-            Some(number) if chosen.sum + number > problem.sum => {
-                chosen.next += 1;
-                Deduced::Changed
-            }
-            _ => Deduced::Nothing,
-        });
-
-    fn root(&self) -> Chosen {
-        Chosen { next: 0, sum: 0 }
-    }
-
-    fn moves(&self, chosen: &Chosen, buffer: Buffer<'_, bool>) -> Listed {
-        buffer.filter([true, false], |_| chosen.next < self.numbers.len())
-    }
-
-    fn apply(&self, chosen: &mut Chosen, takes: bool) {
-        chosen.sum += self.numbers[chosen.next] * i32::from(takes);
-        chosen.next += 1;
-    }
-
-    fn goal(&self, chosen: &Chosen) -> bool {
-        chosen.next == self.numbers.len() && chosen.sum == self.sum
-    }
-}
-
 #[test]
 fn values_of_a_bare_problem_pass_although_a_deduction_shortens_their_paths() {
     let problems = [subsets(&[3, 9, 1, 2, 4], 6), subsets(&[5, 5, 5], 10)];
@@ -173,4 +119,90 @@ fn a_counterexample_is_shrunk_through_its_strategy() {
     let fault = Check::with_view(view!(Subsets)).any(problems(-9)).fault.unwrap();
     assert_eq!(fault.kind, FaultKind::LostSolution);
     assert!(fault.instance.matches(',').count() <= 3, "{fault}");
+}
+
+fn fault_of<P: SearchProblem>(
+    check: Check<P>,
+    problems: &[P],
+) -> (FaultKind, Option<&'static str>, String) {
+    let fault = check.problems(problems).fault.expect("the fault is found");
+    (fault.kind, fault.rule, fault.policy)
+}
+
+#[test]
+fn prune_and_undo_pass_under_every_setting_although_undo_leaves_unread_leftovers() {
+    let report = check!((2..6).map(|size| Zigzag { size, flaw: None }));
+    assert!(report.fired["prune"] > 0 && report.fired["ahead"] > 0, "{report}");
+    assert_eq!((report.instances, report.settings, report.settings_tried), (4, 3, 3));
+}
+
+#[test]
+fn faults_in_prune_and_undo_and_under_a_setting_are_caught() {
+    for (flaw, kind, rule, policy) in [
+        (Flaw::EagerPrune, FaultKind::LostSolution, Some("prune"), "prune"),
+        (Flaw::UndoKeepsUsed, FaultKind::BadRewind, None, "none"),
+        (Flaw::UndoKeepsWhatPruneReads, FaultKind::BadRewind, None, "none"),
+        (Flaw::WrongLookingFar, FaultKind::LostSolution, Some("ahead"), "ahead,look=2"),
+    ] {
+        let (view, expected) = (view!(Zigzag), (kind, rule, policy.into()));
+        let zigzag = |size| Zigzag { size, flaw: Some(flaw) };
+        assert_eq!(fault_of(Check::with_view(view), &[zigzag(5)]), expected);
+        let fault = Check::with_view(view).any((1..6usize).prop_map(zigzag)).fault.unwrap();
+        assert_eq!((fault.kind, fault.rule, fault.policy), expected);
+    }
+}
+
+#[test]
+fn added_deductions_and_orders_are_checked_like_declared_ones() {
+    let fault = |rules| {
+        let rules = Rulebook::new().with(rules).unwrap();
+        fault_of(Check { rules, ..Check::with_view(view!(Subsets)) }, &[subsets(&[1, 2, 3], 3)])
+    };
+    let greedy = Rules::<Subsets>::new().order("greedy", "", |problem, chosen, buffer| {
+        buffer.filter([true], |_| chosen.next < problem.numbers.len())
+    });
+    assert_eq!(fault(greedy), (FaultKind::OrderChangesSolutions, None, "order=greedy".into()));
+    let hasty = Rules::<Subsets>::new().deduce("hasty", "", |_, chosen| match chosen.next {
+        0 => {
+            chosen.next = 1;
+            Deduced::Changed
+        }
+        _ => Deduced::Nothing,
+    });
+    assert_eq!(fault(hasty), (FaultKind::LostSolution, Some("hasty"), "hasty".into()));
+}
+
+#[test]
+fn a_rule_may_drop_only_what_is_worse_than_the_wanted_score() {
+    let fault = |rules| {
+        let rules = Rulebook::<Walk<true>>::new().with(rules).unwrap();
+        Check { instances: Some(60), ..Check::new(rules) }.generated().fault.map(|fault| fault.rule)
+    };
+    let rules = Rules::<Walk<true>>::new;
+    assert_eq!(fault(rules().cut_with("poor", "", |_, _, cx| cx.wanted_score() > Some(16))), None);
+    assert_eq!(
+        fault(rules().cut_with("poor", "", |_, _, cx| cx.wanted_score() > Some(0))),
+        Some(Some("poor"))
+    );
+}
+
+fn check_jugs<const COSTED: bool>() {
+    let jugs = |sizes, wanted| Jugs::<COSTED> { sizes, wanted, keyed_jugs: 2 };
+    // The second has no solution, and the third's is 24 moves long.
+    let report = check!([jugs([3, 5], 4), jugs([4, 6], 3), jugs([13, 15], 14)]);
+    assert!(report.cut_short == 0 && report.key_pairs > Some(0), "{report}");
+
+    let check = || Check::with_view(view!(Jugs<COSTED>));
+    let half_keyed = Jugs { keyed_jugs: 1, ..jugs([13, 15], 14) };
+    assert_eq!(fault_of(check(), &[half_keyed]).0, FaultKind::SharedKey);
+    let rules =
+        Rulebook::<Jugs<COSTED>>::new().cut("far", "", |_, (held, _)| held.contains(&8)).unwrap();
+    let (kind, rule, _) = fault_of(Check { rules, ..check() }, &[jugs([13, 15], 14)]);
+    assert_eq!((kind, rule), (FaultKind::LostSolution, Some("far")));
+}
+
+#[test]
+fn states_that_recur_are_checked_far_from_the_root() {
+    check_jugs::<false>();
+    check_jugs::<true>();
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tremaux::compare::{self, Compare};
 use tremaux::{Case, Rulebook, Search, Task};
 
+use crate::bare::{Jugs, Zigzag};
 use crate::walk::{PLANTED, Planted, Walk};
 
 const MAZES: &str =
@@ -163,4 +164,46 @@ fn a_lead_within_the_noise_is_no_win() {
             (wins, wins, wins)
         );
     }
+}
+
+#[test]
+fn only_rules_that_cannot_be_inlined_put_every_policy_in_the_common_loop() {
+    let cases = Case::parse_all(MAZES).unwrap();
+    let shares = |other| unhurried(&cases).run(&["parity,distance", other]).unwrap().common_loop;
+    assert_eq!([shares("distance,parity"), shares("distance")], [true, false]);
+}
+
+#[test]
+fn prune_and_settings_are_compared_and_tuned() {
+    let cases = compare::cases([5, 6].map(|size| Zigzag { size, flaw: None }));
+    let compare = Compare { task: Task::Count { limit: None }, ..Compare::of(&cases) };
+    let comparison = compare.run(&["default", "default,look=1"]).unwrap();
+    let result = |text| comparison.policies.iter().find(|result| result.policy == text).unwrap();
+    assert!(result("default,look=1").nodes < result("default").nodes);
+    assert_eq!(result("default").cases[1].answer.as_deref(), Some("61"));
+    assert!(comparison.worth.iter().any(|worth| worth.rule == "prune" && worth.sole_cuts > 0));
+
+    let steps = std::cell::RefCell::new(String::new());
+    let on_step = |_, doing: &str| *steps.borrow_mut() += doing;
+    Compare { on_step: Some(&on_step), ..compare }.tune().unwrap();
+    assert!(["prune", "look=1", "look=2"].iter().all(|term| steps.borrow().contains(term)));
+}
+
+#[test]
+fn states_that_recur_are_spent_with_the_memo_and_run_out_of_nodes_without() {
+    let cases =
+        compare::cases([([13, 15], 14), ([6, 9], 4)].map(|(sizes, wanted)| Jugs::<false> {
+            sizes,
+            wanted,
+            keyed_jugs: 2,
+        }));
+    let comparison = Compare { max_nodes: Some(20_000), ..Compare::of(&cases) }
+        .run(&["none", "default"])
+        .unwrap();
+    let answers =
+        |index: usize| comparison.policies[index].cases.iter().map(|case| case.answer.as_deref());
+    assert!(
+        answers(0).eq([Some("solved"), Some("no solution")]) && answers(1).eq([None, None]),
+        "{comparison}"
+    );
 }

@@ -11,6 +11,9 @@ mod states;
 mod strategies;
 mod tasks;
 
+#[cfg(any(feature = "check", feature = "compare"))]
+#[cfg_attr(not(feature = "check"), expect(dead_code))]
+mod bare;
 #[cfg(feature = "check")]
 mod check;
 #[cfg(feature = "persist")]

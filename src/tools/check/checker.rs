@@ -8,10 +8,12 @@ use super::examine::Examination;
 use super::oracle::Budget;
 use super::report::{Fault, FaultKind, Report};
 use super::suites::{Suite, suites};
-use crate::policy::Catalog;
-use crate::search::Cancel;
+use crate::model::policy::catalog::Catalog;
+use crate::run::limits::Cancel;
 use crate::tools::erased::{AnyProblem, ErasedCase};
 
+/// No further instances are generated, nor further settings tried on given ones, after this many nodes.
+pub(super) const TOTAL_NODES: u64 = 12_000_000;
 /// A state is taken to grow with its instance, and this much text's worth of copies is held.
 const COPIED_BYTES: usize = 8 << 20;
 /// A branch is endless at this depth, plus so much for each byte of the instance.
@@ -33,27 +35,55 @@ pub(super) struct Checker<'a> {
 impl Checker<'_> {
     pub fn given(&self, cases: &[ErasedCase<'_>]) -> Report {
         let deadline = self.total_time.and_then(|time| Instant::now().checked_add(time));
-        self.report(|suites, report| {
-            for ErasedCase { number, text, problem } in cases {
-                if self.cancel.is_cancelled() || deadline.is_some_and(|end| Instant::now() >= end) {
+        let is_late =
+            || self.cancel.is_cancelled() || deadline.is_some_and(|end| Instant::now() >= end);
+        self.report(cases.first().map(|case| &*case.problem), |combinations, report| {
+            let examine = |case: &ErasedCase<'_>, suites, report: &mut Report| {
+                let examined = self.examine(&*case.problem, case.text, suites, report, deadline);
+                examined.map_err(|fault| Box::new(Fault { case: Some(case.number), ..*fault }))
+            };
+            for case in cases {
+                if is_late() {
                     report.not_reached += 1;
-                } else if let Err(fault) = self.examine(&**problem, *text, suites, report, deadline)
-                {
-                    return Err(Box::new(Fault { case: Some(*number), ..*fault }));
+                } else {
+                    examine(case, &combinations[0], report)?;
                 }
             }
+            // Other settings get what is left of the time, and do not count as further instances.
+            let (counts, nodes) = ((report.instances, report.cut_short), report.nodes);
+            for suites in &combinations[1..] {
+                report.settings_tried += 1;
+                for case in cases {
+                    if is_late() || report.nodes - nodes > TOTAL_NODES {
+                        return Ok(());
+                    }
+                    report.instances -= 1;
+                    examine(case, suites, report)?;
+                    (report.instances, report.cut_short) = counts;
+                }
+            }
+            report.settings_tried += 1;
             Ok(())
         })
     }
 
+    /// Only an instance can tell whether `prune` is among the rules.
     pub fn report(
         &self,
-        check: impl FnOnce(&[Suite], &mut Report) -> Result<(), Box<Fault>>,
+        first: Option<&dyn AnyProblem>,
+        check: impl FnOnce(&[Vec<Suite>], &mut Report) -> Result<(), Box<Fault>>,
     ) -> Report {
-        let fired = self.catalog.rules.keys().map(|&name| (name, 0)).collect();
+        // If it panics here, it does so again where that is reported.
+        let catalog =
+            first.and_then(|first| catch_unwind(AssertUnwindSafe(|| first.catalog())).ok());
+        let catalog = catalog.unwrap_or(self.catalog);
+        let fired = catalog.rules.keys().map(|&name| (name, 0)).collect();
         let mut report = Report { fired, ..Report::default() };
-        report.fault = suites(self.catalog).and_then(|suites| check(&suites, &mut report)).err();
-        report
+        let checked = suites(catalog).and_then(|combinations| {
+            report.settings = combinations.len();
+            check(&combinations, &mut report)
+        });
+        Report { fault: checked.err(), ..report }
     }
 
     /// An instance that has no `text` in a file format is shown by its `Debug`.
@@ -81,8 +111,15 @@ impl Checker<'_> {
             let bytes = text.map_or_else(|| instance.len().max(root.draw().len()), str::len);
             budget.copies = (COPIED_BYTES / (bytes + 1)).max(8);
             let max_depth = ENDLESS_DEPTH.0 + ENDLESS_DEPTH.1 * bytes;
-            Examination { catalog: self.catalog, problem, root, budget: &budget, report, max_depth }
-                .run(suites)
+            Examination {
+                catalog: problem.catalog(),
+                problem,
+                root,
+                budget: &budget,
+                report,
+                max_depth,
+            }
+            .run(suites)
         }));
         report.instances += 1;
         report.cut_short += u64::from(budget.cut_short.get());

@@ -3,9 +3,9 @@
 use super::keys::KeyTest;
 use super::oracle::{Found, Inspector, Oracle, difference};
 use super::report::{Fault, FaultKind, Report, Tested};
-use crate::observer::{Effect, RuleCall, Verdict};
-use crate::problem::ANY_VALUE;
-use crate::rules::{Keeps, RuleKind};
+use crate::model::observer::{Effect, RuleCall, Verdict};
+use crate::model::problem::ANY_VALUE;
+use crate::model::rule::{Keeps, RuleKind};
 use crate::tools::erased::{AnyNode, AnyObserver, Snapshot, Step};
 use crate::tools::figures::plural;
 
@@ -37,7 +37,7 @@ impl<'o, 'a> ClaimTest<'o, 'a> {
             plain,
             ruled,
             report,
-            deduces: ruled.has_rule(&[RuleKind::Deduce]),
+            deduces: ruled.deduces(),
             before: None,
             changes: 0,
             keys: tests_keys.then(KeyTest::default),
@@ -64,21 +64,20 @@ impl<'o, 'a> ClaimTest<'o, 'a> {
     /// The moves that a call leaves out are the one that it judged, and perhaps all later ones.
     fn skipped_children(&self, node: &dyn AnyNode<'a>, effect: Effect) -> Vec<Snapshot<'a>> {
         let plan = self.plain.plan;
-        let mut children = Vec::from_iter(node.child(plan, Step::Judged));
-        if let (Effect::CutRest, Some(first)) = (effect, children.first()) {
-            let (judged, moves) = (first.move_text(node.depth()), node.moves(plan, usize::MAX));
-            let later = (0..moves.len()).skip_while(|&index| moves[index] != judged).skip(1);
-            children.extend(later.filter_map(|index| node.child(plan, Step::Nth(index))));
+        let Some(judged) = node.child(plan, Step::Judged) else { return Vec::new() };
+        if effect != Effect::CutRest {
+            return vec![judged];
         }
-        children
+        let text = |child: &Snapshot<'a>| child.move_text(node.depth());
+        node.children(plan).into_iter().skip_while(|child| text(child) != text(&judged)).collect()
     }
 
-    /// `node` is as it was before the call.
-    fn test_cut(&self, node: &dyn AnyNode<'a>, call: RuleCall<()>) -> Tested {
+    /// `node` is as it was before the call. A rule may drop what is worth less than is `wanted`.
+    fn test_cut(&self, node: &dyn AnyNode<'a>, call: RuleCall<()>, wanted: i64) -> Tested {
         let (kind, target) = match call.bound {
             Some(bound) => (
                 FaultKind::TightBound,
-                self.plain.catalog.objective.ceiling(bound).saturating_add(1),
+                self.plain.catalog.objective.upper_bound(bound).saturating_add(1),
             ),
             None => (FaultKind::LostSolution, ANY_VALUE),
         };
@@ -88,7 +87,7 @@ impl<'o, 'a> ClaimTest<'o, 'a> {
             .map_or(vec![node], |children| children.iter().map(|child| &**child).collect());
         let mut tested = true;
         for &start in &starts {
-            let found = self.plain.any(start, target);
+            let found = self.plain.any(start, target.max(wanted));
             tested &= found.is_some();
             let Some(Some(found)) = found else { continue };
             let verb = match (call.bound, call.step) {
@@ -106,8 +105,19 @@ impl<'o, 'a> ClaimTest<'o, 'a> {
     }
 
     fn test_deduction(&self, before: &dyn AnyNode<'a>, after: &dyn AnyNode<'a>) -> Tested {
-        let Some(had) = self.plain.all(before, None) else { return Ok(false) };
-        let Some(has) = self.plain.all(after, None) else { return Ok(false) };
+        let wanted = |node| {
+            let mut solutions = match self.plain.graph {
+                Some(_) => {
+                    Vec::from_iter(self.plain.any(node, ANY_VALUE)?.map(Found::by_value_alone))
+                }
+                None => self.plain.all(node, None)?,
+            };
+            solutions.retain(|found| found.value >= after.target());
+            Some(solutions)
+        };
+        let Some((had, has)) = wanted(before).and_then(|had| Some((had, wanted(after)?))) else {
+            return Ok(false);
+        };
         let Some(difference) = difference(&had, &has) else { return Ok(true) };
         let kind =
             if difference.is_loss { FaultKind::LostSolution } else { FaultKind::FalseSolution };
@@ -128,8 +138,8 @@ impl<'o, 'a> ClaimTest<'o, 'a> {
     }
 
     /// The rules, run from this node down, must leave one of its best solutions.
-    fn test_keeps_one_below(&self, node: &dyn AnyNode<'a>) -> Tested {
-        let Some((optimum, true)) = self.plain.optimum(node, ANY_VALUE, None) else {
+    fn test_keeps_one_below(&self, node: &dyn AnyNode<'a>, wanted: i64) -> Tested {
+        let Some((optimum, true)) = self.plain.optimum(node, wanted, None) else {
             return Ok(false);
         };
         let Some((best, _)) = optimum else { return Ok(true) };
@@ -172,9 +182,9 @@ impl<'a> AnyObserver<'a> for ClaimTest<'_, 'a> {
             self.before.as_deref().filter(|_| rule.kind == RuleKind::Deduce).unwrap_or(node);
         let tested = match rule.keeps {
             Keeps::All if changed => self.test_deduction(before, node),
-            Keeps::All => self.test_cut(before, call),
-            Keeps::OneBelow if self.ruled.plan.rules.len() == 1 => {
-                self.test_keeps_one_below(before)
+            Keeps::All => self.test_cut(before, call, node.target()),
+            Keeps::OneBelow if self.ruled.plan.rules.len() == 1 && self.plain.graph.is_none() => {
+                self.test_keeps_one_below(before, node.target())
             }
             // What is left of these promises is tested on the answer of the whole walk.
             Keeps::OneBelow | Keeps::One => Ok(!self.plain.budget.cut_short.get()),

@@ -6,15 +6,14 @@ use std::time::{Duration, Instant};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::checker::Checker;
+use super::checker::{Checker, TOTAL_NODES};
 use super::report::{Fault, FaultKind, Report};
 use super::suites::Suite;
-use crate::dice::Dice;
+use crate::model::dice::Dice;
 use crate::tools::erased::AnyProblem;
 
-/// Unless told how many instances to try, it stops at this many, or after this many nodes.
+/// Unless told how many instances to try, it stops at this many, or after `TOTAL_NODES`.
 pub(crate) const INSTANCES: usize = 400;
-const TOTAL_NODES: u64 = 12_000_000;
 /// How many of a generator's first rolls can be shrunk.
 const ROLLS: usize = 384;
 /// Fresh instances tried at each smaller size, as rolls seldom mean the same at another size.
@@ -75,9 +74,11 @@ impl Checker<'_> {
                 Fault::new(FaultKind::Unreadable, format!("The strategy gives no value: {reason}"))
             })
         };
-        self.report(|suites, report| {
-            let mut seen = HashSet::new();
-            let smallest = *self.sizes.start();
+        let smallest = *self.sizes.start();
+        let first = new_tree(smallest).ok().and_then(|tree| tree.current().problems.ok()?.pop());
+        self.report(first.as_deref(), |combinations, report| {
+            let (mut seen, mut tried, mut dice) =
+                (HashSet::new(), HashSet::new(), Dice::new(self.seed));
             for size in self.sizes.clone().cycle().take(self.instances.unwrap_or(INSTANCES)) {
                 let has_enough =
                     self.instances.is_none() && size == smallest && report.nodes > TOTAL_NODES;
@@ -86,9 +87,13 @@ impl Checker<'_> {
                 }
                 let tree = new_tree(size)?;
                 let instance = tree.current();
-                if instance.text.as_ref().is_some_and(|text| !seen.insert(text.clone())) {
+                // A third of the instances get the settings of `default`, and the others any.
+                let chosen = if dice.below(3) == 0 { 0 } else { dice.below(combinations.len()) };
+                if instance.text.as_ref().is_some_and(|text| !seen.insert((text.clone(), chosen))) {
                     continue;
                 }
+                let suites = &combinations[chosen];
+                report.settings_tried += usize::from(tried.insert(chosen));
                 let Err(fault) = self.examine_generated(&instance, suites, report) else {
                     continue;
                 };

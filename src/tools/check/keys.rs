@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::oracle::{Horizon, Optimum, Oracle};
 use super::report::{Fault, FaultKind};
-use crate::key::Key;
-use crate::problem::ANY_VALUE;
+use crate::model::key::Key;
+use crate::model::problem::ANY_VALUE;
 use crate::tools::erased::{AnyNode, Snapshot};
 use crate::tools::figures::plural;
 
@@ -70,14 +70,22 @@ impl<'a> KeyTest<'a> {
         let within = moves_left
             .map(|left| format!(", within {}", plural(left as u64, "move")))
             .unwrap_or_default();
-        let detail = format!(
-            "Below the first of these states{within}: {below_first}. Below the second: {below_second}. The key leaves out something that `moves`, `goal` or `score` reads."
-        );
-        let mut fault = Fault::new(FaultKind::SharedKey, detail).at(nodes[0]).at(nodes[1]);
+        let mut fault = shared_key(nodes, &within, [below_first, below_second]);
         let richer = usize::from(futures[1] > futures[0]);
         let found =
             optima[richer].and_then(|(best, _)| oracles[richer].any(nodes[richer], best)?);
         fault.solution = found.map(|found| found.text);
         Err(fault)
     }
+}
+
+pub(super) fn shared_key<'a>(
+    nodes: [&dyn AnyNode<'a>; 2],
+    within: &str,
+    [first, second]: [String; 2],
+) -> Box<Fault> {
+    let detail = format!(
+        "Below the first of these states{within}: {first}. Below the second: {second}. The key leaves out something that `moves`, `goal` or `score` reads."
+    );
+    Fault::new(FaultKind::SharedKey, detail).at(nodes[0]).at(nodes[1])
 }

@@ -7,6 +7,7 @@
 mod checker;
 mod claims;
 mod examine;
+mod graph;
 mod instances;
 mod keys;
 mod oracle;
@@ -24,10 +25,10 @@ pub(crate) use instances::INSTANCES;
 use proptest::strategy::Strategy;
 pub use report::{Fault, FaultKind, Place, Report};
 
-use crate::policy::Rulebook;
-use crate::problem::SearchProblem;
-use crate::search::Cancel;
-use crate::tools::erased::{ErasedCase, Instance};
+use crate::model::policy::rulebook::Rulebook;
+use crate::model::problem::SearchProblem;
+use crate::run::limits::Cancel;
+use crate::tools::erased::Shared;
 use crate::tools::plugin::{Case, Plugin};
 use crate::tools::view::{OwnedOrBorrowed, View};
 
@@ -114,10 +115,11 @@ impl<P: Plugin> Check<P> {
 
     /// Checks generated instances of each size in turn, and shrinks the first that shows a fault.
     pub fn generated(&self) -> Report {
+        let shared = self.shared();
         self.checker().generated(P::generate, &|text| {
             let mut instances = Vec::new();
             for case in Case::parse_all(text).map_err(|error| error.to_string())? {
-                instances.push(Instance::owning(case.problem, &self.rules, self.view));
+                instances.push(shared.owning(case.problem));
             }
             Ok(instances)
         })
@@ -144,24 +146,29 @@ impl<P: SearchProblem> Check<P> {
     /// Checks the given cases. Where one is too large for an unpruned search, the claims near the
     /// leaves are still tested, and the report says that it was cut short.
     pub fn cases(&self, cases: &[Case<P>]) -> Report {
-        self.checker().given(&ErasedCase::of_cases(cases, &self.rules, self.view))
+        self.checker().given(&self.shared().cases(cases))
     }
 
     /// The same for values that have no text. They are numbered from 1.
     pub fn problems(&self, problems: impl IntoIterator<Item: OwnedOrBorrowed<P>>) -> Report {
         let problems = Vec::from_iter(problems);
-        self.checker().given(&ErasedCase::of_problems(&problems, &self.rules, self.view))
+        self.checker().given(&self.shared().problems(&problems))
     }
 
     /// Checks values of a proptest strategy, and shrinks the first that shows a fault through it.
     pub fn any(&self, strategy: impl Strategy<Value = P>) -> Report {
+        let shared = self.shared();
         let strategy = strategy.prop_map(|problem| {
-            let problems = Ok(vec![Instance::owning(problem, &self.rules, self.view)]);
+            let problems = Ok(vec![shared.owning(problem)]);
             Generated { text: None, problems }
         });
         Checker { sizes: 1..=1, ..self.checker() }.random(&|_, runner| {
             Ok(Box::new(strategy.new_tree(runner).map_err(|reason| reason.to_string())?))
         })
+    }
+
+    fn shared(&self) -> Shared<P> {
+        Shared::new(&self.rules, self.view)
     }
 
     fn checker(&self) -> Checker<'_> {

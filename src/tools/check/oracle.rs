@@ -2,15 +2,21 @@
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::graph::StateGraph;
 use super::report::{Fault, labels};
-use crate::observer::{RuleCall, Verdict};
-use crate::policy::{Catalog, Plan};
-use crate::problem::ANY_VALUE;
-use crate::rules::RuleKind;
-use crate::search::Cancel;
-use crate::tools::erased::{AnyNode, AnyObserver, Listing};
+use crate::model::observer::{RuleCall, Verdict};
+use crate::model::policy::catalog::Catalog;
+use crate::model::policy::plan::Plan;
+use crate::model::problem::ANY_VALUE;
+use crate::model::rule::RuleKind;
+use crate::run::limits::Cancel;
+use crate::run::task::Task;
+use crate::tools::erased::{AnyNode, AnyObserver, Request, Snapshot};
+
+/// A search learns this soon that it is to end.
+const POLL_NODES: u64 = 64;
 
 /// An observer that can find a fault, which ends its search.
 pub(super) trait Inspector<'a>: AnyObserver<'a> {
@@ -18,6 +24,7 @@ pub(super) trait Inspector<'a>: AnyObserver<'a> {
 }
 
 /// What is left to spend on one instance.
+#[derive(Clone)]
 pub(super) struct Budget<'a> {
     pub spent: Cell<u64>,
     /// No search starts once `spent` is this much.
@@ -32,10 +39,14 @@ pub(super) struct Budget<'a> {
 }
 
 impl Budget<'_> {
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
+    }
+
     pub fn is_spent(&self) -> bool {
         let is_spent = self.spent.get() >= self.limit.get()
             || self.cancel.is_cancelled()
-            || self.deadline.is_some_and(|end| Instant::now() >= end);
+            || self.time_left().is_some_and(|left| left.is_zero());
         self.cut_short.update(|cut_short| cut_short || is_spent);
         is_spent
     }
@@ -62,6 +73,13 @@ pub(super) struct Found {
     pub text: String,
 }
 
+impl Found {
+    /// As one of several that are equally good.
+    pub fn by_value_alone(self) -> Self {
+        Self { identity: String::new(), is_named: true, ..self }
+    }
+}
+
 /// The best value, and how many solutions have it.
 pub(super) type Optimum = Option<(i64, u64)>;
 
@@ -72,6 +90,8 @@ pub(super) struct Oracle<'o> {
     pub plan: &'o Plan,
     pub budget: &'o Budget<'o>,
     pub horizon: Horizon,
+    /// Stands in for unpruned search, where states recur.
+    pub graph: Option<&'o StateGraph>,
 }
 
 type Visitor<'v, 'a> = &'v mut dyn FnMut(&dyn AnyNode<'a>) -> ControlFlow<()>;
@@ -81,11 +101,11 @@ impl Oracle<'_> {
         self.catalog.objective.orient(node.score()).max(ANY_VALUE)
     }
 
-    pub fn has_rule(&self, kinds: &[RuleKind]) -> bool {
+    pub fn deduces(&self) -> bool {
         self.plan
             .rules
             .iter()
-            .any(|&rule| kinds.contains(&self.catalog.rules[usize::from(rule)].kind))
+            .any(|&rule| self.catalog.rules[usize::from(rule)].kind == RuleKind::Deduce)
     }
 
     /// Says that `fault` shows under this plan.
@@ -96,7 +116,7 @@ impl Oracle<'_> {
 
     /// Visits the solutions below `start` that are worth `target`. `Some(false)` if the horizon's
     /// depth hid part of the tree.
-    pub fn explore<'a>(
+    fn explore<'a>(
         &self,
         start: &dyn AnyNode<'a>,
         target: i64,
@@ -106,23 +126,37 @@ impl Oracle<'_> {
         if self.budget.is_spent() {
             return None;
         }
-        let listing = Listing {
-            plan: self.plan,
-            target: target.max(self.horizon.target),
-            max_depth: self.horizon.depth.map(|depth| depth.saturating_sub(start.depth()) as u64),
-            max_nodes: self.budget.per_search.get(),
-        };
+        let (cancel, target) = (&Cancel::new(), target.max(self.horizon.target));
+        let mut request = Request::new(Task::Enumerate, [self.plan; 2], cancel)
+            .limited(self.budget.per_search.get(), None);
+        request.options.within = self.catalog.objective.is_scored().then_some(target);
+        request.options.horizon =
+            self.horizon.depth.map(|depth| depth.saturating_sub(start.depth()) as u64);
+        request.options.poll_every = Some(POLL_NODES);
         let inspector = inspector.map(|inspector| inspector as _);
-        let mut walk = Walk { oracle: self, inspector, visit, has_enough: false };
-        let listed = start.list(&listing, &mut walk);
-        self.budget.spent.update(|spent| spent + listed.nodes);
+        let mut walk = Walk {
+            oracle: self,
+            inspector,
+            visit,
+            target,
+            cancel,
+            has_enough: false,
+            is_whole: true,
+        };
+        let stop = start.search(&request, &mut walk).stop;
         if walk.has_fault() {
             return None;
-        } else if listed.stopped && !walk.has_enough {
+        } else if stop.is_some() && !walk.has_enough {
             self.budget.cut_short.set(true);
             return None;
         }
-        Some(!listed.reached_max_depth)
+        Some(walk.is_whole)
+    }
+
+    pub fn children<'a>(&self, node: &dyn AnyNode<'a>) -> Vec<Snapshot<'a>> {
+        let children = node.children(self.plan);
+        self.budget.spent.update(|spent| spent + children.len() as u64);
+        children
     }
 
     fn found(&self, goal: &dyn AnyNode<'_>) -> Found {
@@ -140,6 +174,9 @@ impl Oracle<'_> {
 
     /// Some solution below `start` that is worth `target`, if there is one.
     pub fn any(&self, start: &dyn AnyNode<'_>, target: i64) -> Option<Option<Found>> {
+        if let Some(graph) = self.graph {
+            return Some(graph.solution(*self, start, target)?.map(|goal| self.found(&*goal)));
+        }
         let mut found = None;
         self.explore(start, target, None, &mut |goal| {
             found = Some(self.found(goal));
@@ -194,7 +231,11 @@ struct Walk<'w, 'a> {
     oracle: &'w Oracle<'w>,
     inspector: Option<&'w mut dyn Inspector<'a>>,
     visit: Visitor<'w, 'a>,
+    target: i64,
+    /// Ends this listing alone.
+    cancel: &'w Cancel,
     has_enough: bool,
+    is_whole: bool,
 }
 
 impl Walk<'_, '_> {
@@ -214,24 +255,23 @@ impl<'a> AnyObserver<'a> for Walk<'_, 'a> {
 
     fn judged(&mut self, node: &dyn AnyNode<'a>, verdict: Verdict) {
         self.inspector.iter_mut().for_each(|inspector| inspector.judged(node, verdict));
-        // A pass with a limit of depth calls only its deepest solutions goals.
-        let is_solution = verdict == Verdict::Goal
-            || (self.oracle.horizon.depth.is_some()
-                && !matches!(verdict, Verdict::Cut(_))
-                && node.is_goal()
-                && self.oracle.value(node) >= node.target());
-        if is_solution && !self.has_enough {
+        let Oracle { budget, horizon, plan, .. } = *self.oracle;
+        if horizon.depth.is_some_and(|depth| node.depth() >= depth) && self.is_whole {
+            self.is_whole = matches!(verdict, Verdict::Cut(_)) || node.moves(plan, 1).is_empty();
+        }
+        if verdict == Verdict::Goal && !self.has_enough && self.oracle.value(node) >= self.target {
             self.has_enough = (self.visit)(node).is_break();
+        }
+        budget.spent.update(|spent| spent + 1);
+        // The inspector's own searches may have taken long.
+        let polls = self.inspector.is_some() || budget.spent.get().is_multiple_of(POLL_NODES);
+        if self.has_enough || self.has_fault() || (polls && budget.is_spent()) {
+            self.cancel.cancel();
         }
     }
 
     fn back(&mut self, node: &dyn AnyNode<'a>) {
         self.inspector.iter_mut().for_each(|inspector| inspector.back(node));
-    }
-
-    fn poll(&mut self) -> ControlFlow<()> {
-        let ends = self.has_enough || self.has_fault() || self.oracle.budget.is_spent();
-        if ends { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::policy::Names;
+use crate::model::policy::catalog::Names;
 use crate::tools::erased::AnyNode;
 use crate::tools::figures::{grouped, plural};
 
@@ -20,7 +20,7 @@ pub enum FaultKind {
     LostAnswer,
     /// Two states have one key but different futures.
     SharedKey,
-    /// A rewind does not restore the state.
+    /// A rewind, or `UNDO`, does not restore the state.
     BadRewind,
     /// A state gives different moves on different visits.
     UnstableMoves,
@@ -177,6 +177,10 @@ pub struct Report {
     pub fired: Names<u64>,
     /// Pairs of states with one key whose futures were compared; `None` if there is no key.
     pub key_pairs: Option<u64>,
+    /// The combinations of the problem's settings that it set out to try.
+    pub settings: usize,
+    /// Those of them that it reached.
+    pub settings_tried: usize,
     /// The first fault, shrunk if its instance was generated.
     pub fault: Option<Box<Fault>>,
 }
@@ -231,6 +235,13 @@ impl fmt::Display for Report {
                 plural(pairs, "pair")
             )?,
             None => {}
+        }
+        if self.settings > 1 {
+            write!(
+                f,
+                "\n  {:width$}  {} of {} combinations tried",
+                "settings", self.settings_tried, self.settings
+            )?;
         }
         if self.cut_short > 0 {
             write!(

@@ -2,12 +2,14 @@
 
 use super::oracle::{Inspector, Oracle};
 use super::report::{Fault, FaultKind};
-use crate::key::Key;
-use crate::observer::{Effect, RuleCall, Verdict};
+use crate::model::key::Key;
+use crate::model::observer::{Effect, RuleCall, Verdict};
+use crate::model::problem::ANY_VALUE;
 use crate::tools::erased::{AnyNode, AnyObserver, Snapshot, Step};
 
 /// A node with more moves than this is told apart by its first ones.
 const MOST_MOVES: usize = 4096;
+const JUDGED_MOVES: usize = 16;
 /// Deeper levels are not looked at, as a drawing may be as long as the path.
 const MOST_LEVELS: usize = 256;
 
@@ -19,24 +21,18 @@ struct Appearance {
     key: Key,
     goal: bool,
     score: i64,
+    /// With `UNDO`, what each rule says of it and of its first moves.
+    rulings: Vec<Option<i64>>,
 }
 
 impl Appearance {
-    fn of(node: &dyn AnyNode<'_>) -> Self {
-        Self {
-            drawing: node.own_drawing(),
-            key: node.key(),
-            goal: node.is_goal(),
-            score: node.score(),
-        }
-    }
-
     fn difference(&self, other: &Self) -> Option<&'static str> {
         match () {
-            () if self.drawing != other.drawing => Some("drawing"),
-            () if self.key != other.key => Some("key"),
+            () if self.drawing != other.drawing => Some("the drawing"),
+            () if self.key != other.key => Some("the key"),
             () if self.goal != other.goal => Some("being a goal"),
-            () if self.score != other.score => Some("score"),
+            () if self.score != other.score => Some("the score"),
+            () if self.rulings != other.rulings => Some("what the rules say"),
             () => None,
         }
     }
@@ -55,6 +51,9 @@ pub(super) struct StateTest<'o, 'a> {
     oracle: Oracle<'o>,
     /// A bounded problem's branch is taken to be endless at this depth.
     max_depth: usize,
+    has_undo: bool,
+    /// The depth of the node that the walk starts at, which is the first of the `path`.
+    start_depth: usize,
     path: Vec<Level<'a>>,
     /// The copy of the node that was entered last, unless a deduction has changed that since.
     entered: Option<Snapshot<'a>>,
@@ -62,26 +61,86 @@ pub(super) struct StateTest<'o, 'a> {
 }
 
 impl<'o, 'a> StateTest<'o, 'a> {
-    pub fn new(oracle: Oracle<'o>, max_depth: usize) -> Self {
-        Self { oracle, max_depth, path: Vec::new(), entered: None, fault: None }
+    pub fn new(oracle: Oracle<'o>, max_depth: usize, has_undo: bool, start_depth: usize) -> Self {
+        Self {
+            oracle,
+            max_depth,
+            has_undo,
+            start_depth,
+            path: Vec::new(),
+            entered: None,
+            fault: None,
+        }
     }
 
     fn moves(&self, node: &dyn AnyNode<'a>) -> Vec<String> {
         node.moves(self.oracle.plan, MOST_MOVES)
     }
 
+    fn appearance(&self, node: &dyn AnyNode<'a>) -> Appearance {
+        let mut rulings = Vec::new();
+        for (rule, info) in (0..).zip(self.oracle.catalog.rules()).filter(|_| self.has_undo) {
+            let judge = |step| node.judge(self.oracle.plan, &[rule], step, ANY_VALUE);
+            if info.kind.is_on_moves() {
+                let moves = node.moves(self.oracle.plan, JUDGED_MOVES).len();
+                rulings.extend((0..moves).map(|index| judge(Some(Step::Nth(index)))));
+            } else {
+                rulings.push(judge(None));
+            }
+        }
+        let (drawing, key) = (node.own_drawing(), node.key());
+        Appearance { drawing, key, goal: node.is_goal(), score: node.score(), rulings }
+    }
+
     fn is_watched(&self, depth: usize) -> bool {
-        self.fault.is_none() && depth < self.oracle.budget.copies.min(MOST_LEVELS)
+        self.fault.is_none()
+            && depth - self.start_depth < self.oracle.budget.copies.min(MOST_LEVELS)
     }
 
     /// The same move from the copy of the parent shows damage that the parent itself hides.
     fn copy_of(&mut self, node: &dyn AnyNode<'a>) -> Option<Snapshot<'a>> {
         let above = node.depth().checked_sub(1)?;
-        let (parent, step) = (self.path.get_mut(above)?, node.move_text(above));
+        let (parent, step) =
+            (self.path.get_mut(above.checked_sub(self.start_depth)?)?, node.move_text(above));
         parent.next_move +=
             parent.moves[parent.next_move..].iter().position(|other| *other == step)? + 1;
         let copy = parent.copy.child(self.oracle.plan, Step::Nth(parent.next_move - 1))?;
         (copy.move_text(above) == step).then_some(copy)
+    }
+
+    fn test_restored(&self, level: &Level<'a>, node: &dyn AnyNode<'a>) -> Option<Box<Fault>> {
+        let moves = self.moves(node);
+        let fault = match level.appearance.difference(&self.appearance(node)) {
+            Some(part) => Fault::new(
+                FaultKind::BadRewind,
+                format!(
+                    "The state differs in {part} before a move and after the move is taken back. {}",
+                    if self.has_undo {
+                        "`UNDO` leaves some write of `apply` in place."
+                    } else {
+                        "Some write bypasses the undo stack."
+                    }
+                ),
+            ),
+            None if moves != level.moves => self.changed_moves(&*level.copy, &level.moves, &moves),
+            None => return None,
+        };
+        let mut fault = fault.at(&*level.copy).at(node);
+        // A copy that shares memory with the state has the damage too.
+        if let Some(drawing) = &level.appearance.drawing {
+            fault.places[0].drawing.clone_from(drawing);
+        }
+        Some(fault)
+    }
+
+    /// The engine need not take every move back, so each is tried here.
+    fn test_undo(&self, level: &Level<'a>) -> Option<Box<Fault>> {
+        level.moves.iter().enumerate().find_map(|(index, step)| {
+            let undone = level.copy.undone(self.oracle.plan, Step::Nth(index))?;
+            let mut fault = self.test_restored(level, &*undone)?;
+            fault.detail += &format!(" The move is {step}.");
+            Some(fault)
+        })
     }
 
     /// Moves that differ are the fault of the rewind only if asking again always gives the same.
@@ -112,10 +171,10 @@ impl<'a> AnyObserver<'a> for StateTest<'_, 'a> {
         }
         self.entered = self.is_watched(depth).then(|| self.copy_of(node)).flatten();
         if let Some(copy) = &self.entered
-            && let Some(part) = Appearance::of(&**copy).difference(&Appearance::of(node))
+            && let Some(part) = self.appearance(&**copy).difference(&self.appearance(node))
         {
             let detail = format!(
-                "These moves, made on copies and made after other moves were taken back, give two states that differ in their {part}."
+                "These moves, made on copies and made after other moves were taken back, give two states that differ in {part}."
             );
             self.fault = Some(Fault::new(FaultKind::BadRewind, detail).at(&**copy).at(node));
         }
@@ -126,7 +185,7 @@ impl<'a> AnyObserver<'a> for StateTest<'_, 'a> {
     }
 
     fn judged(&mut self, node: &dyn AnyNode<'a>, verdict: Verdict) {
-        self.path.truncate(node.depth());
+        self.path.truncate(node.depth() - self.start_depth);
         if matches!(verdict, Verdict::Cut(_) | Verdict::Limit) || !self.is_watched(node.depth()) {
             return;
         }
@@ -135,30 +194,17 @@ impl<'a> AnyObserver<'a> for StateTest<'_, 'a> {
         if moves != own {
             self.fault = Some(self.changed_moves(&*copy, &moves, &own).at(&*copy).at(node));
         }
-        self.path.push(Level { copy, appearance: Appearance::of(node), moves, next_move: 0 });
+        let level = Level { copy, appearance: self.appearance(node), moves, next_move: 0 };
+        if self.has_undo && self.fault.is_none() {
+            self.fault = self.test_undo(&level);
+        }
+        self.path.push(level);
     }
 
     fn back(&mut self, node: &dyn AnyNode<'a>) {
-        let Some(level) = self.path.get(node.depth()).filter(|_| self.fault.is_none()) else {
-            return;
-        };
-        let moves = self.moves(node);
-        let fault = match level.appearance.difference(&Appearance::of(node)) {
-            Some(part) => Fault::new(
-                FaultKind::BadRewind,
-                format!(
-                    "The state differs in its {part} before a move and after the move is taken back. Some write bypasses the undo stack."
-                ),
-            ),
-            None if moves != level.moves => self.changed_moves(&*level.copy, &level.moves, &moves),
-            None => return,
-        };
-        let mut fault = fault.at(&*level.copy).at(node);
-        // A copy that shares memory with the state has the damage too.
-        if let Some(drawing) = &level.appearance.drawing {
-            fault.places[0].drawing.clone_from(drawing);
+        if let (Some(level), None) = (self.path.get(node.depth() - self.start_depth), &self.fault) {
+            self.fault = self.test_restored(level, node);
         }
-        self.fault = Some(fault);
     }
 }
 

@@ -1,34 +1,80 @@
 //! The policies that an instance is walked with.
 
 use super::report::{Fault, FaultKind};
-use crate::policy::{Catalog, MoveOrder, Plan};
+use crate::model::dice::Dice;
+use crate::model::policy::catalog::Catalog;
+use crate::model::policy::plan::{MoveOrder, Plan};
 
-/// The plans for one order of moves.
+/// Besides each value alone, and all settings at their lowest and at their highest.
+const RANDOM_COMBINATIONS: usize = 8;
+
+/// The plans for one order of moves and one combination of settings.
 pub(super) struct Suite {
     pub plain: Plan,
     /// Each rule alone, so that a fault is blamed on the right one; then all, and the named policies.
     pub ruled: Vec<Plan>,
 }
 
-pub(super) fn suites(catalog: &Catalog) -> Result<Vec<Suite>, Box<Fault>> {
+/// For each combination of settings, from that of `default`, a suite for each order.
+pub(super) fn suites(catalog: &Catalog) -> Result<Vec<Vec<Suite>>, Box<Fault>> {
     let mut named = Vec::new();
-    for (name, counting) in catalog.policy_names().flat_map(|name| [(name, false), (name, true)]) {
-        named.push(catalog.read(name, counting).map_err(|error| {
-            Fault::new(FaultKind::Unreadable, format!("In the policy `{name}`: {error}"))
-        })?);
-    }
-    let suite = |order| {
-        let all = 0..catalog.rules.len() as u8;
-        let mut sets: Vec<Vec<u8>> = all.clone().map(|rule| vec![rule]).collect();
-        let named = named.iter().filter(|plan| plan.order == order).map(|plan| plan.rules.clone());
-        for rules in [all.collect()].into_iter().chain(named) {
-            if !rules.is_empty() && !sets.contains(&rules) {
-                sets.push(rules);
-            }
+    for name in ["default"].into_iter().chain(catalog.policy_names()) {
+        for counting in [false, true] {
+            named.push(catalog.read(name, counting).map_err(|error| {
+                Fault::new(FaultKind::Unreadable, format!("In the policy `{name}`: {error}"))
+            })?);
         }
-        let plan = |rules| Plan { rules, order, ..Plan::NONE };
-        Suite { plain: plan(Vec::new()), ruled: sets.into_iter().map(plan).collect() }
+    }
+    let suite = |base: &Plan, order| {
+        let all = 0..catalog.rules.len() as u8;
+        let named =
+            named.iter().filter(|plan| plan.order == order || plan.other_orders.contains(&order));
+        let sets = all
+            .clone()
+            .map(|rule| vec![rule])
+            .chain([all.collect()])
+            .chain(named.map(|plan| plan.rules.clone()));
+        let plan = |rules| Plan { rules, order, ..base.clone() };
+        Suite {
+            plain: plan(Vec::new()),
+            ruled: distinct(sets.filter(|rules| !rules.is_empty()).map(plan)),
+        }
     };
-    let orders = catalog.orders.values().map(|order| order.0);
-    Ok(orders.filter(|&order| order != MoveOrder::Shuffled).map(suite).collect())
+    let orders =
+        || catalog.orders().map(|order| order.1).filter(|&order| order != MoveOrder::Shuffled);
+    Ok(combinations(catalog, &named)
+        .iter()
+        .map(|base| orders().map(|order| suite(base, order)).collect())
+        .collect())
+}
+
+/// Plans that differ in their settings, and have nothing else.
+fn combinations(catalog: &Catalog, named: &[Plan]) -> Vec<Plan> {
+    let mut plans: Vec<_> =
+        named.iter().map(|plan| Plan { settings: plan.settings.clone(), ..Plan::NONE }).collect();
+    let values: Vec<_> =
+        catalog.settings().map(|setting| [&[setting.default], setting.to_try].concat()).collect();
+    let mut choose_all = |choose: &mut dyn FnMut(usize, &[i64]) -> Option<i64>| {
+        let mut plan = plans[0].clone();
+        for (setting, values) in values.iter().enumerate() {
+            choose(setting, values).inspect(|&value| catalog.set(&mut plan, setting, value));
+        }
+        plans.push(plan);
+    };
+    choose_all(&mut |_, values| values.iter().copied().min());
+    choose_all(&mut |_, values| values.iter().copied().max());
+    for (varied, own) in values.iter().enumerate() {
+        for &value in own {
+            choose_all(&mut |setting, _| (setting == varied).then_some(value));
+        }
+    }
+    let mut dice = Dice::new(0);
+    for _ in 0..RANDOM_COMBINATIONS {
+        choose_all(&mut |_, values| Some(values[dice.below(values.len())]));
+    }
+    distinct(plans)
+}
+
+fn distinct(plans: impl IntoIterator<Item = Plan>) -> Vec<Plan> {
+    indexmap::IndexSet::<Plan>::from_iter(plans).into_iter().collect()
 }

@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::results::{Comparison, Disagreement, PolicyResult};
 use super::trial::{Candidate, Trial, disagreements};
 use super::{OnStep, profile};
-use crate::frontier::Task;
-use crate::policy::{Catalog, MoveOrder, PolicyError, Strategy};
-use crate::search::Cancel;
+use crate::model::policy::catalog::{Catalog, PolicyError};
+use crate::model::policy::plan::{MemoPlan, MoveOrder, Strategy};
+use crate::run::limits::Cancel;
+use crate::run::task::Task;
 use crate::tools::erased::ErasedCase;
 
 /// Unless told otherwise, the slow policies share this much time, within these limits for each.
@@ -20,7 +21,7 @@ const TIMING_RUNS: usize = 7;
 pub(super) struct Comparer<'a> {
     pub name: &'static str,
     pub catalog: &'a Catalog,
-    pub cases: Vec<ErasedCase<'a>>,
+    pub cases: &'a [ErasedCase<'a>],
     pub task: Task,
     pub budget: Option<Duration>,
     pub max_nodes: Option<u64>,
@@ -29,14 +30,21 @@ pub(super) struct Comparer<'a> {
     pub memo_size: usize,
     pub cancel: &'a Cancel,
     pub on_step: Option<OnStep<'a>>,
+    /// Whether every policy runs in the loop that calls its rules.
+    pub common_loop: bool,
 }
 
 impl Comparer<'_> {
-    pub fn run(&self, texts: &[&str]) -> Result<Comparison, PolicyError> {
+    pub fn run(mut self, texts: &[&str]) -> Result<Comparison, PolicyError> {
         let usual = if texts.is_empty() { self.usual_policies()? } else { Vec::new() };
         let texts = texts.iter().copied().chain(usual.iter().map(String::as_str));
-        let listed =
+        let listed: Vec<_> =
             texts.map(|text| Candidate::read(self.catalog, text)).collect::<Result<_, _>>()?;
+        // Otherwise a policy would be timed for the order in which its rules happen to be declared.
+        let inlines = |case: &ErasedCase<'_>| {
+            listed.iter().all(|policy| case.problem.inlines(policy.plans.each_ref()))
+        };
+        self.common_loop = !self.cases.first().is_none_or(inlines);
         let (mut trials, budget) = self.first_runs(listed, SHARED_BUDGET);
         let (listed, weighed) = (trials.len(), weighed_trial(&trials));
         if let Some(Trial { policy, .. }) = weighed.map(|weighed| &trials[weighed]) {
@@ -74,7 +82,15 @@ impl Comparer<'_> {
             right.finished.cmp(&left.finished).then(left.seconds.total_cmp(&right.seconds))
         });
         let (problem, task) = (self.name, self.task.to_string());
-        Comparison { problem, task, policies, weighed_in: None, worth: Vec::new(), disagreements }
+        Comparison {
+            problem,
+            task,
+            policies,
+            common_loop: self.common_loop,
+            weighed_in: None,
+            worth: Vec::new(),
+            disagreements,
+        }
     }
 
     pub fn step(&self, share: f64, doing: &str) {
@@ -93,9 +109,13 @@ impl Comparer<'_> {
             .iter()
             .map(|&rule| format!("-{}", catalog.rules[usize::from(rule)].name))
             .collect();
-        let given = catalog.orders.keys().next().filter(|_| plan.order != MoveOrder::Given);
+        let given = catalog
+            .orders()
+            .map(|order| order.0)
+            .next()
+            .filter(|_| plan.order != MoveOrder::Given || !plan.other_orders.is_empty());
         changes.extend(given.map(|given| format!("order={given}")));
-        changes.extend((plan.memo_after.is_some() && self.has_key()).then(|| "-memo".into()));
+        changes.extend((plan.memo != MemoPlan::Off && self.has_key()).then(|| "-memo".into()));
         changes.extend(
             (plan.strategy != Strategy::DepthFirst && !catalog.unbounded)
                 .then(|| "strategy=dfs".into()),

@@ -24,12 +24,13 @@ pub use results::{
     CaseResult, Comparison, Disagreement, PolicyResult, RankedRule, RuleWorth, Saving, Tuning,
 };
 
-use crate::frontier::Task;
-use crate::memo::DEFAULT_MEMO_BYTES;
-use crate::policy::{PolicyError, Rulebook};
-use crate::problem::SearchProblem;
-use crate::search::Cancel;
-use crate::tools::erased::ErasedCase;
+use crate::engine::memo::DEFAULT_MEMO_BYTES;
+use crate::model::policy::catalog::PolicyError;
+use crate::model::policy::rulebook::Rulebook;
+use crate::model::problem::SearchProblem;
+use crate::run::limits::Cancel;
+use crate::run::task::Task;
+use crate::tools::erased::{ErasedCase, Shared};
 use crate::tools::plugin::{Case, Plugin};
 use crate::tools::view::{OwnedOrBorrowed, View};
 
@@ -40,8 +41,7 @@ pub fn policies<P: SearchProblem>(
     policies: &[&str],
 ) -> Result<Comparison, PolicyError> {
     let (problems, compare) = (Vec::from_iter(problems), Compare { task, ..Compare::of(&[]) });
-    let cases = ErasedCase::of_problems(&problems, &compare.rules, View::new());
-    Comparer { cases, ..compare.comparer() }.run(policies)
+    compare.comparer(&compare.shared().problems(&problems)).run(policies)
 }
 
 /// Numbers some values of a problem from 1, for [`Compare::of`].
@@ -111,20 +111,24 @@ impl<'a, P: SearchProblem> Compare<'a, P> {
     /// Compares the policies with these texts. Given none, it takes the problem's named policies,
     /// and `default` without each of its parts in turn.
     pub fn run(&self, policies: &[&str]) -> Result<Comparison, PolicyError> {
-        self.comparer().run(policies)
+        self.comparer(&self.shared().cases(self.cases)).run(policies)
     }
 
-    /// Searches subsets and orders of rules, move orders, memo and strategies on half of the cases,
+    /// Searches subsets and orders of rules, settings, move orders, memo and strategies on half of the cases,
     /// then confirms the winner on the other half. It takes 20 s unless a budget is set.
     pub fn tune(&self) -> Result<Tuning, PolicyError> {
-        tune::tune(&self.comparer())
+        tune::tune(&self.comparer(&self.shared().cases(self.cases)))
     }
 
-    fn comparer(&self) -> Comparer<'_> {
+    fn shared(&self) -> Shared<P> {
+        Shared::new(&self.rules, View::new())
+    }
+
+    fn comparer<'c>(&'c self, cases: &'c [ErasedCase<'c>]) -> Comparer<'c> {
         Comparer {
             name: self.name,
-            catalog: self.rules.catalog(),
-            cases: ErasedCase::of_cases(self.cases, &self.rules, View::new()),
+            catalog: cases.first().map_or(self.rules.catalog(), |case| case.problem.catalog()),
+            cases,
             task: self.task,
             budget: self.budget,
             max_nodes: self.max_nodes,
@@ -133,6 +137,7 @@ impl<'a, P: SearchProblem> Compare<'a, P> {
             memo_size: self.memo_size,
             cancel: &self.cancel,
             on_step: self.on_step,
+            common_loop: false,
         }
     }
 }

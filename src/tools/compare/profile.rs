@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::results::{PolicyResult, RuleWorth, Saving};
 use super::trial::{Candidate, Trial};
-use crate::observer::{Effect, RuleCall, Verdict};
-use crate::tools::erased::{AnyNode, AnyObserver, Run};
+use crate::model::observer::{Effect, RuleCall, Verdict};
+use crate::tools::erased::{AnyNode, AnyObserver, Step};
 
 /// A call this long was most likely interrupted, unless such calls are usual for the rule.
 const PREEMPTED: Duration = Duration::from_micros(500);
@@ -38,8 +38,19 @@ impl<'a> AnyObserver<'a> for RuleProfiler<'_> {
         (*calls, *time) = (*calls + 1, *time + took);
         if matches!(call.effect, Effect::Cut | Effect::CutRest) {
             rule.cuts += 1;
-            rule.sole_cuts +=
-                u64::from(!node.is_cut_by(rule.others.plan(self.trial.comparer.task)));
+            let (plan, others) =
+                (self.trial.plan(), &rule.others.plan(self.trial.comparer.task).rules);
+            let lets_pass = |node: &dyn AnyNode<'a>, step, target| {
+                node.judge(plan, others, step, target).is_some()
+            };
+            let is_sole = match call.step.and_then(|()| node.child(plan, Step::Judged)) {
+                Some(child) => {
+                    lets_pass(node, Some(Step::Judged), node.target())
+                        && lets_pass(&*child, None, node.target())
+                }
+                None => lets_pass(node, None, node.target()),
+            };
+            rule.sole_cuts += u64::from(is_sole);
         }
         self.enter(node);
     }
@@ -71,8 +82,8 @@ fn profile(trial: &Trial<'_>, budget: Duration) -> Vec<RuleProfile> {
         let left = budget.saturating_sub(started.elapsed());
         let share = (left.saturating_mul(8) / (trial.attempts.len() - done) as u32).min(left);
         if !share.is_zero() {
-            let run = Run { max_nodes: attempt.nodes, time_limit: Some(share), ..trial.run() };
-            attempt.case.problem.run(&run, Some(&mut profiler));
+            let request = trial.request().limited(attempt.nodes, Some(share));
+            attempt.case.problem.search(&request, Some(&mut profiler));
         }
     }
     profiler.rules

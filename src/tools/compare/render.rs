@@ -1,4 +1,4 @@
-//! A comparison as text, Markdown, CSV and JSON Lines.
+//! A comparison as text, Markdown, CSV and JSON Lines, and a tuning as text.
 
 use std::fmt;
 
@@ -155,6 +155,9 @@ impl Comparison {
         let mut text = self.verdict();
         if self.policies.iter().any(|result| !result.is_complete()) {
             text += "\n≥ marks a policy that ran out of budget. The estimate is of the whole tree: an early solution, memo hits or a tighter bound can cut it by far.";
+        }
+        if self.common_loop {
+            text += "\nAs some rules are added or out of declared order, no policy's were inlined.";
         }
         text += "\n";
         text += &if self.disagreements.is_empty() {

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::policy::Names;
-use crate::stats::RuleStats;
+use crate::engine::stats::RuleStats;
+use crate::model::policy::catalog::Names;
 
 /// A policy is faster than another only if it takes less than this share of its time.
 pub(super) const GAIN: f64 = 0.96;
@@ -17,6 +17,9 @@ pub struct Comparison {
     pub task: String,
     /// The policies, best first: by cases finished, then by time.
     pub policies: Vec<PolicyResult>,
+    /// Whether all ran in the slower loop that calls each rule, because some could not have theirs
+    /// inlined: those that are added, or out of declared order.
+    pub common_loop: bool,
     /// The policy whose rules were weighed: `default` if it took part, else the best that has rules.
     pub weighed_in: Option<String>,
     /// Its rules, in the order that they run.

@@ -4,11 +4,13 @@ use std::time::{Duration, Instant};
 
 use super::comparer::Comparer;
 use super::results::{CaseResult, Disagreement, PolicyResult};
-use crate::frontier::Task;
-use crate::policy::{Catalog, Plan, PolicyError};
-use crate::search::Stop;
-use crate::stats::Stats;
-use crate::tools::erased::{ErasedCase, Run};
+use crate::engine::pass::LoopKind;
+use crate::engine::stats::Stats;
+use crate::model::policy::catalog::{Catalog, PolicyError};
+use crate::model::policy::plan::{MemoPlan, Plan};
+use crate::run::limits::Stop;
+use crate::run::task::Task;
+use crate::tools::erased::{ErasedCase, Request};
 
 /// No attempt at a case is given less time, as reading the clock would swamp it.
 const SHORTEST_ATTEMPT: Duration = Duration::from_micros(20);
@@ -110,16 +112,20 @@ impl<'a> Trial<'a> {
     }
 
     /// A search under this policy, with no limit and nothing watching.
-    pub fn run(&self) -> Run<'_> {
-        let Comparer { task, seed, memo_size, cancel, .. } = *self.comparer;
-        Run { seed, memo_size, ..Run::new(task, &self.policy.plans, cancel) }
+    pub fn request(&self) -> Request<'_> {
+        let Comparer { task, seed, memo_size, cancel, common_loop, .. } = *self.comparer;
+        let mut request =
+            Request { memo_size, ..Request::new(task, self.policy.plans.each_ref(), cancel) };
+        request.options.seed = Some(seed);
+        request.options.loop_kind = if common_loop { LoopKind::Called } else { LoopKind::Inlined };
+        request
     }
 
     fn attempt(&self, case: &'a ErasedCase<'a>, share: Option<Duration>) -> Attempt<'a> {
         let Comparer { task, max_nodes, time_limit: own_limit, catalog, .. } = *self.comparer;
         let time_limit = share.into_iter().chain(own_limit).min();
-        let run = Run { max_nodes: max_nodes.unwrap_or(u64::MAX), time_limit, ..self.run() };
-        let result = case.problem.run(&run, None);
+        let request = self.request().limited(max_nodes.unwrap_or(u64::MAX), time_limit);
+        let result = case.problem.search(&request, None);
         let is_finished = result.stop.is_none();
         let optimum = result
             .best_score
@@ -154,7 +160,7 @@ impl<'a> Trial<'a> {
         }
         let mut attempts = std::mem::take(&mut self.attempts);
         for attempt in attempts.iter_mut().filter(|attempt| attempt.answer.is_some()) {
-            let result = attempt.case.problem.run(&self.run(), None);
+            let result = attempt.case.problem.search(&self.request(), None);
             attempt.seconds.extend(result.stop.is_none().then_some(result.seconds));
         }
         self.attempts = attempts;
@@ -198,9 +204,9 @@ impl<'a> Trial<'a> {
         let nodes_to_come = |&index: &usize| {
             // An optimum that another policy has proved says where the bounds and passes will end.
             let optimum = all.iter().find_map(|trial| trial.attempts[index].optimum);
-            let (attempt, run) =
-                (&self.attempts[index], Run { time_limit: Some(ESTIMATED.1), ..self.run() });
-            (attempt.case.problem.estimate(&run, optimum) - attempt.nodes as f64).max(0.0)
+            let (attempt, request) =
+                (&self.attempts[index], self.request().limited(u64::MAX, Some(ESTIMATED.1)));
+            (attempt.case.problem.estimate(&request, optimum) - attempt.nodes as f64).max(0.0)
         };
         let sample = open.iter().step_by(open.len().div_ceil(ESTIMATED.0).max(1));
         let scale = open.len() as f64 / sample.len() as f64;
@@ -215,8 +221,9 @@ impl<'a> Trial<'a> {
         for attempt in self.attempts.iter().filter(|_| !self.plan().rules.is_empty()) {
             let time_limit = (attempt.answer.is_none() && self.comparer.max_nodes.is_none())
                 .then(|| Duration::from_secs_f64(attempt.seconds()));
-            let run = Run { with_stats: true, max_nodes: attempt.nodes, time_limit, ..self.run() };
-            sum.absorb(&attempt.case.problem.run(&run, None).stats);
+            let mut request = self.request().limited(attempt.nodes, time_limit);
+            request.options.gathers_stats = true;
+            sum.absorb(&attempt.case.problem.search(&request, None).stats);
         }
         sum
     }
@@ -255,7 +262,7 @@ impl<'a> Trial<'a> {
 pub(super) fn disagreements(trials: &[Trial<'_>]) -> Vec<Disagreement> {
     let mut by_trust: Vec<_> = trials.iter().collect();
     by_trust.sort_by_key(|trial| {
-        trial.plan().rules.len() + usize::from(trial.plan().memo_after.is_some())
+        trial.plan().rules.len() + usize::from(trial.plan().memo != MemoPlan::Off)
     });
     let mut found = Vec::new();
     for (index, attempt) in

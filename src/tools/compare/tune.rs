@@ -1,4 +1,4 @@
-//! Searching for the fastest policy.
+//! Searching for the fastest policy. Each is timed in the loop that it would really run in.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use super::comparer::Comparer;
 use super::results::{Comparison, GAIN, RankedRule, Tuning};
 use super::trial::{Candidate, Trial, disagreements};
-use crate::dice::Dice;
-use crate::policy::{LATE_MEMO, MoveOrder, Plan, PolicyError, RESTART_UNIT, Strategy};
+use crate::model::dice::Dice;
+use crate::model::policy::catalog::PolicyError;
+use crate::model::policy::plan::{MemoPlan, MoveOrder, Plan, Strategy};
+use crate::model::policy::text::RESTART_UNIT;
 use crate::tools::erased::ErasedCase;
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
@@ -184,12 +186,17 @@ impl<'a> Tuner<'a> {
             change(&mut other);
             plans.push(catalog.make_sound(other, self.comparer.task.is_counting()));
         };
-        for &(order, _) in catalog.orders.values().filter(|order| order.0 != MoveOrder::Shuffled) {
-            add(&|plan| plan.order = order);
+        for (_, order, _) in catalog.orders().filter(|order| order.1 != MoveOrder::Shuffled) {
+            add(&|plan| (plan.order, plan.other_orders) = (order, Vec::new()));
+        }
+        for (index, setting) in catalog.settings().enumerate() {
+            for &value in setting.to_try.iter().chain([&setting.default]) {
+                add(&|plan| catalog.set(plan, index, value));
+            }
         }
         if self.comparer.has_key() {
-            for memo_after in [None, Some(LATE_MEMO), Some(0)] {
-                add(&|plan| plan.memo_after = memo_after);
+            for memo in [MemoPlan::Off, MemoPlan::Auto, MemoPlan::After(0)] {
+                add(&|plan| plan.memo = memo);
             }
         }
         for &rule in rules {

@@ -1,103 +1,126 @@
 //! The generic side: calls of the problem's hooks and of its search, and nothing else.
 
 use std::borrow::{Borrow, Cow};
+use std::cell::{OnceCell, RefCell};
 use std::time::Instant;
 
-use super::{
-    AnyNode, AnyObserver, AnyProblem, ErasedCase, Listed, Listing, Run, RunResult, Snapshot, Step,
-};
-use crate::engine::{Course, Engine, Judge, Pause};
-use crate::frontier::{Branch, Frontier};
-use crate::key::Key;
-use crate::moves::MoveStore;
-use crate::observer::{Node, Observer, RuleCall, Verdict};
-use crate::policy::{Plan, Policy, Rulebook};
-use crate::problem::{ANY_VALUE, SearchProblem};
-use crate::search::Search;
+use super::{AnyNode, AnyObserver, AnyProblem, ErasedCase, Request, SearchResult, Snapshot, Step};
+use crate::engine::rules::RuleRunner;
+use crate::model::key::Key;
+use crate::model::moves::MoveStore;
+use crate::model::observer::{Node, Observer, RuleCall, Verdict};
+use crate::model::policy::Policy;
+use crate::model::policy::catalog::Catalog;
+use crate::model::policy::plan::Plan;
+use crate::model::policy::rulebook::Rulebook;
+use crate::model::problem::{ANY_VALUE, SearchProblem, apply};
+use crate::model::undo::Rewind;
+use crate::search::any::AnySearch;
+use crate::search::{Call, Held, Search};
 use crate::tools::plugin::Case;
 use crate::tools::view::View;
-use crate::undo::Rewind;
 
-enum Held<'a, T> {
-    Owned(T),
-    Borrowed(&'a T),
-}
-
-impl<T> std::ops::Deref for Held<'_, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        match self {
-            Self::Owned(value) => value,
-            Self::Borrowed(value) => value,
-        }
-    }
-}
-
-pub(crate) struct Instance<'a, P: SearchProblem> {
-    problem: Held<'a, P>,
-    rules: &'a Rulebook<P>,
+/// What the instances of one check or comparison have in common.
+pub(crate) struct Shared<P: SearchProblem> {
+    given: Rulebook<P>,
+    /// The same with any `prune`, once an instance has shown whether there is one.
+    rules: OnceCell<Rulebook<P>>,
     view: View<P>,
+    /// Those compiled so far, the one in use last.
+    policies: RefCell<Vec<Policy<P>>>,
 }
 
-impl<'a> ErasedCase<'a> {
-    fn new<P: SearchProblem>(
-        number: u64,
-        text: Option<&'a str>,
-        problem: &'a P,
-        rules: &'a Rulebook<P>,
-        view: View<P>,
-    ) -> Self {
-        Self {
+impl<P: SearchProblem> Shared<P> {
+    pub fn new(given: &Rulebook<P>, view: View<P>) -> Self {
+        Self { given: given.clone(), rules: OnceCell::new(), view, policies: RefCell::default() }
+    }
+
+    pub fn owning(&self, problem: P) -> Box<dyn AnyProblem + '_> {
+        Box::new(Instance { problem: Held::Owned(problem), shared: self })
+    }
+
+    fn case<'s>(&'s self, number: u64, text: Option<&'s str>, problem: &'s P) -> ErasedCase<'s> {
+        ErasedCase {
             number,
             text,
-            problem: Box::new(Instance { problem: Held::Borrowed(problem), rules, view }),
+            problem: Box::new(Instance { problem: Held::Borrowed(problem), shared: self }),
         }
     }
 
-    pub fn of_cases<P: SearchProblem>(
-        cases: &'a [Case<P>],
-        rules: &'a Rulebook<P>,
-        view: View<P>,
-    ) -> Vec<Self> {
+    pub fn cases<'s>(&'s self, cases: &'s [Case<P>]) -> Vec<ErasedCase<'s>> {
         cases
             .iter()
-            .map(|case| Self::new(case.number, Some(&case.text), &case.problem, rules, view))
+            .map(|case| {
+                self.case(
+                    case.number,
+                    Some(&*case.text).filter(|text| !text.is_empty()),
+                    &case.problem,
+                )
+            })
             .collect()
     }
 
-    pub fn of_problems<P: SearchProblem>(
-        problems: &'a [impl Borrow<P>],
-        rules: &'a Rulebook<P>,
-        view: View<P>,
-    ) -> Vec<Self> {
+    pub fn problems<'s>(&'s self, problems: &'s [impl Borrow<P>]) -> Vec<ErasedCase<'s>> {
         (1..)
             .zip(problems)
-            .map(|(number, problem)| Self::new(number, None, problem.borrow(), rules, view))
+            .map(|(number, problem)| self.case(number, None, problem.borrow()))
             .collect()
     }
+}
+
+struct Instance<'a, P: SearchProblem> {
+    problem: Held<'a, P>,
+    shared: &'a Shared<P>,
 }
 
 impl<'a, P: SearchProblem> Instance<'a, P> {
-    pub fn owning(problem: P, rules: &'a Rulebook<P>, view: View<P>) -> Box<dyn AnyProblem + 'a> {
-        Box::new(Self { problem: Held::Owned(problem), rules, view })
+    fn rules(&self) -> &Rulebook<P> {
+        self.shared.rules.get_or_init(|| self.shared.given.for_problem(&self.problem))
     }
 
-    fn policy(&self, solving: &Plan, counting: &Plan) -> Policy<P> {
-        self.rules.compile(solving.clone(), counting.clone())
+    fn policy(&self, plans: [&Plan; 2]) -> Policy<P> {
+        let mut policies = self.shared.policies.borrow_mut();
+        let known =
+            policies.iter().rposition(|policy| [policy.plan(false), policy.plan(true)] == plans);
+        let policy = match known {
+            Some(index) => policies.remove(index),
+            None => self.rules().compile_as_given(plans.map(Plan::clone)),
+        };
+        policies.push(policy.clone());
+        policy
     }
 
-    fn search<'s>(&'s self, run: &Run<'s>, policy: &'s Policy<P>) -> Search<'s, P> {
-        let search = Search::new(&*self.problem)
-            .with_policy(policy)
-            .seed(run.seed)
-            .memo_size(run.memo_size)
-            .max_nodes(run.max_nodes)
-            .cancel_on(run.cancel);
-        let search = if run.with_stats { search.with_stats() } else { search };
-        match run.time_limit {
-            Some(limit) => search.time_limit(limit),
-            None => search,
+    fn new_search<'s>(&'s self, request: &Request<'s>, policy: &'s Policy<P>) -> Search<'s, P> {
+        let mut search =
+            Search::new(&*self.problem).with_policy(policy).cancel_on_borrowed(request.cancel);
+        request.configure(search.state_mut());
+        search
+    }
+
+    /// `above` are the moves to `start`.
+    fn search_from(
+        &'a self,
+        start: Option<P::State>,
+        above: &[P::Move],
+        request: &Request<'_>,
+        observer: Option<&mut dyn AnyObserver<'a>>,
+    ) -> SearchResult {
+        let policy = self.policy(request.plans);
+        let mut relay = observer.map(|observer| Relay { instance: self, above, observer });
+        let started = Instant::now();
+        let mut search = self.new_search(request, &policy);
+        if let Some(start) = start {
+            search = search.start_at(start);
+        }
+        let observer = relay.as_mut().map(|relay| relay as _);
+        let stop = search.call(request.task, Call { observer, ..Call::default() });
+        SearchResult {
+            seconds: started.elapsed().as_secs_f64(),
+            stop,
+            nodes: search.nodes(),
+            count: search.state().counted(),
+            best_score: search.best_score(),
+            stats: search.stats(),
         }
     }
 
@@ -116,40 +139,39 @@ impl<'a, P: SearchProblem> Instance<'a, P> {
 
 impl<P: SearchProblem> AnyProblem for Instance<'_, P> {
     fn describe(&self) -> String {
-        self.view.describe(&self.problem)
+        self.shared.view.describe(&self.problem)
+    }
+
+    fn catalog(&self) -> &Catalog {
+        self.rules().catalog()
+    }
+
+    fn has_undo(&self) -> bool {
+        P::UNDO.is_some()
+    }
+
+    fn inlines(&self, plans: [&Plan; 2]) -> bool {
+        let policy = self.policy(plans);
+        [false, true]
+            .into_iter()
+            .all(|counting| RuleRunner::new(&*self.problem, &policy, counting).can_inline())
     }
 
     fn root(&self) -> Snapshot<'_> {
         self.snapshot(self.problem.root(), Vec::new())
     }
 
-    fn run<'a>(&'a self, run: &Run<'_>, observer: Option<&mut dyn AnyObserver<'a>>) -> RunResult {
-        let policy = self.policy(&run.plans[0], &run.plans[1]);
-        let started = Instant::now();
-        let mut relay = observer.map(|observer| Relay { instance: self, above: &[], observer });
-        let mut search = self.search(run, &policy);
-        if let Some(relay) = &mut relay {
-            search = search.observe(relay);
-        }
-        let stop = search.run(run.task);
-        RunResult {
-            seconds: started.elapsed().as_secs_f64(),
-            stop,
-            nodes: search.nodes(),
-            count: search.counted(),
-            best_score: search.best_score(),
-            stats: search.stats(),
-        }
+    fn search<'a>(
+        &'a self,
+        request: &Request<'_>,
+        observer: Option<&mut dyn AnyObserver<'a>>,
+    ) -> SearchResult {
+        self.search_from(None, &[], request, observer)
     }
 
-    fn estimate(&self, run: &Run<'_>, optimum: Option<i64>) -> f64 {
-        let policy = self.policy(&run.plans[0], &run.plans[1]);
-        let mut frontier = Frontier::new(run.task, &policy);
-        frontier.pass.target =
-            optimum.map_or(frontier.pass.target, |score| P::OBJECTIVE.orient(score));
-        self.search(run, &policy)
-            .resume(frontier)
-            .map_or(0.0, |search| search.estimate(run.task).nodes.mean)
+    fn estimate(&self, request: &Request<'_>, optimum: Option<i64>) -> f64 {
+        let policy = self.policy(request.plans);
+        super::estimate_nodes(&mut self.new_search(request, &policy), request.task, optimum)
     }
 }
 
@@ -163,7 +185,7 @@ struct TypedNode<'a, 'n, P: SearchProblem> {
     target: i64,
 }
 
-impl<P: SearchProblem> TypedNode<'_, '_, P> {
+impl<'a, P: SearchProblem> TypedNode<'a, '_, P> {
     fn path(&self) -> Vec<P::Move> {
         let mut path = self.above.to_vec();
         path.extend_from_slice(&self.moves);
@@ -177,18 +199,23 @@ impl<P: SearchProblem> TypedNode<'_, '_, P> {
     }
 
     fn steps(&self, plan: &Plan, most: usize) -> Vec<P::Move> {
-        let policy = self.instance.policy(plan, &Plan::NONE);
-        Judge::new(&*self.instance.problem, &policy, false)
-            .moves(&self.state, &mut MoveStore::new())
-            .take(most)
-            .collect()
+        let policy = self.instance.policy([plan; 2]);
+        let runner = RuleRunner::new(&*self.instance.problem, &policy, false);
+        runner.moves(&self.state, &mut MoveStore::default()).take(most).collect()
     }
 
-    fn after(&self, step: P::Move) -> P::State {
-        let mut state = self.state.fork();
-        self.instance.problem.apply(&mut state, step);
-        state.changed();
-        state
+    fn chosen(&self, plan: &Plan, step: Step) -> Option<P::Move> {
+        match step {
+            Step::Judged => self.judged,
+            Step::Nth(index) => self.steps(plan, index + 1).get(index).copied(),
+        }
+    }
+
+    fn after(&self, step: P::Move) -> Snapshot<'a> {
+        let (mut state, mut path) = (self.state.fork(), self.path());
+        apply(&*self.instance.problem, &mut state, step);
+        path.push(step);
+        self.instance.snapshot(state, path)
     }
 }
 
@@ -216,7 +243,7 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
     }
 
     fn label(&self, depth: usize) -> String {
-        self.instance.view.label(&self.instance.problem, self.step(depth))
+        self.instance.shared.view.label(&self.instance.problem, self.step(depth))
     }
 
     fn move_text(&self, depth: usize) -> String {
@@ -224,15 +251,15 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
     }
 
     fn draw(&self) -> String {
-        self.instance.view.draw(&self.instance.problem, &self.state, &self.path())
+        self.instance.shared.view.draw(&self.instance.problem, &self.state, &self.path())
     }
 
     fn own_drawing(&self) -> Option<String> {
-        self.instance.view.own_drawing(&self.instance.problem, &self.state, &self.path())
+        self.instance.shared.view.own_drawing(&self.instance.problem, &self.state, &self.path())
     }
 
     fn solution_name(&self) -> Option<String> {
-        self.instance.view.solution_name(&self.instance.problem, &self.state, &self.path())
+        self.instance.shared.view.solution_name(&self.instance.problem, &self.state, &self.path())
     }
 
     fn moves(&self, plan: &Plan, most: usize) -> Vec<String> {
@@ -248,60 +275,37 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
     }
 
     fn child(&self, plan: &Plan, step: Step) -> Option<Snapshot<'a>> {
-        let step = match step {
-            Step::Judged => self.judged?,
-            Step::Nth(index) => *self.steps(plan, index + 1).get(index)?,
-        };
-        let mut path = self.path();
-        path.push(step);
-        Some(self.instance.snapshot(self.after(step), path))
+        Some(self.after(self.chosen(plan, step)?))
     }
 
-    fn is_cut_by(&self, plan: &Plan) -> bool {
-        let policy = self.instance.policy(plan, &Plan::NONE);
-        let judge = Judge::new(&*self.instance.problem, &policy, false);
-        let skips = |step| {
-            judge
-                .step::<false>(
-                    &judge.schedule.on_moves,
-                    &self.state,
-                    step,
-                    self.target,
-                    false,
-                    |_| {},
-                )
-                .is_some()
-        };
-        self.judged.is_some_and(skips) || {
-            let mut state = self.judged.map_or_else(|| self.state.fork(), |step| self.after(step));
-            judge.node_quietly(&judge.schedule.on_nodes, &mut state, self.target).is_some()
+    fn children(&self, plan: &Plan) -> Vec<Snapshot<'a>> {
+        let mut children = Vec::new();
+        for step in self.steps(plan, usize::MAX) {
+            children.push(self.after(step));
         }
+        children
     }
 
-    fn list(&self, listing: &Listing<'_>, observer: &mut dyn AnyObserver<'a>) -> Listed {
-        let policy = self.instance.policy(listing.plan, &Plan::NONE);
-        let course = Course {
-            judge: Judge::new(&*self.instance.problem, &policy, false),
-            memo: None,
-            shuffle: None,
-            max_depth: listing.max_depth,
-            max_discrepancies: None,
+    fn undone(&self, plan: &Plan, step: Step) -> Option<Snapshot<'a>> {
+        let (undo, step, mut state) = (P::UNDO?, self.chosen(plan, step)?, self.state.fork());
+        apply(&*self.instance.problem, &mut state, step);
+        undo(&self.instance.problem, &mut state, step);
+        state.changed();
+        Some(self.instance.snapshot(state, self.path()))
+    }
+
+    fn judge(&self, plan: &Plan, rules: &[u8], step: Option<Step>, target: i64) -> Option<i64> {
+        let policy = self.instance.policy([plan; 2]);
+        let runner = RuleRunner::new(&*self.instance.problem, &policy, false);
+        let judged = match step {
+            Some(step) => runner.judge_move(rules, &self.state, self.chosen(plan, step)?, target),
+            None => runner.judge_node(rules, &mut self.state.fork(), target),
         };
-        let mut relay = Relay { instance: self.instance, above: &self.path(), observer };
-        let mut engine = Engine::new(Some(self.state.fork()));
-        engine.load(&course, &Branch::default());
-        (engine.target, engine.wanted) = (listing.target, Some(1));
-        let stopped = loop {
-            let granted = 64.min(listing.max_nodes - engine.tally.nodes);
-            engine.tally.count = 0.into();
-            let pause = engine.run(&course, Some(&mut relay), &mut { granted });
-            if relay.observer.poll().is_break() || (pause == Pause::OutOfFuel && granted == 0) {
-                break true;
-            } else if pause == Pause::Exhausted {
-                break false;
-            }
-        };
-        Listed { nodes: engine.tally.nodes, stopped, reached_max_depth: engine.tally.cut_short }
+        judged.continue_value()
+    }
+
+    fn search(&self, request: &Request<'_>, observer: &mut dyn AnyObserver<'a>) -> SearchResult {
+        self.instance.search_from(Some(self.state.fork()), &self.path(), request, Some(observer))
     }
 }
 

@@ -3,28 +3,40 @@
 
 mod adapter;
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
-pub(crate) use adapter::Instance;
+pub(crate) use adapter::Shared;
 
-use crate::count::Count;
-use crate::frontier::Task;
-use crate::key::Key;
-use crate::memo::DEFAULT_MEMO_BYTES;
-use crate::observer::{RuleCall, Verdict};
-use crate::policy::Plan;
-use crate::search::{Cancel, Stop};
-use crate::stats::Stats;
+use crate::engine::memo::DEFAULT_MEMO_BYTES;
+use crate::engine::stats::Stats;
+use crate::model::count::Count;
+use crate::model::key::Key;
+use crate::model::observer::{RuleCall, Verdict};
+use crate::model::policy::catalog::Catalog;
+use crate::model::policy::plan::Plan;
+use crate::run::limits::{Cancel, Stop};
+use crate::run::task::Task;
+use crate::run::{Options, Run};
+use crate::search::any::AnySearch;
+use crate::tools::estimate::estimate;
 
 /// One instance of a problem, with its rules.
 pub(crate) trait AnyProblem {
     /// Its `Debug` text, or nothing.
     fn describe(&self) -> String;
+    /// Its rules, with `prune` if it writes that.
+    fn catalog(&self) -> &Catalog;
+    fn has_undo(&self) -> bool;
+    /// Whether searches under these plans can use the loop that has the rules inlined.
+    fn inlines(&self, plans: [&Plan; 2]) -> bool;
     fn root(&self) -> Snapshot<'_>;
-    fn run<'a>(&'a self, run: &Run<'_>, observer: Option<&mut dyn AnyObserver<'a>>) -> RunResult;
-    /// The nodes that `run` is likely to take, if its bounds and passes end at the score `optimum`.
-    fn estimate(&self, run: &Run<'_>, optimum: Option<i64>) -> f64;
+    fn search<'a>(
+        &'a self,
+        request: &Request<'_>,
+        observer: Option<&mut dyn AnyObserver<'a>>,
+    ) -> SearchResult;
+    /// The nodes that a search is likely to take, if its bounds and passes end at the score `optimum`.
+    fn estimate(&self, request: &Request<'_>, optimum: Option<i64>) -> f64;
 }
 
 pub(crate) struct ErasedCase<'a> {
@@ -34,37 +46,50 @@ pub(crate) struct ErasedCase<'a> {
     pub problem: Box<dyn AnyProblem + 'a>,
 }
 
-/// A whole search, on one thread.
+/// A search to run, on one thread.
 #[derive(Clone, Copy)]
-pub(crate) struct Run<'a> {
+pub(crate) struct Request<'a> {
     pub task: Task,
-    /// For solving, then for counting.
-    pub plans: &'a [Plan; 2],
-    pub seed: u64,
+    /// For solving, then for counting. They run as they are, sound or not.
+    pub plans: [&'a Plan; 2],
+    pub options: Options,
     pub memo_size: usize,
-    pub max_nodes: u64,
-    pub time_limit: Option<Duration>,
     pub cancel: &'a Cancel,
-    pub with_stats: bool,
 }
 
-impl<'a> Run<'a> {
-    /// Without limits.
-    pub fn new(task: Task, plans: &'a [Plan; 2], cancel: &'a Cancel) -> Self {
+impl<'a> Request<'a> {
+    /// Without limits, but for the problem's own on depth.
+    pub fn new(task: Task, plans: [&'a Plan; 2], cancel: &'a Cancel) -> Self {
         Self {
             task,
             plans,
-            seed: 0,
+            options: Run::new(usize::MAX).options,
             memo_size: DEFAULT_MEMO_BYTES,
-            max_nodes: u64::MAX,
-            time_limit: None,
             cancel,
-            with_stats: false,
         }
+    }
+
+    pub fn limited(mut self, max_nodes: u64, time_limit: Option<Duration>) -> Self {
+        (self.options.max_nodes, self.options.time_limit) = (max_nodes, time_limit);
+        self
+    }
+
+    fn configure(&self, run: &mut Run) {
+        run.options = Options { max_depth: run.options.max_depth, ..self.options };
+        run.memo.resize(self.memo_size);
     }
 }
 
-pub(crate) struct RunResult {
+fn estimate_nodes(search: &mut dyn AnySearch, task: Task, optimum: Option<i64>) -> f64 {
+    if let Some(score) = optimum {
+        let mut frontier = search.begin(task).clone();
+        frontier.pass.target = search.schedules().catalog.objective.orient(score);
+        search.state_mut().start(frontier);
+    }
+    estimate(search, task).nodes.mean
+}
+
+pub(crate) struct SearchResult {
     pub stop: Option<Stop>,
     pub nodes: u64,
     pub count: Count,
@@ -100,11 +125,15 @@ pub(crate) trait AnyNode<'a> {
     fn snapshot(&self) -> Snapshot<'a>;
     /// A child, before any rule has run on it.
     fn child(&self, plan: &Plan, step: Step) -> Option<Snapshot<'a>>;
-    /// Whether the rules of `plan` cut this node or, if a rule is judging a move, that move or its child.
-    fn is_cut_by(&self, plan: &Plan) -> bool;
+    /// All of them.
+    fn children(&self, plan: &Plan) -> Vec<Snapshot<'a>>;
+    /// A copy on which `step` was made and then taken back by `UNDO`.
+    fn undone(&self, plan: &Plan, step: Step) -> Option<Snapshot<'a>>;
+    /// Runs `rules` on a copy of this node, or on a move. Unless they cut it, gives their tightest bound.
+    fn judge(&self, plan: &Plan, rules: &[u8], step: Option<Step>, target: i64) -> Option<i64>;
 
-    /// Shows `observer` one depth-first pass over the tree below, with every solution worth the target.
-    fn list(&self, listing: &Listing<'_>, observer: &mut dyn AnyObserver<'a>) -> Listed;
+    /// Searches the tree below it.
+    fn search(&self, request: &Request<'_>, observer: &mut dyn AnyObserver<'a>) -> SearchResult;
 }
 
 #[derive(Clone, Copy)]
@@ -114,31 +143,11 @@ pub(crate) enum Step {
     Nth(usize),
 }
 
-pub(crate) struct Listing<'a> {
-    pub plan: &'a Plan,
-    pub target: i64,
-    /// Counted from the node that the listing starts at.
-    pub max_depth: Option<u64>,
-    pub max_nodes: u64,
-}
-
-pub(crate) struct Listed {
-    pub nodes: u64,
-    /// Whether it ran out of nodes, or was stopped by its observer.
-    pub stopped: bool,
-    pub reached_max_depth: bool,
-}
-
-/// An [`Observer`](crate::observer::Observer) of any problem.
+/// An [`Observer`](crate::model::observer::Observer) of any problem.
 #[allow(unused_variables)]
 pub(crate) trait AnyObserver<'a> {
     fn enter(&mut self, node: &dyn AnyNode<'a>) {}
     fn rule(&mut self, node: &dyn AnyNode<'a>, call: RuleCall<()>) {}
     fn judged(&mut self, node: &dyn AnyNode<'a>, verdict: Verdict) {}
     fn back(&mut self, node: &dyn AnyNode<'a>) {}
-
-    /// A listing asks this now and then, and after each solution.
-    fn poll(&mut self) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
 }
