@@ -38,7 +38,7 @@ impl<'o> Examination<'o, '_> {
         let has_costs = self.catalog.objective == Objective::Minimize;
         if !self.catalog.unbounded {
             return self.test_tree(suites, Some(Horizon::WHOLE));
-        } else if !self.root.key().words.is_empty() {
+        } else if self.problem.has_key() {
             // A small tree is quicker to walk than the graph, whose states may lie far past the optimum.
             let horizon =
                 has_costs.then(|| self.cost_horizon(suite, per_search / SMALL_TREE)).flatten();

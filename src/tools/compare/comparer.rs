@@ -98,7 +98,7 @@ impl Comparer<'_> {
     }
 
     pub fn has_key(&self) -> bool {
-        self.cases.first().is_some_and(|case| !case.problem.root().key().is_absent())
+        self.cases.first().is_some_and(|case| case.problem.has_key())
     }
 
     fn usual_policies(&self) -> Result<Vec<String>, PolicyError> {

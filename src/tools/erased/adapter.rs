@@ -13,7 +13,7 @@ use crate::model::policy::Policy;
 use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::Plan;
 use crate::model::policy::rulebook::Rulebook;
-use crate::model::problem::{ANY_VALUE, SearchProblem, apply};
+use crate::model::problem::{ANY_VALUE, SearchProblem, apply, is_written};
 use crate::model::undo::Rewind;
 use crate::search::any::AnySearch;
 use crate::search::{Call, Held, Search};
@@ -144,6 +144,11 @@ impl<P: SearchProblem> AnyProblem for Instance<'_, P> {
 
     fn catalog(&self) -> &Catalog {
         self.rules().catalog()
+    }
+
+    fn has_key(&self) -> bool {
+        let root = self.problem.root();
+        is_written::<P, _>(|| self.problem.key(&root, &mut Key::default()))
     }
 
     fn has_undo(&self) -> bool {

@@ -26,6 +26,7 @@ pub(crate) trait AnyProblem {
     fn describe(&self) -> String;
     /// Its rules, with `prune` if it writes that.
     fn catalog(&self) -> &Catalog;
+    fn has_key(&self) -> bool;
     fn has_undo(&self) -> bool;
     /// Whether searches under these plans can use the loop that has the rules inlined.
     fn inlines(&self, plans: [&Plan; 2]) -> bool;
