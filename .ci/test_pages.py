@@ -157,7 +157,7 @@ def test_the_solutions_are_those_of_count(
     show(f"trace {problem} --task count --policy {policy}", text)
     assert page.inner_text("#summary").startswith(f"{count:,} solutions")
     page.evaluate("select(whole.children.at(-1))")
-    # MEMO assert f"here and below, {count:,} solutions" in page.inner_text("#facts")
+    assert f"here and below, {count:,} solutions" in page.inner_text("#facts")
 
 
 def test_the_legend_ranks_rules_by_their_cuts(show: Show, page: Page) -> None:

@@ -8,13 +8,14 @@ use super::cases::CaseReader;
 use super::console::{Destination, INTERRUPT, catch_signals, remark};
 use super::meter::Meter;
 use super::{Failure, Status};
-use crate::frontier::Task;
-use crate::memo::DEFAULT_MEMO_BYTES;
-use crate::policy::Rulebook;
-use crate::search::{Search, Stop};
-use crate::stats::Stats;
+use crate::engine::memo::DEFAULT_MEMO_BYTES;
+use crate::engine::stats::Stats;
+use crate::model::policy::rulebook::Rulebook;
+use crate::run::limits::Stop;
+use crate::run::task::Task;
+use crate::search::{Call, Search};
 use crate::tools::plugin::Plugin;
-use crate::tools::trace::{JsonLines, Run, Setup, Trace};
+use crate::tools::trace::{JsonLines, Record, Setup, Trace};
 use crate::tools::view::View;
 
 type Ending = (Option<Stop>, Stats);
@@ -24,7 +25,7 @@ struct Subject<'a> {
     name: String,
     policies: usize,
     /// Records the search under the policy of this number.
-    record: &'a mut dyn FnMut(usize, Setup) -> Run,
+    record: &'a mut dyn FnMut(usize, Setup) -> Record,
     write_lines: &'a dyn Fn(&mut dyn Write) -> io::Result<Ending>,
 }
 
@@ -52,7 +53,7 @@ pub(super) fn run<P: Plugin>(
             let out = BufWriter::with_capacity(1 << 16, out);
             let mut lines = JsonLines::new(&case.problem, &policies[0], out, INTERRUPT.clone());
             let mut search = search(0);
-            let stop = search.run_watched(task, &mut lines);
+            let stop = search.call(task, Call { observer: Some(&mut lines), ..Call::default() });
             lines.finish().map(|()| (stop, search.stats()))
         },
     };
@@ -115,7 +116,6 @@ fn conclude(case: u64, (stop, stats): Ending, shared: &Shared) -> Status {
 }
 
 /// The words that trace a case as `job` searches it, but for the case, the policy and the output.
-#[allow(dead_code)]
 pub(super) fn command(job: &args::Job, shared: &Shared) -> Vec<String> {
     let program = std::env::args_os().next().unwrap_or_default().display().to_string();
     let file = job.cases.file.as_deref().filter(|file| *file != "-");

@@ -1,13 +1,16 @@
 //! Traces account for every node and solution, and keep labels as text.
 
 use std::collections::HashSet;
+use std::io::BufRead;
 use std::ops::Range;
+use std::rc::Rc;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tremaux::trace::{JsonLines, Trace};
 use tremaux::{
-    Buffer, Cancel, Dice, Input, InputError, Plugin, Policy, Search, SearchProblem, Task,
+    Buffer, Cancel, Count, Dice, Input, InputError, Key, Plugin, Policy, Search, SearchProblem,
+    Task, View,
 };
 
 use crate::graph::{Graph, MOST, PLAIN, policies, sorted};
@@ -96,10 +99,7 @@ fn page_has_the_figures_of_count_and_stats<const AIM: u8>(seed: u64, policy: &st
     let last_pass = &nodes[nodes.iter().rposition(|node| node.level == 1).unwrap()..];
     let own =
         |node: &Shown| if node.is_leaf { node.solutions } else { (node.outcome == "goal").into() };
-    if last_pass[0].outcome != "lump"
-        && !last_pass.iter().any(|node| node.outcome == "memo")
-        && keep > 1 << 30
-    {
+    if last_pass[0].outcome != "lump" {
         assert_eq!((last_pass[0].solutions, last_pass.iter().map(own).sum()), (count, count));
     }
 
@@ -271,28 +271,39 @@ fn a_label_stays_text_in_every_format() {
     assert!(page_data(&trace)[0]["runs"][0]["texts"].as_array().unwrap().contains(&HOSTILE.into()));
 }
 
-/// No plugin, and not even `Send`.
-struct Countdown(std::rc::Rc<u8>);
+/// The ways down from a number, by one or two. It is no plugin, and not even `Send`.
+struct Countdown(Rc<u8>);
+
+#[derive(Clone, Debug)]
+struct Left(u8);
 
 impl SearchProblem for Countdown {
-    type State = Option<u8>;
+    type State = Left;
     type Move = u8;
     type Moves = Range<u8>;
 
-    fn root(&self) -> Option<u8> {
-        Some(*self.0)
+    fn root(&self) -> Left {
+        Left(*self.0)
     }
 
-    fn moves(&self, left: &Option<u8>, _: Buffer<'_, u8>) -> Range<u8> {
-        0..left.unwrap_or(0)
+    fn moves(&self, left: &Left, _: Buffer<'_, u8>) -> Range<u8> {
+        1..left.0.min(2) + 1
     }
 
-    fn apply(&self, left: &mut Option<u8>, step: u8) {
-        *left = Some(step);
+    fn apply(&self, left: &mut Left, step: u8) {
+        left.0 -= step;
     }
 
-    fn goal(&self, &left: &Option<u8>) -> bool {
-        left == Some(0)
+    fn goal(&self, left: &Left) -> bool {
+        left.0 == 0
+    }
+
+    fn key(&self, left: &Left, key: &mut Key) {
+        key.add(&left.0);
+    }
+
+    fn prune(&self, left: &Left) -> bool {
+        left.0 == 200
     }
 }
 
@@ -303,5 +314,34 @@ fn a_bare_problem_is_traced_in_one_call_and_shown_by_debug() {
     tremaux::trace_page!(&Countdown(2.into()), COUNT, &path).unwrap();
     let page = &data_in(&std::fs::read_to_string(path).unwrap())[0];
     assert_eq!([&page["title"], &page["runs"][0]["answer"]], ["Countdown: count", "2 solutions"]);
-    assert_eq!(page["runs"][0]["texts"], json!(["", "Some(2)", "Some(0)", "0", "Some(1)", "1"]));
+    assert_eq!(page["runs"][0]["texts"], json!(["", "Left(2)", "Left(1)", "1", "Left(0)", "2"]));
+}
+
+#[test]
+fn a_trace_starts_where_its_search_does_and_counts_past_64_bits() {
+    let problem = Countdown(0.into());
+    let mut search = Search::new(&problem).policy("memo").unwrap().start_at(Left(100));
+    assert_eq!(search.count().stop(), None);
+    let trace = Trace::record_with(&mut search, COUNT, 50, tremaux::view!(Countdown));
+    let run = &page_data(&trace)[0]["runs"][0];
+    // The Fibonacci number F(101).
+    assert_eq!(run["answer"], "573147844013817084101 solutions");
+    assert_eq!(run["nodes"][1][5][1], "573147844013817084101");
+    assert_eq!(run["texts"][1], "Left(100)");
+}
+
+#[test]
+fn lines_name_prune_and_give_the_solutions_of_memo_hits() {
+    let (problem, policy, mut bytes) = (Countdown(201.into()), Policy::default(), Vec::new());
+    let mut writer =
+        JsonLines::with_view(&problem, &policy, &mut bytes, Cancel::new(), View::new());
+    let count = Search::new(&problem).with_policy(&policy).observe(&mut writer).count().unwrap();
+    let lines: Vec<Value> =
+        bytes.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    assert_eq!(lines[1]["rule"], "prune");
+    let solutions = |line: &Value| match line["solutions"].as_str() {
+        Some(remembered) => remembered.parse().unwrap(),
+        None => Count::from(u64::from(line["outcome"] == "goal")),
+    };
+    assert_eq!(lines.iter().map(solutions).sum::<Count>(), count);
 }

@@ -1,18 +1,20 @@
 //! The part of tracing that knows the problem's types: it feeds the recorder, and replays its nodes.
 
-use super::Run;
+use super::Record;
 use super::merge::Guide;
 use super::recorder::{Kept, Recorder};
-use super::tree::{Replay, Tree};
-use crate::engine::Judge;
-use crate::frontier::Task;
-use crate::observer::{Effect, Node, Observer, RuleCall, Verdict};
-use crate::policy::Runs;
-use crate::problem::{NO_VALUE, SearchProblem};
-use crate::search::Search;
-use crate::stats::Stats;
+use super::tree::{Passes, Replay, Tree};
+use crate::engine::rules::RuleRunner;
+use crate::engine::stats::Stats;
+use crate::model::count::Count;
+use crate::model::observer::{Effect, Node, Observer, RuleCall, Verdict};
+use crate::model::policy::rulebook::Rulebook;
+use crate::model::problem::{SearchProblem, apply};
+use crate::model::undo::Rewind;
+use crate::run::task::Task;
+use crate::search::any::AnySearch;
+use crate::search::{Call, Search};
 use crate::tools::view::View;
-use crate::undo::Rewind;
 
 struct Recording<P: SearchProblem> {
     recorder: Recorder,
@@ -21,9 +23,19 @@ struct Recording<P: SearchProblem> {
     stats: Stats,
     /// The move to each of the recorder's nodes.
     steps: Vec<Option<P::Move>>,
+    /// Where the search started, before any deduction.
+    root: Option<P::State>,
 }
 
 impl<P: SearchProblem> Observer<P> for Recording<P> {
+    fn enter(&mut self, node: Node<'_, P>) {
+        self.root.get_or_insert_with(|| node.state.fork());
+    }
+
+    fn remembered(&mut self, _: Node<'_, P>, solutions: &Count) {
+        self.recorder.remembered.clone_from(solutions);
+    }
+
     fn rule(&mut self, node: Node<'_, P>, call: RuleCall<P::Move>) {
         self.stats.rule(node, call);
         match (call.effect, call.step) {
@@ -41,9 +53,6 @@ impl<P: SearchProblem> Observer<P> for Recording<P> {
         let index = self.recorder.judged(depth, verdict.into(), node.target);
         self.steps.truncate(index);
         self.steps.push(step);
-        if let Verdict::Memo { solutions } = verdict {
-            self.recorder.credit(index, &u64::from(solutions).into());
-        }
         if let Some(guide) = &mut self.guide
             && guide.leads_to(depth, &|| label(&self.view, node.problem, step))
         {
@@ -65,7 +74,9 @@ fn label<P: SearchProblem>(view: &View<P>, problem: &P, step: Option<P::Move>) -
 }
 
 struct Replaying<'a, P: SearchProblem> {
-    judge: Judge<'a, P>,
+    rules: RuleRunner<'a, P>,
+    book: &'a Rulebook<P>,
+    passes: Passes<'a>,
     view: View<P>,
     steps: Vec<Option<P::Move>>,
     state: P::State,
@@ -75,25 +86,27 @@ struct Replaying<'a, P: SearchProblem> {
 
 impl<P: SearchProblem> Replay for Replaying<'_, P> {
     fn enter(&mut self, index: usize, node: &Kept) -> String {
+        let problem = self.rules.problem;
         self.marks.truncate(node.level);
         self.moves.truncate(node.level.saturating_sub(2));
         if let Some(parent) = self.marks.last() {
             self.state.rewind(parent);
         }
         if let Some(step) = self.steps[index] {
-            self.judge.problem.apply(&mut self.state, step);
-            self.state.changed();
+            apply(problem, &mut self.state, step);
             self.moves.push(step);
+        } else if node.level == 1 {
+            self.rules = RuleRunner::for_pass(problem, self.book, &self.passes.next(node.lumped));
         }
         for &rule in &node.deductions {
-            self.judge.node_quietly(&Runs::of([rule]), &mut self.state, NO_VALUE);
+            let _ = self.rules.judge_node(&[rule], &mut self.state, node.target);
         }
         self.marks.push(self.state.mark());
-        label(&self.view, self.judge.problem, self.steps[index])
+        label(&self.view, problem, self.steps[index])
     }
 
     fn draw(&self) -> String {
-        self.view.draw(self.judge.problem, &self.state, &self.moves)
+        self.view.draw(self.rules.problem, &self.state, &self.moves)
     }
 }
 
@@ -105,26 +118,30 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(crate) fn record<P: SearchProblem>(self, search: &mut Search<'_, P>, view: View<P>) -> Run {
+    pub(crate) fn record<P: SearchProblem>(
+        self,
+        search: &mut Search<'_, P>,
+        view: View<P>,
+    ) -> Record {
         let Self { task, recorder, guide } = self;
+        search.start_over();
         let policy = search.current_policy().clone();
-        let catalog = policy.rulebook().catalog();
-        let stats = Stats::new(catalog);
-        let mut recording = Recording { recorder, guide, view, stats, steps: vec![None] };
-        let stop = search.run_watched(task, &mut recording);
-        let Recording { recorder, mut stats, steps, .. } = recording;
-        stats.memo = search.stats().memo;
+        let schedules = policy.schedules();
+        let (stats, steps) = (Stats::new(&schedules.catalog), vec![None]);
+        let mut recording = Recording { recorder, guide, view, stats, steps, root: None };
+        let stop = search.call(task, Call { observer: Some(&mut recording), ..Call::default() });
+        let Recording { recorder, stats, steps, root, .. } = recording;
+        let problem = search.problem();
         let mut replaying = Replaying {
-            judge: Judge::new(search.problem(), &policy, false),
+            rules: RuleRunner::new(problem, &policy, false),
+            book: policy.rulebook(),
+            passes: Passes::new(search.state(), schedules, &stats),
             view,
             steps,
-            state: search.problem().root(),
+            state: root.unwrap_or_else(|| problem.root()),
             moves: Vec::new(),
             marks: Vec::new(),
         };
-        let tree = Tree::draw(recorder, &mut replaying);
-        let score = search.best_score().filter(|_| P::OBJECTIVE.is_scored());
-        let answer = super::answer(task, stop, search.counted(), score, stats.goals > 0);
-        Run::new(catalog, policy.plan(task.is_counting()), answer, stop, stats, tree)
+        Record::new(search.state(), schedules, stop, stats, Tree::draw(recorder, &mut replaying))
     }
 }

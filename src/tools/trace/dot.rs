@@ -1,7 +1,7 @@
 //! A trace as a Graphviz graph.
 
 use super::recorder::{Kept, Outcome};
-use super::{Run, Trace};
+use super::{Record, Trace};
 use crate::tools::figures::plural;
 
 /// Graphviz reads escapes and character entities inside a quoted string.
@@ -33,7 +33,7 @@ impl Trace {
         for (id, (pair, only)) in rows.into_iter().skip(1).enumerate() {
             // Of two searches, the one that went less far here shows where they part.
             let sides = self.runs.iter().zip(pair).filter_map(|(run, index)| Some((run, index?)));
-            let size = |&(run, index): &(&Run, usize)| run.tree.nodes[index].kept.totals.nodes;
+            let size = |&(run, index): &(&Record, usize)| run.tree.nodes[index].kept.totals.nodes;
             let Some((run, index)) = sides.min_by_key(size) else { continue };
             let Kept { level, outcome, totals, .. } = &run.tree.nodes[index].kept;
             let (label, shape, colour) = match *outcome {

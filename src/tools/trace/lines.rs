@@ -5,20 +5,23 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::recorder::Outcome;
-use crate::observer::{Node, Observer, Verdict};
-use crate::policy::{Catalog, Policy};
-use crate::problem::SearchProblem;
-use crate::search::Cancel;
+use crate::model::count::Count;
+use crate::model::observer::{Node, Observer, Verdict};
+use crate::model::policy::Policy;
+use crate::model::policy::catalog::Catalog;
+use crate::model::problem::SearchProblem;
+use crate::run::limits::Cancel;
 use crate::tools::plugin::Plugin;
 use crate::tools::view::View;
 
 /// An [`Observer`] that writes each node as one JSON object with `id` (from 0), `parent`, `depth`,
-/// `move`, `outcome` and `rule`. Nothing is folded, and memory is linear in depth.
+/// `move`, `outcome`, `rule` and, for a memo hit, `solutions`. Nothing is folded, and memory is linear in depth.
 pub struct JsonLines<'a, P: SearchProblem, W> {
     problem: &'a P,
+    policy: &'a Policy<P>,
     view: View<P>,
     out: W,
-    writer: LineWriter<'a>,
+    writer: LineWriter,
 }
 
 impl<'a, P: SearchProblem, W: Write> JsonLines<'a, P, W> {
@@ -38,9 +41,7 @@ impl<'a, P: SearchProblem, W: Write> JsonLines<'a, P, W> {
         cancel: Cancel,
         view: View<P>,
     ) -> Self {
-        let (catalog, path, line) = (policy.rulebook().catalog(), Vec::new(), Vec::new());
-        let writer = LineWriter { catalog, next_id: 0, path, line, failure: None, cancel };
-        Self { problem, view, out, writer }
+        Self { problem, policy, view, out, writer: LineWriter { cancel, ..LineWriter::default() } }
     }
 
     /// Flushes, and reports the first write that failed.
@@ -50,14 +51,20 @@ impl<'a, P: SearchProblem, W: Write> JsonLines<'a, P, W> {
 }
 
 impl<P: SearchProblem, W: Write> Observer<P> for JsonLines<'_, P, W> {
+    fn remembered(&mut self, _: Node<'_, P>, solutions: &Count) {
+        self.writer.remembered = Some(solutions.clone());
+    }
+
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
         let label = node.moves.last().map(|&step| self.view.label(self.problem, step));
-        self.writer.write(&mut self.out, node.moves.len(), label, verdict.into());
+        let catalog = &self.policy.schedules().catalog;
+        self.writer.write(&mut self.out, catalog, node.moves.len(), label, verdict.into());
     }
 }
 
-struct LineWriter<'a> {
-    catalog: &'a Catalog,
+#[derive(Default)]
+struct LineWriter {
+    remembered: Option<Count>,
     next_id: u64,
     path: Vec<u64>,
     line: Vec<u8>,
@@ -73,12 +80,15 @@ struct Line {
     r#move: Option<String>,
     outcome: &'static str,
     rule: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Count>,
 }
 
-impl LineWriter<'_> {
+impl LineWriter {
     fn write(
         &mut self,
         out: &mut dyn Write,
+        catalog: &Catalog,
         depth: usize,
         label: Option<String>,
         outcome: Outcome,
@@ -93,7 +103,8 @@ impl LineWriter<'_> {
             depth,
             r#move: label,
             outcome: outcome.name(),
-            rule: outcome.rule().map(|rule| self.catalog.rules[rule].name),
+            rule: outcome.rule().map(|rule| catalog.rules[rule].name),
+            solutions: self.remembered.take(),
         };
         self.path.push(self.next_id);
         self.next_id += 1;

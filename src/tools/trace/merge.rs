@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Serialize;
 
-use super::Run;
+use super::Record;
 use super::recorder::{Kept, MEMO_BIT, Outcome};
 use super::tree::Tree;
 
@@ -70,7 +70,7 @@ fn match_children(trees: [&Tree; 2], parents: Pair) -> Vec<Pair> {
     pairs
 }
 
-pub(super) fn merge(runs: [&Run; 2]) -> Merged {
+pub(super) fn merge(runs: [&Record; 2]) -> Merged {
     let (trees, mut merged) = (runs.map(|run| &run.tree), Merged::default());
     let mut to_visit = vec![([Some(0), Some(0)], None)];
     while let Some((pair, only)) = to_visit.pop() {
@@ -111,8 +111,8 @@ pub(super) fn merge(runs: [&Run; 2]) -> Merged {
 
 /// Why one search spent fewer nodes below a node than the other.
 fn reason(
-    (run, node): (&Run, &Kept),
-    (other_run, other): (&Run, &Kept),
+    (run, node): (&Record, &Kept),
+    (other_run, other): (&Record, &Kept),
     is_certain: bool,
 ) -> String {
     let bits = |rules: &mut dyn Iterator<Item = u8>| rules.fold(0, |bits, rule| bits | 1 << rule);
@@ -142,7 +142,7 @@ fn reason(
     }
 }
 
-impl Run {
+impl Record {
     fn rule_names(&self, bits: u64) -> Vec<&'static str> {
         let rules = self.rules.iter().enumerate().filter(|(rule, _)| bits >> rule & 1 != 0);
         rules.map(|(_, rule)| rule.name).chain((bits & MEMO_BIT != 0).then_some("memo")).collect()

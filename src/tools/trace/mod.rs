@@ -24,12 +24,14 @@ use super::figures::grouped;
 use super::page;
 use super::plugin::Plugin;
 use super::view::View;
-use crate::count::Count;
-use crate::frontier::Task;
-use crate::policy::{Catalog, Plan};
-use crate::problem::SearchProblem;
-use crate::search::{Search, Stop};
-use crate::stats::{RuleStats, Stats};
+use crate::engine::stats::{RuleStats, Stats};
+use crate::model::policy::schedule::Schedules;
+use crate::model::problem::{Objective, SearchProblem};
+use crate::run::Run;
+use crate::run::frontier::Frontier;
+use crate::run::limits::Stop;
+use crate::run::task::Task;
+use crate::search::Search;
 
 /// Runs a [`Task`](crate::Task) on any problem, and writes its tree as a page:
 /// `trace_page!(&problem, Task::Solve, "tree.html")` gives an `io::Result<()>`.
@@ -56,11 +58,11 @@ pub struct Trace {
     /// The heading of the page and the graph.
     pub title: String,
     /// One search, or the two that are merged.
-    runs: Vec<Run>,
+    runs: Vec<Record>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Run {
+pub(crate) struct Record {
     policy: String,
     answer: String,
     stopped: Option<String>,
@@ -87,19 +89,20 @@ struct RuleNote {
     work: RuleStats,
 }
 
-impl Run {
+impl Record {
     fn new(
-        catalog: &Catalog,
-        plan: &Plan,
-        answer: String,
+        search: &Run,
+        schedules: &Schedules,
         stop: Option<Stop>,
-        stats: Stats,
+        mut stats: Stats,
         tree: Tree,
     ) -> Self {
-        let rules = catalog.rules.values().zip(stats.rules.values());
+        let (frontier, catalog) = (search.frontier().expect("a task has run"), &schedules.catalog);
+        stats.memo = search.memo.stats();
+        let rules = catalog.rules().zip(stats.rules.values());
         Self {
-            policy: catalog.spell(plan),
-            answer,
+            policy: catalog.spell(schedules.plan(frontier.task.is_counting())),
+            answer: answer(frontier, catalog.objective),
             stopped: stop.map(|stop| stop.to_string()),
             rules: rules
                 .map(|(rule, &work)| RuleNote { name: rule.name, about: rule.about, work })
@@ -117,27 +120,23 @@ impl Run {
 }
 
 /// The result of the task, in words.
-fn answer(
-    task: Task,
-    stop: Option<Stop>,
-    count: Count,
-    score: Option<i64>,
-    solved: bool,
-) -> String {
-    let so_far = if stop.is_some() { " so far" } else { "" };
+fn answer(frontier: &Frontier, objective: Objective) -> String {
+    let (task, count, best) = (frontier.task, frontier.counted(), frontier.best_value());
+    let score = best.filter(|_| objective.is_scored()).map(|value| objective.orient(value));
     let of_score = score.map_or(String::new(), |score| format!(" of score {score}"));
-    match (task, score) {
-        _ if task.is_counting() && count != 0 => {
+    let note = match task {
+        _ if !frontier.finished => " so far",
+        Task::Count { limit: Some(limit) } if count == limit => " (the limit)",
+        _ => "",
+    };
+    match (best, score) {
+        _ if count != 0 && !frontier.is_seeking() => {
             let figure = count.to_u64().map_or_else(|| count.to_string(), grouped);
-            let at_limit = matches!(task, Task::Count { limit: Some(limit) } if count == limit);
-            let [ending, note] =
-                [if count == 1 { "" } else { "s" }, if at_limit { " (the limit)" } else { "" }];
-            format!("{figure} solution{ending}{of_score}{so_far}{note}")
+            format!("{figure} solution{}{of_score}{note}", if count == 1 { "" } else { "s" })
         }
-        (Task::Count { limit: Some(0) }, _) => "0 solutions (the limit)".into(),
-        _ if !solved => format!("no solution{so_far}"),
-        (Task::First, _) | (_, None) => format!("a solution{of_score}"),
-        (_, Some(score)) => format!("best score {score}{so_far}"),
+        (None, _) => format!("no solution{note}"),
+        (_, Some(score)) if task != Task::First => format!("best score {score}{note}"),
+        _ => format!("a solution{of_score}{note}"),
     }
 }
 
@@ -145,7 +144,7 @@ impl Trace {
     /// The most nodes that the page stays quick with.
     pub const DEFAULT_KEEP: usize = 100_000;
 
-    /// Runs `task` on a fresh search, within its limits, on one thread.
+    /// Runs `task` from its start, within the search's limits, on one thread.
     ///
     /// Past `keep` nodes, the smallest subtrees are folded into their totals. The paths to the first
     /// solutions, to each better one and to the largest failed subtrees are always kept.
@@ -172,7 +171,7 @@ impl Trace {
         searches: usize,
         task: Task,
         keep: usize,
-        record: &mut dyn FnMut(usize, Setup) -> Run,
+        record: &mut dyn FnMut(usize, Setup) -> Record,
     ) -> Self {
         let mut record = |side, recorder, guide| record(side, Setup { task, recorder, guide });
         let mut runs: Vec<_> =

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::count::Count;
-use crate::observer::Verdict;
+use crate::model::count::Count;
+use crate::model::observer::Verdict;
 
 /// The paths to this many solutions are kept, besides those that improve the score.
 const FIRST_SOLUTIONS: u64 = 20;
@@ -75,7 +75,7 @@ pub(super) struct Totals {
     pinned: bool,
 }
 
-pub(super) const MEMO_BIT: u64 = 1 << crate::rules::MAX_RULES;
+pub(super) const MEMO_BIT: u64 = 1 << crate::model::rules::MAX_RULES;
 
 impl Totals {
     fn add(&mut self, other: &Self) {
@@ -93,8 +93,9 @@ pub(super) struct Kept {
     /// 0 for the whole search, 1 for the root of a pass.
     pub level: usize,
     pub outcome: Outcome,
-    /// The deductions that acted on it, in turn.
+    /// The deductions that acted on it, in turn, and the least value that was wanted then.
     pub deductions: Vec<u8>,
+    pub target: i64,
     /// How often each rule skipped moves of it.
     pub skips: Vec<(u8, u32)>,
     pub totals: Totals,
@@ -120,6 +121,8 @@ pub(super) struct Recorder {
     unfinished: usize,
     /// Those of the node that is being judged.
     deductions: Vec<u8>,
+    /// What the memo has for that node.
+    pub remembered: Count,
     /// A subtree with fewer nodes is folded.
     pub threshold: u64,
     /// Folding is tried again at this many nodes; above `keep` only if the pinned ones are that many.
@@ -140,6 +143,7 @@ impl Recorder {
             open: Vec::new(),
             unfinished: 0,
             deductions: Vec::new(),
+            remembered: Count::default(),
             threshold: 1,
             fold_at: keep,
             keep,
@@ -189,11 +193,14 @@ impl Recorder {
         totals.nodes = 1;
         if !self.deductions.is_empty() {
             totals.fired = self.deductions.iter().fold(0, |bits, rule| bits | 1 << rule);
-            node.deductions = std::mem::take(&mut self.deductions);
+            (node.deductions, node.target) = (std::mem::take(&mut self.deductions), target);
         }
         match outcome {
             Outcome::Cut(rule) => totals.fired |= 1 << rule,
-            Outcome::Memo => totals.fired |= MEMO_BIT,
+            Outcome::Memo => {
+                totals.fired |= MEMO_BIT;
+                totals.solutions = std::mem::take(&mut self.remembered);
+            }
             Outcome::Goal => {
                 // Only a solution that improves the score raises the target for the next.
                 let improves = self.last_target.replace(target) < Some(target);
@@ -205,11 +212,6 @@ impl Recorder {
         }
         self.unfinished = self.open.len();
         index
-    }
-
-    /// Gives the node at `index` the solutions that the memo knew of.
-    pub fn credit(&mut self, index: usize, solutions: &Count) {
-        self.nodes[index].totals.solutions += solutions;
     }
 
     /// Keeps the node at `index` unfolded.

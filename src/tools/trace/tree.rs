@@ -4,6 +4,11 @@ use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 
 use super::recorder::{Kept, Outcome, Recorder};
+use crate::engine::pass::PassConfig;
+use crate::engine::stats::Stats;
+use crate::model::policy::schedule::Schedules;
+use crate::run::Run;
+use crate::run::frontier::Frontier;
 use crate::tools::figures::grouped;
 
 /// Drawing stops, but for solutions, once it has made or kept this many bytes.
@@ -18,6 +23,37 @@ pub(super) trait Replay {
     /// Goes to a node, and gives the label of the move to it.
     fn enter(&mut self, index: usize, node: &Kept) -> String;
     fn draw(&self) -> String;
+}
+
+/// The passes that a search went through, which a deduction may have asked about.
+pub(super) struct Passes<'a> {
+    frontier: &'a Frontier,
+    schedules: &'a Schedules,
+    /// How many looked for a first or best solution, before any that counted.
+    seeking: u64,
+    next: u64,
+}
+
+impl<'a> Passes<'a> {
+    pub fn new(run: &'a Run, schedules: &'a Schedules, stats: &Stats) -> Self {
+        let frontier = run.frontier().expect("a task has run");
+        let entered = stats.nodes_per_depth.first().copied().unwrap_or(0);
+        let begun = entered + u64::from(frontier.pass_nodes() == 0);
+        let counting = if frontier.scope.shortest { 1 } else { frontier.pass.number + 1 };
+        let seeking = begun.saturating_sub(counting * u64::from(frontier.pass.counting));
+        Self { frontier, schedules, seeking, next: 0 }
+    }
+
+    /// Takes `count` passes, and gives the first.
+    pub fn next(&mut self, count: u64) -> PassConfig<'a> {
+        let (is_counting, number) = match self.next.checked_sub(self.seeking) {
+            Some(_) if self.frontier.scope.shortest => (true, self.frontier.pass.number),
+            Some(number) => (true, number),
+            None => (false, self.next),
+        };
+        self.next += count;
+        self.frontier.config_of(is_counting, number, self.schedules, 0)
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -48,7 +84,7 @@ pub(super) struct TreeNode {
 /// A list and not an object, which makes a page less than half the size.
 impl Serialize for TreeNode {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Kept { level, outcome, deductions, skips, totals, lumped, unfinished } = &self.kept;
+        let Kept { level, outcome, deductions, skips, totals, lumped, unfinished, .. } = &self.kept;
         let (name, rule) = (outcome.name(), outcome.rule());
         let sums = (totals.nodes, &totals.solutions, lumped, u8::from(*unfinished));
         (level, self.label, self.drawing, name, rule, sums, deductions, skips).serialize(serializer)
