@@ -7,8 +7,16 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::Failure;
 use super::console::INTERRUPT;
-use crate::tools::plugin::{Setting, Settings, find_setting};
-use crate::{Plugin, Policy, Search, Task};
+use crate::model::policy::Policy;
+use crate::model::problem::Objective;
+use crate::run::Run;
+use crate::run::task::Task;
+use crate::search::Search;
+use crate::search::any::AnySearch;
+use crate::tools::plugin::{Plugin, Setting, Settings, find_setting};
+
+/// The best few and a sample are held in memory.
+const MOST_KEPT: u64 = 1_000_000;
 
 #[derive(Parser)]
 #[command(
@@ -36,6 +44,9 @@ pub(super) enum Command {
     Solve {
         #[command(flatten)]
         cases: Cases,
+        /// Print the K best solutions, best first
+        #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=MOST_KEPT))]
+        top: Option<u64>,
         /// Draw the solution below the answer
         #[arg(long)]
         show: bool,
@@ -47,6 +58,9 @@ pub(super) enum Command {
         /// Stop at N, which counts as finished
         #[arg(long, value_name = "N")]
         limit: Option<u64>,
+        /// Print each score with its number of solutions
+        #[arg(long, conflicts_with = "limit")]
+        by_score: bool,
     },
     /// Print the solutions that `count` counts, as they are found
     Enumerate {
@@ -61,6 +75,17 @@ pub(super) enum Command {
         /// Write them to F; with --checkpoint, F has each of them once, however the runs end
         #[arg(short, long, value_name = "F")]
         output: Option<PathBuf>,
+    },
+    /// Print uniform random picks from the solutions that `count` counts
+    Sample {
+        #[command(flatten)]
+        cases: Cases,
+        /// How many independent picks for each case
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(..=MOST_KEPT))]
+        limit: u64,
+        /// Draw each solution below it
+        #[arg(long)]
+        show: bool,
     },
     /// Write the search tree of one case
     Trace(Trace),
@@ -97,18 +122,15 @@ pub(super) enum Command {
         /// How many jobs to aim for in each case
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
         jobs: u32,
+        /// With `--task solve`, ask for the K best solutions
+        #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=MOST_KEPT))]
+        top: Option<u64>,
+        /// With `--task count`, ask for the number of solutions with each score
+        #[arg(long, conflicts_with_all = ["limit", "top"])]
+        by_score: bool,
     },
     /// Turn each job line into a result line
-    Work {
-        /// The jobs; standard input if absent or `-`
-        jobs: Option<PathBuf>,
-        /// A file of results whose best solution the jobs need only beat
-        #[arg(long, value_name = "RESULTS")]
-        best: Option<PathBuf>,
-        /// What `split` wrote, for jobs that are taken from results and so lack their case
-        #[arg(long, value_name = "JOBS")]
-        cases: Option<PathBuf>,
-    },
+    Work(Work),
     /// Print the answer, if the results settle it
     Merge {
         /// What `split` wrote
@@ -192,6 +214,18 @@ impl Job {
 }
 
 #[derive(Args)]
+pub(super) struct Work {
+    /// The jobs; standard input if absent or `-`
+    pub jobs: Option<PathBuf>,
+    /// A file of results whose best solution the jobs need only beat
+    #[arg(long, value_name = "RESULTS")]
+    pub best: Option<PathBuf>,
+    /// What `split` wrote, for jobs that are taken from results and so lack their case
+    #[arg(long, value_name = "JOBS")]
+    pub cases: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub(super) struct Trace {
     #[command(flatten)]
     pub job: Job,
@@ -233,6 +267,12 @@ pub(super) struct Shared {
     /// Stop each case after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub timeout: Option<Duration>,
+    /// Stop a case rather than go more than N moves deep [default: the problem's own limit]
+    #[arg(long, global = true, value_name = "N")]
+    pub max_depth: Option<usize>,
+    /// Take only solutions with this score or a better one; `count`, `enumerate` and `sample` take all of those
+    #[arg(long, global = true, value_name = "SCORE", allow_negative_numbers = true)]
+    pub within: Option<i64>,
     /// The most memory for the memo, as in 4K, 64M or 2G
     #[arg(long, global = true, value_name = "SIZE", default_value = "256M", value_parser = bytes)]
     pub memo_size: usize,
@@ -264,24 +304,25 @@ impl Shared {
         )
     }
 
-    /// Sets all of these options but the threads.
-    #[inline]
+    /// Sets all of these options but the threads, and lets Ctrl-C stop the search.
     pub fn configure<'a, P: Plugin>(
         &self,
         search: Search<'a, P>,
         policy: &'a Policy<P>,
     ) -> Search<'a, P> {
-        let search = self.limit(search.with_policy(policy).seed(self.seed));
-        if self.stats { search.with_stats() } else { search }
+        let mut search = search.with_policy(policy).cancel_on_borrowed(&INTERRUPT);
+        self.apply(search.state_mut(), P::OBJECTIVE, P::UNBOUNDED);
+        search
     }
 
-    /// Sets the limits of nodes, time and memory, and lets Ctrl-C stop the search.
-    #[inline]
-    pub fn limit<'a, P: Plugin>(&self, search: Search<'a, P>) -> Search<'a, P> {
-        let mut search = search.memo_size(self.memo_size).cancel_on_borrowed(&INTERRUPT);
-        search.max_nodes = self.max_nodes.unwrap_or(u64::MAX);
-        search.time_limit = self.timeout;
-        search
+    fn apply(&self, run: &mut Run, objective: Objective, unbounded: bool) {
+        run.memo.resize(self.memo_size);
+        self.within.map(|score| run.set_within(score, objective, unbounded));
+        let options = &mut run.options;
+        (options.seed, options.gathers_stats) = (Some(self.seed), self.stats);
+        (options.max_nodes, options.time_limit) =
+            (self.max_nodes.unwrap_or(u64::MAX), self.timeout);
+        options.max_depth = self.max_depth.unwrap_or(options.max_depth);
     }
 
     /// The text of the one policy that most commands take.

@@ -4,16 +4,17 @@
 //! on the next cases if there may be any, and otherwise inside a case that is taking long.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
 use super::cases::CaseReader;
 use super::console::{INTERRUPT, lock, print, remark};
 use super::meter::Meter;
+use super::plugins::{CaseSearch, Problem};
 use super::{Failure, Status};
 use crate::tools::persist::checkpoint::Record;
-use crate::{Plugin, Search};
 
 /// Cases are taken in chunks of about this much work, so that threads seldom meet at a lock.
 const CHUNK_TIME: Duration = Duration::from_micros(500);
@@ -37,15 +38,24 @@ pub(super) struct Report {
     bytes: u64,
 }
 
+/// A thread's search, which it uses again for each short case.
+pub(super) struct Spare<'a> {
+    pub search: Box<dyn CaseSearch + 'a>,
+    /// The case whose improvements are logged, or 0: a batch of tiny ones would flood the log.
+    pub logged_case: Arc<AtomicU64>,
+}
+
 /// What is done with each case.
-pub(super) trait Handler<P: Plugin>: Sync {
+pub(super) trait Handler: Sync {
+    /// What an earlier run left of a case. It is asked in the order of the input.
+    fn earlier(&self, case: u64) -> Result<Option<Record>, Failure>;
+
     /// `spare` is the thread's search of its last case, to be used again.
     fn handle<'a>(
         &'a self,
-        number: u64,
-        problem: P,
-        spare: &mut Option<Box<Search<'a, P>>>,
-        turn: &mut dyn Turn,
+        case: QueuedCase,
+        spare: &mut Option<Spare<'a>>,
+        context: &mut dyn CaseContext,
     ) -> Result<(), Failure>;
 
     /// Called often. Returns once all that was printed directly has left the process.
@@ -53,85 +63,86 @@ pub(super) trait Handler<P: Plugin>: Sync {
 }
 
 /// A handler's link to the batch.
-pub(super) trait Turn {
+pub(super) trait CaseContext {
     fn report(&mut self) -> &mut Report;
 
     /// Says that the case is taking long, and gives the number of threads that it may now use.
-    fn linger(&mut self) -> Result<usize, Failure>;
+    fn request_threads(&mut self) -> Result<usize, Failure>;
 }
 
-struct Queued<P> {
+pub(super) struct QueuedCase {
     /// Its place in the output, from 0.
-    place: u64,
-    number: u64,
+    index: u64,
     bytes: u64,
-    problem: P,
+    pub number: u64,
+    pub problem: Problem,
+    pub earlier: Option<Record>,
 }
 
-struct Feed<P> {
-    reader: CaseReader<P>,
-    next_place: u64,
+struct Feed {
+    reader: CaseReader<Problem>,
+    next_index: u64,
     /// Reported after the answers to the cases before it.
     error: Option<Failure>,
 }
 
-struct Desk<P> {
+struct OutputQueue {
     spare_threads: usize,
     input_ended: bool,
     /// Cases that were stuck in a chunk behind a slow one.
-    returned: VecDeque<Queued<P>>,
-    /// Reports that wait for earlier ones, by the place of their first case.
+    returned: VecDeque<QueuedCase>,
+    /// Reports that wait for earlier ones, by the index of their first case.
     ready: BTreeMap<u64, Report>,
     backlog: usize,
-    next_place: u64,
+    next_index: u64,
     closed: bool,
     stopped: bool,
     failure: Option<Failure>,
 }
 
-impl<P> Desk<P> {
+impl OutputQueue {
     fn may_read(&self) -> bool {
         !self.input_ended && self.backlog < BACKLOG_BYTES
     }
 }
 
-pub(super) struct Batch<'a, P: Plugin> {
-    handler: &'a dyn Handler<P>,
+pub(super) struct Batch<'a> {
+    handler: &'a dyn Handler,
     meter: &'a Meter,
     /// False if the handler prints for itself, so that cases must run one at a time.
     side_by_side: bool,
-    feed: Mutex<Feed<P>>,
-    desk: Mutex<Desk<P>>,
+    feed: Mutex<Feed>,
+    queue: Mutex<OutputQueue>,
 }
 
-impl<'a, P: Plugin> Batch<'a, P> {
+impl<'a> Batch<'a> {
     pub fn run(
-        reader: CaseReader<P>,
-        handler: &'a dyn Handler<P>,
+        reader: CaseReader<Problem>,
+        handler: &'a dyn Handler,
         meter: &'a Meter,
         threads: usize,
         side_by_side: bool,
     ) -> Result<Status, Failure> {
-        let feed = Mutex::new(Feed { reader, next_place: 0, error: None });
-        let desk = Mutex::new(Desk {
+        let feed = Mutex::new(Feed { reader, next_index: 0, error: None });
+        let queue = Mutex::new(OutputQueue {
             spare_threads: threads - 1,
             input_ended: false,
             returned: VecDeque::new(),
             ready: BTreeMap::new(),
             backlog: 0,
-            next_place: 0,
+            next_index: 0,
             closed: false,
             stopped: false,
             failure: None,
         });
-        let batch = Self { handler, meter, side_by_side, feed, desk };
+        let batch = Self { handler, meter, side_by_side, feed, queue };
         std::thread::scope(|scope| batch.work(scope));
 
-        let (mut desk, mut feed) = (lock(&batch.desk), lock(&batch.feed));
-        let interrupted = INTERRUPT.is_cancelled() && (!desk.input_ended || feed.error.is_some());
-        match desk.failure.take().or(feed.error.take().filter(|_| !interrupted)) {
+        let (mut queue, mut feed) = (lock(&batch.queue), lock(&batch.feed));
+        let interrupted = INTERRUPT.is_cancelled() && (!queue.input_ended || feed.error.is_some());
+        match queue.failure.take().or(feed.error.take().filter(|_| !interrupted)) {
             Some(failure) => Err(failure),
-            None if desk.stopped || interrupted => Ok(Status::Incomplete),
+            None if queue.stopped || interrupted => Ok(Status::Incomplete),
             None => {
                 feed.reader
                     .input
@@ -156,37 +167,37 @@ impl<'a, P: Plugin> Batch<'a, P> {
             batch: self,
             scope,
             chunk: VecDeque::new(),
-            first_place: 0,
+            first_index: 0,
             report: Report::default(),
             borrowed_threads: 0,
         };
         let ended = worker.run();
         let ended = ended.and(self.handler.flush(std::mem::take(&mut worker.report.records)));
-        let mut desk = lock(&self.desk);
-        desk.spare_threads += 1;
+        let mut queue = lock(&self.queue);
+        queue.spare_threads += 1;
         if let Err(failure) = ended {
-            desk.failure.get_or_insert(failure);
-            desk.closed = true;
+            queue.failure.get_or_insert(failure);
+            queue.closed = true;
             INTERRUPT.cancel();
         }
     }
 
     /// Fills `chunk` with up to `size` cases in a row.
-    fn take(&self, chunk: &mut VecDeque<Queued<P>>, size: usize) {
+    fn take(&self, chunk: &mut VecDeque<QueuedCase>, size: usize) {
         {
-            let mut desk = lock(&self.desk);
-            if desk.closed || INTERRUPT.is_cancelled() {
+            let mut queue = lock(&self.queue);
+            if queue.closed || INTERRUPT.is_cancelled() {
                 return;
             }
-            chunk.extend(desk.returned.pop_front());
+            chunk.extend(queue.returned.pop_front());
             while chunk.len() < size
-                && let Some(next) = desk.returned.pop_front_if(|next| {
-                    chunk.back().is_some_and(|last| last.place + 1 == next.place)
+                && let Some(next) = queue.returned.pop_front_if(|next| {
+                    chunk.back().is_some_and(|last| last.index + 1 == next.index)
                 })
             {
                 chunk.push_back(next);
             }
-            if !chunk.is_empty() || !desk.may_read() {
+            if !chunk.is_empty() || !queue.may_read() {
                 return;
             }
         }
@@ -196,42 +207,47 @@ impl<'a, P: Plugin> Batch<'a, P> {
         while chunk.is_empty()
             || (chunk.len() < size && chunk_bytes < CHUNK_BYTES && !feed.reader.input.may_block())
         {
-            let Some(problem) = feed.reader.next_problem().unwrap_or_else(|error| {
+            let mut read = || {
+                let Some(problem) = feed.reader.next_problem()? else { return Ok(None) };
+                Ok(Some((problem, self.handler.earlier(feed.reader.input.case())?)))
+            };
+            let Some((problem, earlier)) = read().unwrap_or_else(|error| {
                 feed.error = Some(error);
                 None
             }) else {
-                return lock(&self.desk).input_ended = true;
+                return lock(&self.queue).input_ended = true;
             };
             let bytes = feed.reader.input.case_text().len() as u64 + 1;
-            chunk.push_back(Queued {
-                place: feed.next_place,
+            chunk.push_back(QueuedCase {
+                index: feed.next_index,
                 number: feed.reader.input.case(),
                 bytes,
                 problem,
+                earlier,
             });
-            feed.next_place += 1;
+            feed.next_index += 1;
             chunk_bytes += bytes;
         }
     }
 
     /// Prints the report, and any that waited for it, once all before it are printed.
-    fn deliver(&self, place: u64, mut report: Report) -> Result<(), Failure> {
+    fn deliver(&self, index: u64, mut report: Report) -> Result<(), Failure> {
         self.meter.add(report.cases, report.bytes, report.nodes);
         self.handler.flush(std::mem::take(&mut report.records))?;
-        let desk = &mut *lock(&self.desk);
+        let queue = &mut *lock(&self.queue);
         let size =
             |report: &Report| report.answers.len() + report.remarks.len() + size_of::<Report>();
         if report.cases > 0 {
-            desk.backlog += size(&report);
-            desk.ready.insert(place, report);
+            queue.backlog += size(&report);
+            queue.ready.insert(index, report);
         }
-        while !desk.closed
-            && let Some(report) = desk.ready.remove(&desk.next_place)
+        while !queue.closed
+            && let Some(report) = queue.ready.remove(&queue.next_index)
         {
-            desk.backlog -= size(&report);
-            desk.next_place += report.cases;
-            desk.stopped |= report.stopped;
-            desk.closed = report.last;
+            queue.backlog -= size(&report);
+            queue.next_index += report.cases;
+            queue.stopped |= report.stopped;
+            queue.closed = report.last;
             self.meter.aside(|| {
                 print(&report.answers).inspect(|()| report.remarks.lines().for_each(remark))
             })?;
@@ -240,17 +256,17 @@ impl<'a, P: Plugin> Batch<'a, P> {
     }
 }
 
-struct Worker<'s, 'e, 'a, P: Plugin> {
-    batch: &'s Batch<'a, P>,
+struct Worker<'s, 'e, 'a> {
+    batch: &'s Batch<'a>,
     scope: &'s Scope<'s, 'e>,
-    chunk: VecDeque<Queued<P>>,
-    first_place: u64,
+    chunk: VecDeque<QueuedCase>,
+    first_index: u64,
     report: Report,
     /// Spare threads at work inside the current case.
     borrowed_threads: usize,
 }
 
-impl<P: Plugin> Worker<'_, '_, '_, P> {
+impl Worker<'_, '_, '_> {
     fn run(&mut self) -> Result<(), Failure> {
         let batch = self.batch;
         let began = Instant::now();
@@ -258,16 +274,17 @@ impl<P: Plugin> Worker<'_, '_, '_, P> {
         loop {
             batch.take(&mut self.chunk, size);
             let Some(first) = self.chunk.front() else { return Ok(()) };
-            self.first_place = first.place;
+            self.first_index = first.index;
             let started = Instant::now();
             while !self.report.last
                 && let Some(case) = self.chunk.pop_front()
             {
-                batch.handler.handle(case.number, case.problem, &mut spare, self)?;
+                let bytes = case.bytes;
+                batch.handler.handle(case, &mut spare, self)?;
                 self.report.cases += 1;
-                self.report.bytes += case.bytes;
+                self.report.bytes += bytes;
                 if self.borrowed_threads > 0 {
-                    lock(&batch.desk).spare_threads += std::mem::take(&mut self.borrowed_threads);
+                    lock(&batch.queue).spare_threads += std::mem::take(&mut self.borrowed_threads);
                 }
                 if !batch.side_by_side && !self.report.remarks.is_empty() && !self.report.last {
                     self.deliver()?;
@@ -282,45 +299,45 @@ impl<P: Plugin> Worker<'_, '_, '_, P> {
             self.deliver()?;
             batch.meter.show(|| None);
             if began.elapsed() > CHUNK_TIME {
-                self.recruit(&mut lock(&batch.desk));
+                self.recruit(&mut lock(&batch.queue));
             }
         }
     }
 
     fn deliver(&mut self) -> Result<(), Failure> {
-        let place = self.first_place;
-        self.first_place += self.report.cases;
-        self.batch.deliver(place, std::mem::take(&mut self.report))
+        let index = self.first_index;
+        self.first_index += self.report.cases;
+        self.batch.deliver(index, std::mem::take(&mut self.report))
     }
 
     /// Starts a spare thread on further cases, and says whether there may be any.
-    fn recruit(&self, desk: &mut Desk<P>) -> bool {
-        let has_work = self.batch.side_by_side && (desk.may_read() || !desk.returned.is_empty());
+    fn recruit(&self, queue: &mut OutputQueue) -> bool {
+        let has_work = self.batch.side_by_side && (queue.may_read() || !queue.returned.is_empty());
         let (batch, scope) = (self.batch, self.scope);
         if has_work
-            && desk.spare_threads > 0
+            && queue.spare_threads > 0
             && std::thread::Builder::new().spawn_scoped(scope, move || batch.work(scope)).is_ok()
         {
-            desk.spare_threads -= 1;
+            queue.spare_threads -= 1;
         }
         has_work
     }
 }
 
-impl<P: Plugin> Turn for Worker<'_, '_, '_, P> {
+impl CaseContext for Worker<'_, '_, '_> {
     fn report(&mut self) -> &mut Report {
         &mut self.report
     }
 
-    fn linger(&mut self) -> Result<usize, Failure> {
+    fn request_threads(&mut self) -> Result<usize, Failure> {
         self.deliver()?;
-        let desk = &mut *lock(&self.batch.desk);
+        let queue = &mut *lock(&self.batch.queue);
         if !self.chunk.is_empty() {
-            desk.returned.append(&mut self.chunk);
-            desk.returned.make_contiguous().sort_by_key(|case| case.place);
+            queue.returned.append(&mut self.chunk);
+            queue.returned.make_contiguous().sort_by_key(|case| case.index);
         }
-        if !self.recruit(desk) {
-            self.borrowed_threads += std::mem::take(&mut desk.spare_threads);
+        if !self.recruit(queue) {
+            self.borrowed_threads += std::mem::take(&mut queue.spare_threads);
         }
         Ok(1 + self.borrowed_threads)
     }

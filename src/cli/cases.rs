@@ -1,37 +1,68 @@
 //! Reading the cases that a command was asked for.
 
-use std::marker::PhantomData;
-
 use super::Failure;
 use super::args::Cases;
 use super::console::Source;
+use super::plugins::{Declared, Parse, Problem};
 use crate::tools::figures::plural;
-use crate::tools::plugin::Settings;
-use crate::{Case, Input, Plugin};
+use crate::tools::plugin::{Case, Input, Plugin, Setting, Settings};
 
 /// Streams all cases, or the one that `--case` names.
 pub(super) struct CaseReader<P> {
     pub input: Input<'static>,
     only: Option<u64>,
-    problem: PhantomData<P>,
+    parse: Parse<P>,
 }
 
 impl<P: Plugin> CaseReader<P> {
-    pub fn new(source: Source, only: Option<u64>) -> Self {
-        Self { input: source.into_input(), only, problem: PhantomData }
-    }
-
     pub fn open(cases: &Cases) -> Result<Self, Failure> {
-        Self::new(Source::open(cases.file.as_deref())?, cases.case)
-            .with(&cases.settings(P::SETTINGS)?)
+        Self::open_with(cases, P::SETTINGS, |input| input.next_case())
+    }
+}
+
+impl CaseReader<Problem> {
+    pub fn of_plugin(plugin: &Declared, cases: &Cases) -> Result<Self, Failure> {
+        Self::open_with(cases, plugin.settings, plugin.parse)
+    }
+}
+
+impl<P> CaseReader<P> {
+    pub fn new(source: Source, only: Option<u64>, settings: Settings, parse: Parse<P>) -> Self {
+        Self { input: source.into_input().with_settings(settings), only, parse }
     }
 
-    pub fn with(mut self, settings: &Settings) -> Result<Self, Failure> {
-        for (name, value) in settings {
-            let set = self.input.set::<P>(name, value);
-            set.map_err(|error| Failure::at(format_args!("--set {name}"), error.cause))?;
+    fn open_with(cases: &Cases, declared: &[Setting], parse: Parse<P>) -> Result<Self, Failure> {
+        let settings = cases.settings(declared)?;
+        Ok(Self::new(Source::open(cases.file.as_deref())?, cases.case, settings, parse))
+    }
+
+    /// The next problem; `input` then has its number and its text.
+    pub fn next_problem(&mut self) -> Result<Option<P>, Failure> {
+        while self.only.is_none_or(|only| self.input.case() < only) {
+            match ((self.parse)(&mut self.input)?, self.only) {
+                (None, Some(only)) => return Err(no_such_case(only, &self.input)),
+                (Some(_), Some(only)) if self.input.case() < only => {}
+                (problem, _) => return Ok(problem),
+            }
         }
-        Ok(self)
+        Ok(None)
+    }
+
+    /// All of them, for a command that cannot stream. None at all is an error.
+    pub fn all(mut self) -> Result<Vec<Case<P>>, Failure> {
+        let mut cases = Vec::new();
+        while let Some(problem) = self.next_problem()? {
+            cases.push(Case {
+                number: self.input.case(),
+                text: self.input.text_with_settings(),
+                problem,
+            });
+        }
+        if cases.is_empty() {
+            Err(self.input.error("the input has no case").into())
+        } else {
+            Ok(cases)
+        }
     }
 
     /// The case that `--case` names, or else the first.
@@ -39,42 +70,11 @@ impl<P: Plugin> CaseReader<P> {
         self.only.get_or_insert(1);
         Ok(self.all()?.remove(0))
     }
+}
 
-    /// The next problem; `input` then has its number and its text.
-    #[inline]
-    pub fn next_problem(&mut self) -> Result<Option<P>, Failure> {
-        let Some(only) = self.only else { return Ok(self.input.next_case()?) };
-        while self.input.case() < only {
-            match self.input.next_case()? {
-                Some(problem) if self.input.case() == only => return Ok(Some(problem)),
-                Some(_) => {}
-                None => {
-                    return Err(Failure::new(format!(
-                        "there is no case {only}: the input has {}",
-                        plural(self.input.case() - 1, "case")
-                    )));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    pub fn next_case(&mut self) -> Result<Option<Case<P>>, Failure> {
-        Ok(self.next_problem()?.map(|problem| Case {
-            number: self.input.case(),
-            text: self.input.text_with_settings(),
-            problem,
-        }))
-    }
-
-    /// All of them, for a command that cannot stream. None at all is an error.
-    pub fn all(mut self) -> Result<Vec<Case<P>>, Failure> {
-        let cases: Vec<_> =
-            std::iter::from_fn(|| self.next_case().transpose()).collect::<Result<_, _>>()?;
-        if cases.is_empty() {
-            Err(self.input.error("the input has no case").into())
-        } else {
-            Ok(cases)
-        }
-    }
+fn no_such_case(case: u64, input: &Input<'_>) -> Failure {
+    Failure::new(format!(
+        "there is no case {case}: the input has {}",
+        plural(input.case() - 1, "case")
+    ))
 }

@@ -2,59 +2,93 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::answer::{Ending, Style};
+use super::answer::{Ending, Style, push_line};
 use super::args::{self, Shared};
 use super::batch::Report;
 use super::cases::CaseReader;
 use super::console::{INTERRUPT, Source, catch_signals, print, remark};
 use super::meter::Meter;
+use super::plugins::{AnyPlugin, Problem};
 use super::{Cli, Failure, Status};
+use crate::run::task::Task;
 use crate::tools::figures::plural;
-use crate::tools::persist::{self, Job, JobResult, PersistError, Results};
-use crate::{Plugin, Rulebook, Search};
+use crate::tools::persist::job::other_search;
+use crate::tools::persist::splitter::{Splitter, policy_of_jobs};
+use crate::tools::persist::{Job, JobResult, PersistError, Results};
+use crate::tools::plugin::Input;
 
-pub(super) fn split<P: Plugin>(
-    book: &Rulebook<P>,
-    job: &args::Job,
+/// `merge` prints what it has once that is this long.
+const PRINT_BYTES: usize = 1 << 16;
+
+pub(super) fn split(
+    plugin: &AnyPlugin,
+    cases: &args::Cases,
+    task: Task,
     parts: u32,
     shared: &Shared,
 ) -> Result<Status, Failure> {
-    let (task, policy) = (job.task()?, book.policy(shared.policy_text()?)?);
-    let cases = CaseReader::open(&job.cases)?.all()?;
-    persist::split(&cases, &policy, task, shared.seed, parts as usize)
-        .iter()
-        .try_for_each(|job| print(&(job.line() + "\n")))?;
+    let typed = plugin.rules.policy(shared.policy_text()?)?;
+    let cases = CaseReader::of_plugin(&plugin.declared, cases)?.all()?;
+    typed.meet(&cases[0].problem);
+    let policy = plugin.rules.policy(&policy_of_jobs(typed.schedules()))?;
+    let id = plugin.declared.search_id(task, &*policy, shared);
+    let mut splitter = Splitter::new(id, &mut cases.iter().map(|case| &*case.text), parts as usize);
+    let (meter, count) = (Meter::new(shared.progress_every, None), cases.len());
+    for (index, case) in cases.into_iter().enumerate() {
+        splitter.add(
+            case.number,
+            &case.text,
+            &mut *policy.search(case.problem, shared, None),
+            &mut |doing| {
+                meter.show_step(
+                    index as f64 / count as f64,
+                    &format!("case {}: {doing}", case.number),
+                );
+            },
+        );
+    }
+    drop(meter);
+    splitter.finish().iter().try_for_each(|job| print(&(job.line() + "\n")))?;
     Ok(Status::Finished)
 }
 
-/// Gives `take` each line of a file, and puts the place on what it finds wrong.
-fn for_each_line(
-    path: Option<&Path>,
-    mut take: impl FnMut(&str, &dyn Fn(PersistError) -> Failure) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    let source = Source::open(path)?;
-    let name = source.name.clone();
-    let mut input = source.into_input();
-    while !INTERRUPT.is_cancelled()
-        && let Some((number, line)) =
-            input.lone_line().map_err(|error| Failure::at(&name, error.cause))?
-    {
-        take(line, &|error| Failure::at(format_args!("{name}, line {number}"), error))?;
+/// A file of jobs or results.
+struct Lines {
+    name: String,
+    input: Input<'static>,
+}
+
+impl Lines {
+    fn open(path: Option<&Path>) -> Result<Self, Failure> {
+        let source = Source::open(path)?;
+        Ok(Self { name: source.name.clone(), input: source.into_input() })
     }
-    Ok(())
+
+    fn next<T>(
+        &mut self,
+        read: impl FnOnce(&str) -> Result<T, PersistError>,
+    ) -> Result<Option<T>, Failure> {
+        if INTERRUPT.is_cancelled() {
+            return Ok(None);
+        }
+        let line = self.input.lone_line().map_err(|error| Failure::at(&self.name, error.cause))?;
+        line.map(read).transpose().map_err(|error| self.fail(error))
+    }
+
+    /// An error in the line read last.
+    fn fail(&self, error: PersistError) -> Failure {
+        Failure::at(format_args!("{}, line {}", self.name, self.input.line_number()), error)
+    }
 }
 
 fn for_each_result(
     path: &Path,
     mut take: impl FnMut(JobResult) -> Result<(), PersistError>,
 ) -> Result<(), Failure> {
-    for_each_line(Some(path), |line, placed| {
-        JobResult::parse_torn(line)
-            .and_then(|result| result.map_or(Ok(()), &mut take))
-            .map_err(placed)
-    })
+    let mut lines = Lines::open(Some(path))?;
+    while lines.next(|line| JobResult::parse_torn(line)?.map_or(Ok(()), &mut take))?.is_some() {}
+    Ok(())
 }
 
 /// Keeps a result whose solution later jobs may have to beat, in place of those that it beats.
@@ -81,39 +115,33 @@ impl KnownCases {
         self.0.extend(job.has_case().then(|| (job.text_fingerprint.clone(), job.clone())));
         Ok(job)
     }
+
+    fn read_all(&mut self, path: &Path) -> Result<Vec<Job>, Failure> {
+        let mut lines = Lines::open(Some(path))?;
+        std::iter::from_fn(|| lines.next(|line| self.read(line)).transpose()).collect()
+    }
+}
+
+fn problem_of(job: &Job, plugin: &AnyPlugin) -> Result<Problem, PersistError> {
+    let declared = &plugin.declared;
+    job.read_case(declared.name, declared.version, declared.settings, declared.parse)
 }
 
 impl Cli {
-    pub(super) fn work(
-        &self,
-        jobs: Option<&Path>,
-        best: Option<&Path>,
-        cases: Option<&Path>,
-        shared: &Shared,
-    ) -> Result<Status, Failure> {
+    pub(super) fn work(&self, args: &args::Work, shared: &Shared) -> Result<Status, Failure> {
         if !shared.policy.is_empty() {
             return Err(Failure::new("a job carries its policy; give --policy to split"));
         }
-        let mut earlier: Vec<JobResult> = Vec::new();
-        if let Some(path) = best {
+        let (mut earlier, mut known) = (Vec::new(), KnownCases::default());
+        if let Some(path) = &args.best {
             for_each_result(path, |result| {
                 remember(&mut earlier, result);
                 Ok(())
             })?;
         }
-        let mut known = KnownCases::default();
-        if cases.is_some() {
-            for_each_line(cases, |line, placed| known.read(line).map(drop).map_err(placed))?;
-        }
+        args.cases.as_deref().map(|path| known.read_all(path)).transpose()?;
         catch_signals();
-        let ended = for_each_line(jobs, |line, placed| {
-            let job = known.read(line).map_err(placed)?;
-            let result =
-                self.find(&job.search.problem)?.work(&job, &earlier, shared).map_err(placed)?;
-            print(&(result.line() + "\n"))?;
-            remember(&mut earlier, result);
-            Ok(())
-        });
+        let ended = self.work_through(Lines::open(args.jobs.as_deref())?, known, earlier, shared);
         if INTERRUPT.is_cancelled() {
             Ok(Status::Incomplete)
         } else {
@@ -121,66 +149,97 @@ impl Cli {
         }
     }
 
+    fn work_through(
+        &self,
+        mut lines: Lines,
+        mut known: KnownCases,
+        mut earlier: Vec<JobResult>,
+        shared: &Shared,
+    ) -> Result<(), Failure> {
+        let meter = Meter::new(shared.progress_every, None);
+        let mut next = lines.next(|line| known.read(line))?;
+        while let Some(first) = next.clone() {
+            let plugin = self.find(&first.search.problem)?;
+            let problem = problem_of(&first, plugin).map_err(|error| lines.fail(error))?;
+            let policy = plugin
+                .rules
+                .policy(&first.search.policy)
+                .map_err(|error| lines.fail(other_search(error)))?;
+            let mut search = policy.search(problem, shared, None);
+            search.state_mut().options.threads = shared.threads();
+            // A large case may take longer to read than a job to run.
+            while let Some(job) =
+                next.take_if(|job| job.case == first.case && job.search == first.search)
+            {
+                let mut ticker = meter.ticker(job.case);
+                let result =
+                    job.run(&mut *search, &earlier, ticker.as_mut().map(|ticker| ticker as _));
+                let result = result.map_err(|error| lines.fail(error))?;
+                meter.aside(|| print(&(result.line() + "\n")))?;
+                remember(&mut earlier, result);
+                next = lines.next(|line| known.read(line))?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn merge(
         &self,
-        jobs_path: &Path,
+        jobs: &Path,
         result_paths: &[PathBuf],
-        pending: bool,
-        style: Style,
+        lists_pending: bool,
+        show: bool,
+        shared: &Shared,
     ) -> Result<Status, Failure> {
-        let (mut jobs, mut known) = (Vec::new(), KnownCases::default());
-        for_each_line(Some(jobs_path), |line, placed| {
-            known.read(line).map(|job| jobs.push(job)).map_err(placed)
-        })?;
-        let mut results =
-            Results::new(jobs).map_err(|error| Failure::at(jobs_path.display(), error))?;
+        let in_jobs = |error| Failure::at(jobs.display(), error);
+        let mut results = Results::new(KnownCases::default().read_all(jobs)?).map_err(in_jobs)?;
         result_paths
             .iter()
             .try_for_each(|path| for_each_result(path, |result| results.add(result)))?;
-        let report = self
-            .find(&results.search().problem)?
-            .merge(&results, pending, style)
-            .map_err(|error| Failure::at(jobs_path.display(), error))?;
-        print(&report.answers)?;
-        report.remarks.lines().for_each(remark);
+        let plugin = self.find(&results.search().problem)?;
+        let policy = plugin
+            .rules
+            .policy(&results.search().policy)
+            .map_err(|error| in_jobs(other_search(error)))?;
+        let mut report = Report::default();
+        let flush = |report: &mut Report, least| {
+            if report.answers.len() >= least {
+                print(&std::mem::take(&mut report.answers))?;
+                std::mem::take(&mut report.remarks).lines().for_each(remark);
+            }
+            Ok::<_, Failure>(())
+        };
+        for (index, first) in results.first_jobs().enumerate() {
+            let search =
+                &mut *policy.search(problem_of(first, plugin).map_err(in_jobs)?, shared, None);
+            let settled = results.settle_case(index, search).map_err(in_jobs)?;
+            if lists_pending {
+                report.stopped |= !settled.pending.is_empty();
+                for job in &settled.pending {
+                    push_line(&mut report.answers, &job.line());
+                    flush(&mut report, PRINT_BYTES)?;
+                }
+                continue;
+            }
+            let missing = format!(
+                "{} still to run (see --pending)",
+                plural(settled.pending.len() as u64, "job")
+            );
+            let ending = Ending {
+                plugin: &plugin.declared,
+                style: Style { json: shared.json, show },
+                case: first.case,
+                is_first_case: index == 0,
+                stopped: (!settled.pending.is_empty()).then_some(&missing),
+                seconds: settled.seconds,
+            };
+            let written = search
+                .go_on_from(settled.frontier)
+                .and_then(|()| ending.write(search, &mut report));
+            written.map_err(|error| in_jobs(other_search(error)))?;
+            flush(&mut report, PRINT_BYTES)?;
+        }
+        flush(&mut report, 0)?;
         Ok(if report.stopped { Status::Incomplete } else { Status::Finished })
     }
-}
-
-pub(super) fn work<P: Plugin>(
-    book: &Rulebook<P>,
-    job: &Job,
-    earlier: &[JobResult],
-    shared: &Shared,
-) -> Result<JobResult, PersistError> {
-    let meter = Arc::new(Meter::new(shared.progress_every, None));
-    job.work(book, earlier, |search| {
-        meter.follow(job.case, shared.limit(search).threads(shared.threads()))
-    })
-}
-
-pub(super) fn merge<P: Plugin>(
-    book: &Rulebook<P>,
-    results: &Results,
-    lists_pending: bool,
-    style: Style,
-) -> Result<Report, PersistError> {
-    let mut report = Report::default();
-    for settlement in results.settle(book) {
-        let persist::Settlement { case, problem, policy, frontier, pending, seconds } = settlement?;
-        if lists_pending {
-            report.stopped |= !pending.is_empty();
-            report.answers.extend(pending.iter().map(|job| job.line() + "\n"));
-            continue;
-        }
-        let task = frontier.task();
-        let search =
-            Search::new(&problem).with_policy(&policy).seed(results.search().seed).resume(frontier);
-        let mut search = search.map_err(|error| PersistError::OtherSearch(error.to_string()))?;
-        let missing =
-            format!("{} still to run (see --pending)", plural(pending.len() as u64, "job"));
-        let stopped = (!pending.is_empty()).then_some(&missing as &dyn std::fmt::Display);
-        Ending { case, task, stopped, seconds }.write(&mut search, style, &mut report);
-    }
-    Ok(report)
 }

@@ -11,9 +11,10 @@ use std::time::Duration;
 use same_file::Handle;
 
 use super::{Failure, Status};
+use crate::run::limits::Cancel;
 use crate::tools::persist::draft::{Draft, resolve, scratch_beside};
 use crate::tools::persist::record::Fingerprint;
-use crate::{Cancel, Input};
+use crate::tools::plugin::Input;
 
 /// Used by Ctrl-C and SIGTERM, and by whatever else ends a run early.
 pub(super) static INTERRUPT: LazyLock<Cancel> = LazyLock::new(Cancel::new);

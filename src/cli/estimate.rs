@@ -6,20 +6,17 @@ use super::args::{Job, Shared};
 use super::cases::CaseReader;
 use super::console::print;
 use super::meter::Meter;
+use super::plugins::AnyPlugin;
 use super::{Failure, Status};
+use crate::tools::estimate::{Estimate, Interval, estimate};
 use crate::tools::figures::{plural, rough, time};
-use crate::{Estimate, Interval, Plugin, Rulebook, Search};
 
-pub(super) fn run<P: Plugin>(
-    book: &Rulebook<P>,
-    job: &Job,
-    shared: &Shared,
-) -> Result<Status, Failure> {
-    let (task, policy) = (job.task()?, book.policy(shared.policy_text()?)?);
-    let mut reader = CaseReader::open(&job.cases)?;
+pub(super) fn run(plugin: &AnyPlugin, job: &Job, shared: &Shared) -> Result<Status, Failure> {
+    let (task, policy) = (job.task()?, plugin.rules.policy(shared.policy_text()?)?);
+    let mut reader = CaseReader::of_plugin(&plugin.declared, &job.cases)?;
     let meter = Meter::new(shared.progress_every, None);
     while let Some(problem) = reader.next_problem()? {
-        let estimate = shared.configure(Search::owning(problem), &policy).estimate(task);
+        let estimate = estimate(&mut *policy.search(problem, shared, None), task);
         let case = reader.input.case();
         let text = if shared.json { as_json(case, &estimate) } else { as_text(case, &estimate) };
         meter.aside(|| print(&text))?;

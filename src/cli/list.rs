@@ -1,15 +1,25 @@
 //! `list` and `generate`.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use serde_json::json;
 
 use super::answer::{push_json, push_line};
 use super::console::print;
+use super::plugins::{AnyPlugin, Declared};
 use super::{Failure, Status};
-use crate::{Catalog, Dice, Keeps, Plugin};
+use crate::model::dice::Dice;
+use crate::model::rule::Keeps;
+use crate::tools::plugin::{Input, Plugin};
 
-pub(super) fn describe<P: Plugin>(catalog: &Catalog, json: bool) -> Result<String, Failure> {
+pub(super) fn describe(
+    AnyPlugin { declared, rules }: &AnyPlugin,
+    json: bool,
+) -> Result<String, Failure> {
+    let example = (declared.generate)(*declared.check_sizes.start(), &mut Dice::new(0));
+    let example = (declared.parse)(&mut Input::new("", example.as_bytes())).ok().flatten();
+    let catalog = &rules.catalog(example.as_ref());
     let policies = catalog.policy_names().map(|name| {
         let (solving, mut counting) = (catalog.read(name, false)?, catalog.read(name, true)?);
         if catalog.unbounded {
@@ -21,28 +31,32 @@ pub(super) fn describe<P: Plugin>(catalog: &Catalog, json: bool) -> Result<Strin
     let policies = policies.collect::<Result<Vec<_>, Failure>>()?;
     let mut text = String::new();
     if json {
-        let rules: Vec<_> = catalog.rules.values().map(|rule| json!({"name": rule.name, "about": rule.about, "keeps_all": rule.keeps == Keeps::All})).collect();
+        let rules: Vec<_> = catalog.rules().map(|rule| json!({"name": rule.name, "about": rule.about, "keeps_all": rule.keeps == Keeps::All})).collect();
         let orders: Vec<_> = catalog
-            .orders
-            .iter()
-            .map(|(name, order)| json!({"name": name, "about": order.1}))
+            .order_names()
+            .map(|(name, about)| json!({"name": name, "about": about}))
             .collect();
+        let terms = catalog
+            .settings()
+            .map(|term| json!({"name": term.name, "about": term.about, "default": term.default}));
         let policies: Vec<_> = policies
             .iter()
             .map(|(name, solve, count)| json!({"name": name, "solve": solve, "count": count}))
             .collect();
-        let settings: Vec<_> = P::SETTINGS
+        let settings: Vec<_> = declared
+            .settings
             .iter()
             .map(|setting| json!({"name": setting.name, "about": setting.about}))
             .collect();
-        let line = json!({"settings": settings, "name": P::NAME, "aliases": P::ALIASES, "about": P::ABOUT, "format": P::FORMAT, "rules": rules, "orders": orders, "policies": policies});
+        let line = json!({"settings": settings, "name": declared.name, "aliases": declared.aliases, "about": declared.about, "format": declared.format, "rules": rules, "policy_settings": terms.collect::<Vec<_>>(), "orders": orders, "policies": policies});
         push_json(&mut text, &line);
         return Ok(text);
     }
-    text += &[&[P::NAME], P::ALIASES].concat().join(", ");
-    let _ = writeln!(text, "{}{}", if P::ABOUT.is_empty() { "" } else { ": " }, P::ABOUT);
-    text.extend((!P::FORMAT.is_empty()).then(|| format!("  format: {}\n", P::FORMAT)));
-    let rules = catalog.rules.values().map(|rule| {
+    text += &declared.names().collect::<Vec<_>>().join(", ");
+    let _ =
+        writeln!(text, "{}{}", if declared.about.is_empty() { "" } else { ": " }, declared.about);
+    text.extend((!declared.format.is_empty()).then(|| format!("  format: {}\n", declared.format)));
+    let rules = catalog.rules().map(|rule| {
         (
             rule.name,
             format!(
@@ -52,15 +66,20 @@ pub(super) fn describe<P: Plugin>(catalog: &Catalog, json: bool) -> Result<Strin
             ),
         )
     });
-    let orders = catalog.orders.iter().map(|(&name, order)| (name, order.1.to_string()));
+    let orders = catalog.order_names().map(|(name, about)| (name, about.to_string()));
+    let terms = catalog
+        .settings()
+        .map(|term| (term.name, format!("{} ({} unless set)", term.about, term.default)));
     let policies = policies.into_iter().map(|(name, solve, count)| {
         (name, if solve == count { solve } else { format!("{solve} (counting: {count})") })
     });
-    let settings = P::SETTINGS.iter().map(|setting| (setting.name, setting.about.to_string()));
-    let sections: [(_, Vec<_>); 4] = [
+    let settings =
+        declared.settings.iter().map(|setting| (setting.name, setting.about.to_string()));
+    let sections: [(_, Vec<_>); 5] = [
         ("settings (--set)", settings.collect()),
         ("rules", rules.collect()),
         ("orders", orders.collect()),
+        ("policy settings", terms.collect()),
         ("policies", policies.collect()),
     ];
     let width =
@@ -74,39 +93,41 @@ pub(super) fn describe<P: Plugin>(catalog: &Catalog, json: bool) -> Result<Strin
 
 /// `size`, if the plugin can generate it.
 pub(super) fn vet_size<P: Plugin>(size: usize) -> Result<usize, Failure> {
-    let out_of_range = || {
-        Failure::new(format!(
-            "--size must be from {} to {} for {}, not {size}",
-            P::SIZES.start(),
-            P::SIZES.end(),
-            P::NAME
-        ))
-    };
-    P::SIZES.contains(&size).then_some(size).ok_or_else(out_of_range)
+    size_among(size, &P::SIZES, P::NAME)
 }
 
-pub(super) fn generate<P: Plugin>(
+fn size_among(size: usize, sizes: &RangeInclusive<usize>, name: &str) -> Result<usize, Failure> {
+    let (least, most) = (sizes.start(), sizes.end());
+    let out_of_range =
+        || Failure::new(format!("--size must be from {least} to {most} for {name}, not {size}"));
+    sizes.contains(&size).then_some(size).ok_or_else(out_of_range)
+}
+
+pub(super) fn generate(
+    declared: &Declared,
     size: Option<usize>,
     cases: u64,
     seed: u64,
 ) -> Result<Status, Failure> {
-    let size = size.map_or(Ok(*P::CHECK_SIZES.end()), vet_size::<P>)?;
-    if P::ONE_CASE_A_FILE && cases > 1 {
+    let size = size.map_or(Ok(*declared.check_sizes.end()), |size| {
+        size_among(size, &declared.sizes, declared.name)
+    })?;
+    if declared.one_case_a_file && cases > 1 {
         return Err(Failure::new(format!(
             "a {} file holds one case; vary --seed to get more files",
-            P::NAME
+            declared.name
         )));
     }
     let mut dice = Dice::new(seed);
     let mut text = String::new();
     for _ in 0..cases {
-        push_line(&mut text, &P::generate(size, &mut dice));
+        push_line(&mut text, &(declared.generate)(size, &mut dice));
         if text.len() > 1 << 15 {
             print(&std::mem::take(&mut text))?;
         }
     }
-    if !P::TERMINATOR.is_empty() {
-        push_line(&mut text, P::TERMINATOR);
+    if !declared.terminator.is_empty() {
+        push_line(&mut text, declared.terminator);
     }
     print(&text).map(|()| Status::Finished)
 }

@@ -1,18 +1,20 @@
 //! The output of `enumerate`, which is written while the search runs.
 
-use std::cell::Cell;
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
-use super::answer::{Style, push_json, push_line};
+use super::answer::{Style, push_solution};
 use super::console::{INTERRUPT, lock, print, remark};
 use super::listing_file::ListingFile;
 use super::meter::Meter;
+use super::plugins::{CaseSearch, Shown, Sink};
 use super::saver::Saver;
 use super::{Failure, Status};
+use crate::run::limits::Stop;
+use crate::run::task::Task;
+use crate::run::ticks::Ticker;
 use crate::tools::figures::plural;
-use crate::{Node, Plugin};
+use crate::tools::persist::checkpoint::Output;
 
 const FLUSH_BYTES: usize = 1 << 15;
 
@@ -21,23 +23,36 @@ const FLUSH_BYTES: usize = 1 << 15;
 #[repr(align(128))]
 struct Pending(Mutex<String>);
 
+/// It lists one case at a time.
 pub(super) struct Listing<'a> {
     meter: &'a Meter,
     style: Style,
     limit: Option<u64>,
-    /// Solutions of the current case so far; kept only under a limit.
-    listed: AtomicU64,
-    /// Solutions that earlier runs listed, and whether this run found anything left to search.
-    listed_earlier: AtomicU64,
-    has_searched: AtomicBool,
+    file: Option<Mutex<ListingFile>>,
+    case: AtomicU64,
     /// The first is the batch's own thread's; the threads that join a case share the others.
     buffers: Box<[Pending]>,
+    threads_joined: AtomicUsize,
+    /// The solutions that earlier runs listed, and whether this run found anything left to search.
+    listed_earlier: AtomicU64,
+    has_searched: AtomicBool,
     failure: Mutex<Option<Failure>>,
-    pub file: Option<Mutex<ListingFile>>,
 }
 
-thread_local!(static BUFFER: Cell<Option<usize>> = const { Cell::new(None) });
-static THREADS_SEEN: AtomicUsize = AtomicUsize::new(0);
+impl Sink for Listing<'_> {
+    fn join(&self) -> usize {
+        let earlier = self.threads_joined.fetch_add(1, Ordering::Relaxed);
+        earlier.checked_sub(1).map_or(0, |helper| 1 + helper % (self.buffers.len() - 1))
+    }
+
+    fn take(&self, thread: usize, solution: &dyn Shown) {
+        let text = &mut *lock(&self.buffers[thread].0);
+        push_solution(text, self.case.load(Ordering::Relaxed), solution, self.style);
+        if text.len() >= FLUSH_BYTES {
+            self.write(text);
+        }
+    }
+}
 
 impl<'a> Listing<'a> {
     pub fn new(
@@ -47,39 +62,88 @@ impl<'a> Listing<'a> {
         threads: usize,
         file: Option<ListingFile>,
     ) -> Self {
-        BUFFER.set(Some(0));
-        let buffers = (0..threads.max(2)).map(|_| Pending::default()).collect();
         Self {
             meter,
             style,
             limit,
-            listed: 0.into(),
+            file: file.map(Mutex::new),
+            case: 0.into(),
+            buffers: (0..threads.max(2)).map(|_| Pending::default()).collect(),
+            threads_joined: 0.into(),
             listed_earlier: 0.into(),
             has_searched: false.into(),
-            buffers,
             failure: Mutex::new(None),
-            file: file.map(Mutex::new),
         }
     }
 
-    /// Starts a case, of which an earlier run may have listed some solutions.
-    pub fn begin_case(&self, listed: u64, needs_gap: bool) {
-        self.listed.store(listed, Ordering::Relaxed);
-        self.listed_earlier.fetch_add(listed, Ordering::Relaxed);
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Lists what earlier runs have left of a case, up to the limit.
+    pub fn list(
+        &self,
+        case: u64,
+        needs_gap: bool,
+        search: &mut dyn CaseSearch,
+        ticker: &mut dyn Ticker,
+    ) -> Option<Stop> {
         if needs_gap && !self.style.json {
             lock(&self.buffers[0].0).push('\n');
         }
+        if search.state().frontier().is_none() {
+            search.begin(Task::Enumerate);
+        }
+        let listed = search.state().counted().saturated();
+        self.case.store(case, Ordering::Relaxed);
+        self.threads_joined.store(0, Ordering::Relaxed);
+        self.listed_earlier.fetch_add(listed, Ordering::Relaxed);
+        if search.state().frontier()?.finished || self.is_at_limit(search) {
+            return None;
+        }
+        self.has_searched.store(true, Ordering::Relaxed);
+        search.state_mut().options.max_solutions = self.limit.map(|limit| limit - listed);
+        search.list(self, ticker).filter(|_| !self.is_at_limit(search))
     }
 
-    pub fn end_case(&self, case: u64, was_shared: bool, has_searched: bool) -> Result<(), Failure> {
-        self.has_searched.fetch_or(has_searched, Ordering::Relaxed);
-        let at_limit = self.file.as_ref().zip(self.limit).filter(|_| self.is_at_limit());
+    fn is_at_limit(&self, search: &dyn CaseSearch) -> bool {
+        self.limit.is_some_and(|limit| search.state().counted() >= limit)
+    }
+
+    pub fn end_case(&self, search: &dyn CaseSearch, was_shared: bool) -> Result<(), Failure> {
+        let at_limit = self.file.as_ref().zip(self.limit).filter(|_| self.is_at_limit(search));
+        let to_note = at_limit.filter(|(file, limit)| !lock(file).has_noted(*limit));
         // Other threads' buffers must not trail into the next case.
-        if was_shared || at_limit.is_some_and(|(file, limit)| !lock(file).has_noted(limit)) {
+        if was_shared || to_note.is_some() {
             self.flush()?;
         }
-        at_limit.inspect(|(file, limit)| lock(file).note_limit(case, *limit));
+        to_note.inspect(|(file, limit)| {
+            lock(file).note_limit(self.case.load(Ordering::Relaxed), *limit)
+        });
         Ok(())
+    }
+
+    fn write(&self, text: &mut String) {
+        let written = match &self.file {
+            _ if text.is_empty() => return,
+            Some(file) => lock(file).write(text),
+            None => self.meter.aside(|| print(text)),
+        };
+        if let Err(failure) = written {
+            lock(&self.failure).get_or_insert(failure);
+            INTERRUPT.cancel();
+        }
+        text.clear();
+    }
+
+    /// Fails if anything listed so far could not be written.
+    pub fn flush(&self) -> Result<(), Failure> {
+        self.buffers.iter().for_each(|buffer| self.write(&mut lock(&buffer.0)));
+        lock(&self.failure).clone().map_or(Ok(()), Err)
+    }
+
+    pub fn synced(&self) -> Result<Option<Output>, Failure> {
+        self.file.as_ref().map(|file| lock(file).synced()).transpose()
     }
 
     /// A shell's `>` has by now emptied the output of the earlier runs, so that must not pass unsaid.
@@ -104,66 +168,5 @@ impl<'a> Listing<'a> {
             _ => {}
         }
         Ok(())
-    }
-
-    pub fn is_at_limit(&self) -> bool {
-        self.limit.is_some_and(|limit| self.listed.load(Ordering::Relaxed) >= limit)
-    }
-
-    pub fn visit<P: Plugin>(&self, case: u64, node: Node<'_, P>) -> ControlFlow<()> {
-        #[derive(serde::Serialize)]
-        struct Line<'a> {
-            case: u64,
-            solution: &'a str,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            drawing: Option<&'a str>,
-        }
-        if self.limit.is_some_and(|limit| self.listed.fetch_add(1, Ordering::Relaxed) >= limit) {
-            return ControlFlow::Break(());
-        }
-        let problem = node.problem;
-        let solution = problem.solution(node.state, node.moves);
-        let drawing = self.style.show.then(|| problem.draw(node.state, node.moves));
-        let own = BUFFER.get().unwrap_or_else(|| {
-            1 + THREADS_SEEN.fetch_add(1, Ordering::Relaxed) % (self.buffers.len() - 1)
-        });
-        BUFFER.set(Some(own));
-        let text = &mut *lock(&self.buffers[own].0);
-        if self.style.json {
-            push_json(text, &Line { case, solution: &solution, drawing: drawing.as_deref() });
-        } else {
-            push_line(text, &solution);
-            drawing
-                .iter()
-                .filter(|drawing| **drawing != solution)
-                .for_each(|drawing| push_line(text, drawing));
-            // A blank line ends whatever takes several.
-            if drawing.is_some() || solution.contains('\n') {
-                text.push('\n');
-            }
-        }
-        if text.len() >= FLUSH_BYTES {
-            self.write(text);
-        }
-        if self.is_at_limit() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    fn write(&self, text: &mut String) {
-        if !text.is_empty()
-            && let Err(failure) = match &self.file {
-                Some(file) => lock(file).write(text),
-                None => self.meter.aside(|| print(text)),
-            }
-        {
-            lock(&self.failure).get_or_insert(failure);
-            INTERRUPT.cancel();
-        }
-        text.clear();
-    }
-
-    /// Fails if anything listed so far could not be written.
-    pub fn flush(&self) -> Result<(), Failure> {
-        self.buffers.iter().for_each(|buffer| self.write(&mut lock(&buffer.0)));
-        lock(&self.failure).clone().map_or(Ok(()), Err)
     }
 }

@@ -1,14 +1,18 @@
 //! Progress on standard error: a bar on a terminal, or log lines when asked for.
 
+use std::fmt::Display;
 use std::io::IsTerminal;
+use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{lock, remark};
+use crate::model::problem::SearchProblem;
+use crate::run::progress::{Progress, Reporter};
+use crate::search::Search;
 use crate::tools::figures::{plural, rough, time};
-use crate::{Progress, Search, SearchProblem};
 
 const BAR_DELAY: Duration = Duration::from_secs(1);
 const BAR_EVERY: Duration = Duration::from_millis(200);
@@ -75,20 +79,47 @@ impl Meter {
         });
     }
 
-    /// Has a search that runs in one go report here.
+    /// How often a search that runs in one go is to report, if at all.
+    fn report_every(&self) -> Option<Duration> {
+        lock(&self.state).due.map(|_| self.log_every.unwrap_or(BAR_DELAY / 2))
+    }
+
+    fn reporter<'a>(
+        meter: impl Deref<Target = Self> + Send + 'a,
+        case: u64,
+    ) -> Box<dyn FnMut(&Progress) + Send + 'a> {
+        let mut nodes = 0;
+        Box::new(move |progress| {
+            meter.add(0, 0, progress.nodes - std::mem::replace(&mut nodes, progress.nodes));
+            meter.show(|| Some((case, progress.clone())));
+        })
+    }
+
+    /// Has such a search report here.
     pub fn follow<'a, P: SearchProblem>(
         self: &Arc<Self>,
         case: u64,
         search: Search<'a, P>,
     ) -> Search<'a, P> {
-        if lock(&self.state).due.is_none() {
-            return search;
+        match self.report_every() {
+            Some(every) => search.send_progress(every, Self::reporter(self.clone(), case)),
+            None => search,
         }
-        let (meter, mut nodes) = (self.clone(), 0);
-        search.on_progress(self.log_every.unwrap_or(BAR_DELAY / 2), move |progress| {
-            meter.add(0, 0, progress.nodes - std::mem::replace(&mut nodes, progress.nodes));
-            meter.show(|| Some((case, progress.clone())));
-        })
+    }
+
+    /// The same, for one that takes a ticker.
+    pub fn ticker(&self, case: u64) -> Option<Reporter<'_>> {
+        let mut ticker = Reporter::new(self.report_every()?, Self::reporter(self, case));
+        ticker.begin(0);
+        Some(ticker)
+    }
+
+    /// Writes a line of the log.
+    pub fn log(&self, text: impl Display) {
+        remark(format_args!(
+            "progress after {}: {text}",
+            time(self.started.elapsed().as_secs_f64())
+        ));
     }
 
     /// Shows a step of work that is not a batch of cases, if it is time.
@@ -104,10 +135,7 @@ impl Meter {
         }
         let (share, text) = describe(&state);
         if self.log_every.is_some() {
-            remark(format_args!(
-                "progress after {}: {text}",
-                time(self.started.elapsed().as_secs_f64())
-            ));
+            self.log(text);
         } else {
             let bar = state.bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{bar:12} {wide_msg}")

@@ -13,6 +13,7 @@ mod list;
 mod listing;
 mod listing_file;
 mod meter;
+mod plugins;
 mod saver;
 mod signals;
 mod solve;
@@ -22,14 +23,16 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use answer::Style;
 use args::{Arguments, Command, Scheduler, Shared};
-use batch::Report;
 use clap::Parser;
 use console::{print, remark};
+use plugins::{AnyPlugin, AnyRules, Declared, Registered};
+use solve::Request;
 
-use crate::tools::persist::{Job, JobResult, PersistError, Results};
-use crate::{InputError, Names, Plugin, PolicyError, Rulebook, Task};
+use crate::model::policy::catalog::{Names, PolicyError};
+use crate::model::policy::rulebook::Rulebook;
+use crate::run::task::Task;
+use crate::tools::plugin::{InputError, Plugin};
 
 /// A program with every Tremaux command, for the plugins that it is given.
 ///
@@ -41,7 +44,7 @@ use crate::{InputError, Names, Plugin, PolicyError, Rulebook, Task};
 /// ```
 #[derive(Default)]
 pub struct Cli {
-    plugins: Names<Box<dyn AnyPlugin>>,
+    plugins: Names<AnyPlugin>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,14 +100,17 @@ impl Cli {
     }
 
     /// Adds a plugin.
-    pub fn plugin<P: Plugin + 'static>(mut self) -> Self {
-        self.plugins.insert(P::NAME, Box::new(Registered::<P>(None)));
-        self
+    pub fn plugin<P: Plugin + 'static>(self) -> Self {
+        self.with(Declared::of::<P>(), Box::new(Registered::<P>(None)))
     }
 
     /// Adds a plugin with rules of your own.
-    pub fn plugin_with<P: Plugin + 'static>(mut self, rules: Rulebook<P>) -> Self {
-        self.plugins.insert(P::NAME, Box::new(Registered(Some(rules))));
+    pub fn plugin_with<P: Plugin + 'static>(self, rules: Rulebook<P>) -> Self {
+        self.with(Declared::of::<P>(), Box::new(Registered(Some(rules))))
+    }
+
+    fn with(mut self, declared: Declared, rules: Box<dyn AnyRules>) -> Self {
+        self.plugins.insert(declared.name, AnyPlugin { declared, rules });
         self
     }
 
@@ -121,138 +127,132 @@ impl Cli {
         }
     }
 
-    fn find(&self, name: &str) -> Result<&dyn AnyPlugin, Failure> {
-        let found = self
-            .plugins
-            .values()
-            .find(|plugin| plugin.names().iter().any(|known| known.eq_ignore_ascii_case(name)));
-        found.map(|plugin| &**plugin).ok_or_else(|| {
-            let names: Vec<_> = self.plugins.values().flat_map(|plugin| plugin.names()).collect();
+    fn find(&self, name: &str) -> Result<&AnyPlugin, Failure> {
+        let is_named = |plugin: &&AnyPlugin| {
+            plugin.declared.names().any(|known| known.eq_ignore_ascii_case(name))
+        };
+        self.plugins.values().find(is_named).ok_or_else(|| {
+            let names: Vec<_> =
+                self.plugins.values().flat_map(|plugin| plugin.declared.names()).collect();
             Failure::new(format!("unknown problem `{name}`; valid names: {}", names.join(", ")))
         })
     }
 
+    /// The plugin of these cases, if it has an answer to the task.
+    fn find_for(
+        &self,
+        cases: &args::Cases,
+        task: Task,
+        shared: &Shared,
+    ) -> Result<&AnyPlugin, Failure> {
+        let plugin = self.find(&cases.problem)?;
+        let Declared { name, objective, unbounded, .. } = plugin.declared;
+        // Without a score, the solutions of an unbounded problem are ranked by their length.
+        let option = match task {
+            _ if objective.is_scored() => return Ok(plugin),
+            Task::CountByScore => "--by-score",
+            Task::Top { .. } if !unbounded => "--top",
+            _ if shared.within.is_some() && !unbounded => "--within",
+            _ => return Ok(plugin),
+        };
+        Err(Failure::new(format!("{option} needs a score, and {name} has none")))
+    }
+
     fn dispatch(&self, command: &Command, shared: &Shared) -> Result<Status, Failure> {
-        let streams = matches!(
-            command,
-            Command::Solve { .. } | Command::Count { .. } | Command::Enumerate { .. }
-        );
-        if shared.checkpoint.is_some() && !streams {
-            return Err(Failure::new("--checkpoint works with solve, count and enumerate"));
-        }
-        let problem = match command {
+        refuse_idle_options(command, shared)?;
+        let printed = |text: &str| print(text).map(|()| Status::Finished);
+        let answer = |request: Request<'_>| {
+            solve::run(self.find_for(request.cases, request.task, shared)?, &request, shared)
+        };
+        let request = |cases, task, show| Request { cases, task, show, limit: None, output: None };
+        match *command {
+            Command::List { problem: Some(ref name) } => {
+                printed(&list::describe(self.find(name)?, shared.json)?)
+            }
             Command::List { problem: None } => {
-                let all = self
-                    .plugins
-                    .values()
-                    .map(|plugin| plugin.describe(shared.json))
-                    .collect::<Result<Vec<_>, _>>()?;
-                return print(&all.join(if shared.json { "" } else { "\n" }))
-                    .map(|()| Status::Finished);
+                let all = self.plugins.values().map(|plugin| list::describe(plugin, shared.json));
+                printed(&all.collect::<Result<Vec<_>, _>>()?.join(if shared.json {
+                    ""
+                } else {
+                    "\n"
+                }))
             }
-            Command::List { problem: Some(problem) } | Command::Generate { problem, .. } => problem,
-            Command::Solve { cases, .. }
-            | Command::Count { cases, .. }
-            | Command::Enumerate { cases, .. }
-            | Command::Check { cases, .. } => &cases.problem,
-            Command::Trace(args::Trace { job, .. })
-            | Command::Compare(args::Compare { job, .. })
-            | Command::Estimate(job)
-            | Command::Split { job, .. } => &job.cases.problem,
-            Command::Work { jobs, best, cases } => {
-                return self.work(jobs.as_deref(), best.as_deref(), cases.as_deref(), shared);
+            Command::Generate { ref problem, size, cases } => {
+                list::generate(&self.find(problem)?.declared, size, cases, shared.seed)
             }
-            &Command::Merge { ref jobs, ref results, pending, show } => {
-                return self.merge(jobs, results, pending, Style { json: shared.json, show });
+            Command::Solve { ref cases, top, show } => {
+                answer(request(cases, top.map_or(Task::Solve, |size| Task::Top { size }), show))
             }
-            Command::Script { scheduler } => {
-                let script = match scheduler {
-                    Scheduler::Dask => include_str!("scripts/dask_driver.py"),
-                    Scheduler::Slurm => include_str!("scripts/slurm.sh"),
+            Command::Count { ref cases, by_score: true, .. } => {
+                answer(request(cases, Task::CountByScore, false))
+            }
+            Command::Count { ref cases, limit, .. } => {
+                answer(request(cases, Task::Count { limit }, false))
+            }
+            Command::Enumerate { ref cases, limit, show, ref output } => answer(Request {
+                limit,
+                output: output.as_deref(),
+                ..request(cases, Task::Enumerate, show)
+            }),
+            Command::Sample { ref cases, limit, show } => {
+                answer(request(cases, Task::Sample { size: limit }, show))
+            }
+            Command::Estimate(ref job) => {
+                estimate::run(self.find_for(&job.cases, Task::Solve, shared)?, job, shared)
+            }
+            Command::Trace(args::Trace { job: args::Job { ref cases, .. }, .. })
+            | Command::Compare(args::Compare { job: args::Job { ref cases, .. }, .. })
+            | Command::Check { ref cases, .. } => {
+                self.find_for(cases, Task::Solve, shared)?.rules.run_tool(command, shared)
+            }
+            Command::Split { ref job, jobs, top, by_score } => {
+                let task = match (job.task()?, top) {
+                    (Task::Solve, _) if by_score => {
+                        return Err(Failure::new("--by-score needs --task count"));
+                    }
+                    (Task::Solve, Some(size)) => Task::Top { size },
+                    (_, Some(_)) => return Err(Failure::new("--top needs --task solve")),
+                    (_, None) if by_score => Task::CountByScore,
+                    (task, None) => task,
                 };
-                return print(script).map(|()| Status::Finished);
+                cluster::split(
+                    self.find_for(&job.cases, task, shared)?,
+                    &job.cases,
+                    task,
+                    jobs,
+                    shared,
+                )
             }
-        };
-        self.find(problem)?.run(command, shared)
-    }
-}
-
-/// A plugin with its type hidden.
-trait AnyPlugin {
-    fn names(&self) -> Vec<&'static str>;
-    fn describe(&self, json: bool) -> Result<String, Failure>;
-    fn run(&self, command: &Command, shared: &Shared) -> Result<Status, Failure>;
-    fn work(
-        &self,
-        job: &Job,
-        earlier: &[JobResult],
-        shared: &Shared,
-    ) -> Result<JobResult, PersistError>;
-    fn merge(&self, results: &Results, pending: bool, style: Style)
-    -> Result<Report, PersistError>;
-}
-
-/// Without added rules, the rulebook is made only for the plugin that is asked for.
-struct Registered<P: Plugin>(Option<Rulebook<P>>);
-
-impl<P: Plugin> Registered<P> {
-    fn book(&self) -> Rulebook<P> {
-        self.0.clone().unwrap_or_default()
-    }
-}
-
-impl<P: Plugin> AnyPlugin for Registered<P> {
-    fn names(&self) -> Vec<&'static str> {
-        [&[P::NAME], P::ALIASES].concat()
-    }
-
-    fn describe(&self, json: bool) -> Result<String, Failure> {
-        list::describe::<P>(self.book().catalog(), json)
-    }
-
-    fn work(
-        &self,
-        job: &Job,
-        earlier: &[JobResult],
-        shared: &Shared,
-    ) -> Result<JobResult, PersistError> {
-        cluster::work(&self.book(), job, earlier, shared)
-    }
-
-    fn merge(
-        &self,
-        results: &Results,
-        pending: bool,
-        style: Style,
-    ) -> Result<Report, PersistError> {
-        cluster::merge(&self.book(), results, pending, style)
-    }
-
-    fn run(&self, command: &Command, shared: &Shared) -> Result<Status, Failure> {
-        let book = &self.book();
-        let solve = |cases, task, limit, show, output| {
-            solve::run(book, &solve::Request { cases, task, limit, show, output }, shared)
-        };
-        match command {
-            Command::List { .. } => print(&self.describe(shared.json)?).map(|()| Status::Finished),
-            &Command::Solve { ref cases, show } => solve(cases, Task::Solve, None, show, None),
-            &Command::Count { ref cases, limit } => {
-                solve(cases, Task::Count { limit }, None, false, None)
+            Command::Work(ref args) => self.work(args, shared),
+            Command::Merge { ref jobs, ref results, pending, show } => {
+                self.merge(jobs, results, pending, show, shared)
             }
-            &Command::Enumerate { ref cases, limit, show, ref output } => {
-                solve(cases, Task::Enumerate, limit, show, output.as_deref())
+            Command::Script { scheduler: Scheduler::Dask } => {
+                printed(include_str!("scripts/dask_driver.py"))
             }
-            Command::Trace(args) => trace::run(book, args, shared),
-            Command::Compare(args) => compare::run(book, args, shared),
-            Command::Estimate(job) => estimate::run(book, job, shared),
-            &Command::Check { ref cases, instances, size } => {
-                check::run(book, cases, instances, size, shared)
-            }
-            &Command::Generate { size, cases, .. } => list::generate::<P>(size, cases, shared.seed),
-            &Command::Split { ref job, jobs } => cluster::split(book, job, jobs, shared),
-            Command::Work { .. } | Command::Merge { .. } | Command::Script { .. } => {
-                unreachable!("these name no problem")
+            Command::Script { scheduler: Scheduler::Slurm } => {
+                printed(include_str!("scripts/slurm.sh"))
             }
         }
     }
+}
+
+/// Fails for an option that the command would pass over, though its user counts on it.
+fn refuse_idle_options(command: &Command, shared: &Shared) -> Result<(), Failure> {
+    use Command::*;
+    let answers = matches!(command, Solve { .. } | Count { .. } | Enumerate { .. } | Sample { .. });
+    let searches = answers || matches!(command, Trace(_) | Estimate(_) | Split { .. });
+    Err(Failure::new(match command {
+        _ if shared.checkpoint.is_some() && !answers => {
+            "--checkpoint works with solve, count, enumerate and sample"
+        }
+        Work(_) | Merge { .. } if shared.within.is_some() => {
+            "a job carries its limit on the score; give --within to split"
+        }
+        _ if shared.within.is_some() && !searches => "this command takes no --within",
+        Compare(_) | Check { .. } if shared.max_depth.is_some() => {
+            "this command takes no --max-depth"
+        }
+        _ => return Ok(()),
+    }))
 }

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use super::Failure;
 use super::console::lock;
 use super::listing_file::ListingFile;
-use crate::Frontier;
+use crate::model::policy::schedule::Schedules;
+use crate::run::frontier::Frontier;
 use crate::tools::persist::SearchId;
 use crate::tools::persist::checkpoint::{CheckpointFile, Head, Output, Record};
 use crate::tools::plugin::Settings;
@@ -17,8 +18,8 @@ const DEFAULT_EVERY: Duration = Duration::from_secs(5);
 const WORK_PER_SAVE: u32 = 100;
 
 pub(super) struct Saver {
-    pub name: String,
-    pub every: Option<Duration>,
+    name: String,
+    every: Option<Duration>,
     pub search: SearchId,
     pub settings: Settings,
     /// Earlier runs left nothing of the cases from this one on.
@@ -53,6 +54,10 @@ impl Saver {
         })
     }
 
+    pub fn has_cases(&self) -> bool {
+        self.first_fresh_case > 0
+    }
+
     pub fn fail(&self, cause: impl std::fmt::Display) -> Failure {
         Failure::at(&self.name, cause)
     }
@@ -67,8 +72,8 @@ impl Saver {
     ) -> Result<Option<ListingFile>, Failure> {
         let state = lock(&self.state);
         let saved = match (&state.file.head.output, path) {
-            (_, None) if self.first_fresh_case == 0 => None,
-            _ if self.first_fresh_case == 0 => Some(Output { options, ..Output::default() }),
+            (_, None) if !self.has_cases() => None,
+            _ if !self.has_cases() => Some(Output { options, ..Output::default() }),
             (None, None) => None,
             (Some(saved), Some(_)) if saved.options == options => Some(saved.clone()),
             (Some(saved), _) => {
@@ -108,8 +113,12 @@ impl Saver {
     }
 
     /// Takes in where some cases have got to, and says whether it is time to save.
-    pub fn record(&self, records: Vec<(u64, Record)>) -> Result<bool, Failure> {
+    pub fn record(&self, records: Vec<(u64, Record)>, policy: &Schedules) -> Result<bool, Failure> {
         let State { file, due } = &mut *lock(&self.state);
+        if file.end() == 0 {
+            // Only the first case shows whether the policy takes in `prune`.
+            file.head.search.policy = policy.to_string();
+        }
         for (case, record) in records {
             file.set(case, record).map_err(|error| self.fail(error))?;
         }

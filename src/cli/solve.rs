@@ -1,49 +1,66 @@
-//! `solve`, `count` and `enumerate`.
+//! `solve`, `count`, `enumerate` and `sample`.
 
-use std::sync::Mutex;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::answer::{Ending, Style};
+use super::answer::{Ending, Style, explain};
 use super::args::{Cases, Shared};
-use super::batch::{Batch, Handler, Turn};
+use super::batch::{Batch, CaseContext, Handler, QueuedCase, Spare};
 use super::cases::CaseReader;
-use super::console::{Source, catch_signals, is_same_file, lock, remark, spare_input};
+use super::console::{INTERRUPT, Source, catch_signals, is_same_file, lock, remark, spare_input};
 use super::listing::Listing;
 use super::listing_file::ListingFile;
 use super::meter::Meter;
+use super::plugins::{AnyPlugin, AnyPolicy, CaseSearch, Declared, OnImprovement, Problem};
 use super::saver::Saver;
 use super::{Failure, Status};
+use crate::engine::stats::Stats;
+use crate::model::policy::plan::Strategy;
+use crate::run::task::Task;
+use crate::run::ticks::{Tick, Ticker};
+use crate::search::resume::ResumeError;
 use crate::tools::figures::time;
 use crate::tools::persist::SearchId;
-use crate::tools::persist::checkpoint::{Head, Record};
+use crate::tools::persist::checkpoint::{Head, Output, Record};
 use crate::tools::plugin::version_1_settings;
-use crate::{Plugin, Policy, Rulebook, Search, Stats, Stop, Task};
 
-/// A case runs in stints, between which the run looks up from it. The first is counted in nodes, so
-/// that a tiny case never reads the clock; the rest double in length.
-const FIRST_STINT_NODES: u64 = 256;
-const SHORTEST_STINT: Duration = Duration::from_micros(500);
-const LONGEST_STINT: Duration = Duration::from_millis(100);
+/// The time between a case's ticks doubles from the first of these to the second.
+const TICK_DELAY: (Duration, Duration) = (Duration::from_micros(500), Duration::from_millis(100));
+/// A case searches at least this many times as long as its last tick took to copy its frontier.
+const WORK_PER_TICK: u32 = 20;
 
 pub(super) struct Request<'a> {
     pub cases: &'a Cases,
     pub task: Task,
-    /// Of `enumerate`.
-    pub limit: Option<u64>,
     pub show: bool,
-    pub output: Option<&'a std::path::Path>,
+    /// These two are of `enumerate`.
+    pub limit: Option<u64>,
+    pub output: Option<&'a Path>,
 }
 
-pub(super) fn run<P: Plugin>(
-    book: &Rulebook<P>,
+impl Request<'_> {
+    /// The options that decide the lines of its output file.
+    fn output_options(&self, shared: &Shared) -> String {
+        let flags = [(shared.json, " --json"), (self.show, " --show")];
+        let mut options = String::from("-o F");
+        options.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));
+        options.extend(self.cases.case.map(|case| format!(" --case {case}")));
+        options
+    }
+}
+
+pub(super) fn run(
+    plugin: &AnyPlugin,
     request: &Request<'_>,
     shared: &Shared,
 ) -> Result<Status, Failure> {
-    let started = Instant::now();
-    let task = request.task;
-    let mut policy = book.policy(shared.policy_text()?)?;
+    let (started, declared, task) = (Instant::now(), &plugin.declared, request.task);
+    let mut policy = plugin.rules.policy(shared.policy_text()?)?;
+    let mut settings = request.cases.settings(declared.settings)?;
     let input = request.cases.file.as_deref();
-    let mut settings = request.cases.settings(P::SETTINGS)?;
     if let Some(path) = request.output {
         spare_input(path, input)?;
         if shared.checkpoint.as_ref().is_some_and(|saved| is_same_file(path, saved)) {
@@ -52,218 +69,270 @@ pub(super) fn run<P: Plugin>(
     }
     let (source, saver, output) = if let Some(path) = &shared.checkpoint {
         let (source, input) = Source::fingerprinted(input, path)?;
-        let search = SearchId { input, ..SearchId::new(&[], task, &policy, shared.seed) };
+        let search = SearchId { input, ..declared.search_id(task, &*policy, shared) };
         let head = Head::new(search, shared.policy_text()?, settings);
-        let saver =
-            Saver::open(path, head, version_1_settings(P::SETTINGS), shared.checkpoint_every)?;
-        policy = book.policy(&saver.search.policy).map_err(|error| saver.fail(error))?;
+        let saver = Saver::open(
+            path,
+            head,
+            version_1_settings(declared.settings),
+            shared.checkpoint_every,
+        )?;
+        if saver.has_cases() {
+            policy =
+                plugin.rules.policy(&saver.search.policy).map_err(|error| saver.fail(error))?;
+        }
         settings = saver.settings.clone();
-        let mut options = String::from("-o F");
-        options.extend(
-            [(shared.json, " --json"), (request.show, " --show")]
-                .map(|(on, flag)| if on { flag } else { "" }),
-        );
-        options.extend(request.cases.case.map(|case| format!(" --case {case}")));
-        let output = saver.start(request.output, options, request.limit)?;
+        let output = saver.start(request.output, request.output_options(shared), request.limit)?;
         (source, Some(saver), output)
     } else {
         let source = Source::open(input)?;
         (
             source,
             None,
-            request.output.map(|path| ListingFile::open(path, Default::default())).transpose()?,
+            request.output.map(|path| ListingFile::open(path, Output::default())).transpose()?,
         )
     };
     catch_signals();
 
-    let meter = Meter::new(shared.progress_every, source.bytes);
-    let style = Style { json: shared.json, show: request.show };
-    let threads = shared.threads();
+    let meter = Arc::new(Meter::new(shared.progress_every, source.bytes));
+    let (style, threads) = (Style { json: shared.json, show: request.show }, shared.threads());
+    let listing = (task == Task::Enumerate)
+        .then(|| Listing::new(&meter, style, request.limit, threads, output));
     let solver = Solver {
+        plugin: declared,
         shared,
         task,
         style,
-        threads,
-        policy: &policy,
+        policy: &*policy,
         meter: &meter,
         saver: saver.as_ref(),
-        listing: (task == Task::Enumerate)
-            .then(|| Listing::new(&meter, style, request.limit, threads, output)),
+        memo_share: shared.memo_size / if listing.is_some() { 1 } else { threads },
+        restarts: matches!(policy.schedules().plan(false).strategy, Strategy::Restarts { .. }),
+        large_memo: Mutex::new(()),
+        listing,
         first_case: request.cases.case.unwrap_or(1),
-        stats: Mutex::new(Stats::new(book.catalog())),
+        stats: Mutex::new(Stats::default()),
     };
-    let ended = Batch::run(
-        CaseReader::new(source, request.cases.case).with(&settings)?,
-        &solver,
-        &meter,
-        threads,
-        solver.listing.is_none(),
-    );
-    // Solutions that never left the process must not be saved as listed.
-    solver.listing.as_ref().map(Listing::flush).transpose()?;
+    let reader = CaseReader::new(source, request.cases.case, settings, declared.parse);
+    let ended = Batch::run(reader, &solver, &meter, threads, solver.listing.is_none());
     solver.save()?;
     if shared.stats && !matches!(ended, Err(Failure::ClosedPipe)) {
-        let plan = book.catalog().spell(policy.plan(task.is_counting()));
-        meter.aside(|| {
-            remark(format_args!(
-                "policy: {plan}\ntime: {}\n{}",
-                time(started.elapsed().as_secs_f64()),
-                lock(&solver.stats)
-            ))
-        });
+        let schedules = policy.schedules();
+        let (plan, seconds) = (schedules.plan(task.is_counting()), started.elapsed().as_secs_f64());
+        let (plan, mut stats) = (schedules.catalog.spell(plan), Stats::new(&schedules.catalog));
+        stats.absorb(&lock(&solver.stats));
+        meter.aside(|| remark(format_args!("policy: {plan}\ntime: {}\n{stats}", time(seconds))));
     }
-    match (&saver, &solver.listing, &ended) {
-        (Some(saver), Some(listing), Ok(status)) => {
-            listing.explain_resumption(saver, *status).map(|()| *status)
-        }
-        _ => ended,
+    if let (Some(saver), Some(listing), Ok(status)) = (&saver, &solver.listing, &ended) {
+        listing.explain_resumption(saver, *status)?;
     }
+    ended
 }
 
-struct Solver<'a, P: Plugin> {
+struct Solver<'a> {
+    plugin: &'a Declared,
     shared: &'a Shared,
     task: Task,
     style: Style,
-    threads: usize,
-    policy: &'a Policy<P>,
-    meter: &'a Meter,
+    policy: &'a dyn AnyPolicy,
+    meter: &'a Arc<Meter>,
     saver: Option<&'a Saver>,
+    /// The memo's cap for each thread that a case has.
+    memo_share: usize,
+    /// When to restart depends on the memo's cap, so such a case has all of it on any number of
+    /// threads. Only the holder of `large_memo` may use more than its share.
+    restarts: bool,
+    large_memo: Mutex<()>,
     listing: Option<Listing<'a>>,
     first_case: u64,
     stats: Mutex<Stats>,
 }
 
-impl<P: Plugin> Handler<P> for Solver<'_, P> {
+impl Handler for Solver<'_> {
+    fn earlier(&self, case: u64) -> Result<Option<Record>, Failure> {
+        self.saver.map_or(Ok(None), |saver| saver.earlier(case))
+    }
+
     fn handle<'a>(
         &'a self,
-        case: u64,
-        problem: P,
-        spare: &mut Option<Box<Search<'a, P>>>,
-        turn: &mut dyn Turn,
+        queued: QueuedCase,
+        spare: &mut Option<Spare<'a>>,
+        context: &mut dyn CaseContext,
     ) -> Result<(), Failure> {
-        let shared = self.shared;
-        let mut started = (shared.json || shared.timeout.is_some()).then(Instant::now);
-        let mut search = self.prepare(case, problem, spare.take())?;
-        let nodes_before = search.nodes();
-        let last_node = nodes_before.saturating_add(shared.max_nodes.unwrap_or(u64::MAX));
-        let longest = [self.saver.and_then(|saver| saver.every), shared.progress_every]
-            .into_iter()
-            .flatten()
-            .fold(LONGEST_STINT, Duration::min);
-        let (mut stint, mut lingered) = (None, false);
-        let stop = loop {
-            let nodes = search.nodes();
-            let time_left = shared
-                .timeout
-                .zip(started)
-                .map(|(limit, started)| limit.saturating_sub(started.elapsed()));
-            search.max_nodes =
-                (last_node - nodes).min(if stint.is_some() { u64::MAX } else { FIRST_STINT_NODES });
-            search.time_limit = stint.into_iter().chain(time_left).min();
-            let stop = self.search_on(&mut search, case);
-            turn.report().nodes += search.nodes() - nodes;
-            if self.saver.is_some()
-                && let Some(frontier) = search.frontier()
-            {
-                turn.report().records.push((case, Record::of(frontier)));
+        let QueuedCase { number: case, problem, earlier, .. } = queued;
+        let started = self.shared.json.then(Instant::now);
+        let Spare { search, logged_case } = match spare {
+            Some(spare) => {
+                spare.search.replace_problem(problem);
+                spare
             }
-            match stop {
-                Some(Stop::NodeLimit) if search.nodes() < last_node => {}
-                Some(Stop::TimeLimit) if search.time_limit != time_left => {}
-                stop => break stop,
-            }
-            let started = *started.get_or_insert_with(Instant::now);
-            if stint.is_some() {
-                let threads = turn.linger()?;
-                lingered = true;
-                *search =
-                    search.threads(threads).memo_size(shared.memo_size / self.threads * threads);
-                self.meter.show(|| {
-                    Some((case, search.progress(search.nodes() - nodes_before, started.elapsed())?))
-                });
-            }
-            stint = Some(
-                stint.map_or(SHORTEST_STINT, |stint| (stint * 2).min(longest).max(SHORTEST_STINT)),
-            );
+            None => spare.insert(self.new_search(problem)),
         };
+        logged_case.store(if case == self.first_case { case } else { 0 }, Ordering::Relaxed);
+        let search = &mut **search;
+        let was_finished =
+            earlier.as_ref().map_or(Ok(false), |record| self.resume(search, record))?;
+        let nodes_before = search.state().nodes();
+        let mut ticker = CaseTicker {
+            solver: self,
+            context,
+            case,
+            logged_case,
+            delay: TICK_DELAY.0,
+            first_tick: None,
+            nodes: nodes_before,
+            large_memo: None,
+            failure: None,
+        };
+        let stop = match &self.listing {
+            Some(listing) => {
+                let needs_gap = earlier.is_none() && case > self.first_case;
+                listing.list(case, needs_gap, search, &mut ticker)
+            }
+            None if was_finished => None,
+            None => search.drive(self.task, Some(&mut ticker)),
+        };
+        let CaseTicker { context, first_tick, nodes, large_memo, failure, .. } = ticker;
+        let report = context.report();
+        report.nodes += search.state().nodes() - nodes;
+        if self.saver.is_some() && !was_finished {
+            let record = match search.state().frontier().filter(|frontier| frontier.finished) {
+                Some(finished) => Some(Record::of(finished)),
+                None => search.whole_frontier().as_ref().map(Record::of),
+            };
+            report.records.extend(record.map(|record| (case, record)));
+        }
+        failure.map_or(Ok(()), Err)?;
+        if self.shared.stats {
+            lock(&self.stats).absorb(&search.statistics());
+        }
+        let reason = stop.map(explain);
+        let ending = Ending {
+            plugin: self.plugin,
+            style: self.style,
+            case,
+            is_first_case: case == self.first_case,
+            stopped: reason.as_deref(),
+            seconds: started.map_or(0.0, |started| started.elapsed().as_secs_f64()),
+        };
+        ending.write(search, report).map_err(|error| self.misfit(error))?;
         if let Some(listing) = &self.listing {
-            listing.end_case(case, lingered, search.nodes() > nodes_before)?;
+            listing.end_case(search, first_tick.is_some())?;
         }
-        if shared.stats {
-            lock(&self.stats).absorb(&search.stats());
+        // In a file that is kept exact, the rest of a stopped case must come before the next case.
+        let keeps_order =
+            || self.saver.is_some() && self.listing.as_ref().is_some_and(Listing::has_file);
+        report.last = stop.is_some() && (INTERRUPT.is_cancelled() || keeps_order());
+        if first_tick.is_some() {
+            // A long case's memory goes back at once.
+            *spare = None;
         }
-        let seconds = started.map_or(0.0, |started| started.elapsed().as_secs_f64());
-        let stopped = stop.as_ref().map(|stop| stop as &dyn std::fmt::Display);
-        Ending { case, task: self.task, stopped, seconds }.write(
-            &mut search,
-            self.style,
-            turn.report(),
-        );
-        turn.report().last = stop == Some(Stop::Cancelled);
-        if stop.is_some() && self.listing.as_ref().is_some_and(|listing| listing.file.is_some()) {
-            // The rest of this case must come before the next.
-            turn.report().last |= self.saver.is_some();
-        }
-        // A long case's memory and threads go back at once.
-        *spare = (!lingered).then_some(search);
+        drop(large_memo);
         Ok(())
     }
 
     fn flush(&self, records: Vec<(u64, Record)>) -> Result<(), Failure> {
         self.listing.as_ref().map(Listing::flush).transpose()?;
-        if self.saver.map_or(Ok(false), |saver| saver.record(records))? {
-            self.save()
-        } else {
-            Ok(())
-        }
+        let is_due =
+            self.saver.map_or(Ok(false), |saver| saver.record(records, self.policy.schedules()))?;
+        if is_due { self.save() } else { Ok(()) }
     }
 }
 
-impl<'a, P: Plugin> Solver<'a, P> {
+impl<'a> Solver<'a> {
+    fn new_search(&self, problem: Problem) -> Spare<'a> {
+        let logged_case = Arc::new(AtomicU64::new(0));
+        let logs = self.shared.progress_every.is_some() && self.plugin.objective.is_scored();
+        let on_improvement = logs.then(|| -> OnImprovement {
+            let (meter, logged_case) = (self.meter.clone(), logged_case.clone());
+            Box::new(move |score| match logged_case.load(Ordering::Relaxed) {
+                0 => {}
+                case => meter.log(format_args!("case {case}: found a solution with score {score}")),
+            })
+        });
+        let mut search = self.policy.search(problem, self.shared, on_improvement);
+        if !self.restarts {
+            search.state_mut().memo.resize(self.memo_share);
+        }
+        Spare { search, logged_case }
+    }
+
+    /// Goes on from an earlier run's record, and says whether that is of a finished case.
+    fn resume(&self, search: &mut dyn CaseSearch, record: &Record) -> Result<bool, Failure> {
+        let Some(saver) = self.saver else { return Ok(false) };
+        let frontier = saver.frontier(record)?;
+        let is_finished = frontier.finished;
+        if is_finished && frontier.kept.is_empty() {
+            // Its one path is checked when it is replayed for the answer.
+            search.schedules();
+            search.state_mut().start(frontier);
+        } else {
+            search.go_on_from(frontier).map_err(|error| self.misfit(error))?;
+        }
+        Ok(is_finished)
+    }
+
+    fn misfit(&self, error: ResumeError) -> Failure {
+        self.saver.map_or_else(
+            || Failure::new("a state must give the same moves on every visit"),
+            |saver| saver.fail(error),
+        )
+    }
+
+    /// Solutions that never left the process must not be saved as listed, so it flushes them first.
     fn save(&self) -> Result<(), Failure> {
+        self.listing.as_ref().map(Listing::flush).transpose()?;
         let Some(saver) = self.saver else { return Ok(()) };
-        let file = self.listing.as_ref().and_then(|listing| listing.file.as_ref());
-        saver.save(file.map(|file| lock(file).synced()).transpose()?)
+        saver.save(self.listing.as_ref().map_or(Ok(None), Listing::synced)?)
+    }
+}
+
+/// What happens while a case takes long.
+struct CaseTicker<'t, 'a> {
+    solver: &'a Solver<'a>,
+    context: &'t mut dyn CaseContext,
+    case: u64,
+    logged_case: &'t AtomicU64,
+    delay: Duration,
+    /// Its time, and the nodes by then.
+    first_tick: Option<(Instant, u64)>,
+    /// The nodes that are reported already.
+    nodes: u64,
+    large_memo: Option<MutexGuard<'a, ()>>,
+    failure: Option<Failure>,
+}
+
+impl Ticker for CaseTicker<'_, '_> {
+    fn delay(&mut self) -> Duration {
+        self.delay
     }
 
-    #[inline]
-    fn prepare(
-        &self,
-        case: u64,
-        problem: P,
-        spare: Option<Box<Search<'a, P>>>,
-    ) -> Result<Box<Search<'a, P>>, Failure> {
-        let mut search = match spare {
-            Some(mut search) => {
-                search.set_problem(problem);
-                search
+    fn tick(&mut self, tick: &mut Tick<'_>) -> ControlFlow<()> {
+        let (solver, case, nodes, now) =
+            (self.solver, self.case, tick.frontier.tally.nodes, Instant::now());
+        let (began, nodes_then) = *self.first_tick.get_or_insert((now, nodes));
+        self.logged_case.store(case, Ordering::Relaxed);
+        let report = self.context.report();
+        report.nodes += nodes - std::mem::replace(&mut self.nodes, nodes);
+        report.records.extend(solver.saver.map(|_| (case, Record::of(&tick.frontier))));
+        let asked = [solver.shared.checkpoint_every, solver.shared.progress_every];
+        let longest = asked.into_iter().flatten().fold(TICK_DELAY.1, Duration::min);
+        self.delay =
+            (self.delay * 2).min(longest).max(TICK_DELAY.0).max(now.elapsed() * WORK_PER_TICK);
+
+        match self.context.request_threads() {
+            Ok(threads) => tick.threads = threads,
+            Err(failure) => {
+                self.failure = Some(failure);
+                return ControlFlow::Break(());
             }
-            None => Box::new(
-                self.shared
-                    .configure(Search::owning(problem), self.policy)
-                    .memo_size(self.shared.memo_size / self.threads),
-            ),
-        };
-        let saved = self.saver.zip(self.saver.map_or(Ok(None), |saver| saver.earlier(case))?);
-        let is_fresh = saved.is_none();
-        if let Some((saver, record)) = saved {
-            *search = search.resume(saver.frontier(&record)?).map_err(|error| saver.fail(error))?;
         }
-        if let Some(listing) = &self.listing {
-            listing.begin_case(search.counted().saturated(), is_fresh && case > self.first_case);
+        let share = solver.memo_share.saturating_mul(tick.threads).min(solver.shared.memo_size);
+        tick.memo.grow_to(share);
+        if solver.restarts && self.large_memo.is_none() && tick.memo.stats().bytes > share as u64 {
+            self.large_memo = Some(lock(&solver.large_memo));
         }
-        Ok(search)
-    }
-
-    #[inline]
-    fn search_on(&self, search: &mut Search<'_, P>, case: u64) -> Option<Stop> {
-        match &self.listing {
-            None => search.run(self.task),
-            Some(listing) if listing.is_at_limit() => None,
-            Some(listing) => search
-                .for_each_in_parallel(|node| listing.visit(case, node))
-                .stop()
-                .filter(|_| !listing.is_at_limit()),
-        }
+        solver.meter.show(|| Some((case, tick.progress(nodes_then, began.elapsed()))));
+        ControlFlow::Continue(())
     }
 }

@@ -20,13 +20,27 @@ const SMALL_PIECE: f64 = 32.0;
 /// A corridor with no fork in this many nodes is left whole.
 const LONGEST_CORRIDOR: u32 = 1000;
 
-struct Divider<'a> {
+/// Under a time limit, a branch is taken apart down to this many nodes at once. Each piece repeats its
+/// path, so all of a deep one would take quadratic time and memory.
+const MOST_LEVELS: usize = 64;
+
+/// How long a division may take.
+pub(crate) struct Effort<'a> {
+    /// For this long, pieces are weighed by probes and cut finer than the number of parts needs.
+    pub probe_time: Duration,
+    /// After this long nothing is cut, even if there are too few pieces.
+    pub time: Duration,
+    /// Called often.
+    pub on_step: &'a mut dyn FnMut(),
+}
+
+struct Divider<'a, 'e> {
     inspector: &'a mut dyn Inspector,
     schedules: &'a Schedules,
     config: PassConfig<'a>,
     frontier: &'a mut Frontier,
-    /// Pieces are probed until then.
-    probe_until: Option<Instant>,
+    /// With when it began.
+    effort: Option<(Effort<'e>, Instant)>,
     dice: Dice,
     /// Largest first, by the bits of the size, which sort as positive numbers do.
     pieces: BinaryHeap<(u64, Branch)>,
@@ -37,7 +51,7 @@ impl Frontier {
     /// Takes its branches and gives them back, cut finer, as up to `parts` runs in search order. The
     /// few nodes that it enters on the way go to its tally, so it must not be of a listing.
     ///
-    /// With no `probe_time`, it takes siblings to be of one size, and always gives the same parts.
+    /// With no `effort`, it takes siblings to be of one size, and always gives the same parts.
     /// Stored results are known by those, so they must never change.
     pub(crate) fn divide(
         &mut self,
@@ -45,7 +59,7 @@ impl Frontier {
         schedules: &Schedules,
         seed: u64,
         parts: usize,
-        probe_time: Option<Duration>,
+        effort: Option<Effort<'_>>,
     ) -> Vec<Vec<Branch>> {
         self.survey.is_running = false;
         let branches = std::mem::take(&mut self.branches);
@@ -54,7 +68,7 @@ impl Frontier {
             schedules,
             config: PassConfig { loop_kind: LoopKind::Stack, ..self.config(schedules, seed) },
             frontier: self,
-            probe_until: probe_time.map(|time| Instant::now() + time),
+            effort: effort.map(|effort| (effort, Instant::now())),
             dice: Dice::new(seed),
             pieces: BinaryHeap::new(),
             total: 0.0,
@@ -87,7 +101,16 @@ fn group(pieces: Vec<(f64, Branch)>, parts: usize) -> Vec<Vec<Branch>> {
     groups
 }
 
-impl Divider<'_> {
+impl Divider<'_, '_> {
+    fn is_past(&self, limit: fn(&Effort<'_>) -> Duration) -> bool {
+        self.effort.as_ref().is_some_and(|(effort, began)| began.elapsed() >= limit(effort))
+    }
+
+    fn is_out_of_time(&mut self) -> bool {
+        self.effort.iter_mut().for_each(|(effort, _)| (effort.on_step)());
+        self.is_past(|effort| effort.time)
+    }
+
     fn refine(&mut self, parts: usize) -> Vec<(f64, Branch)> {
         let mut done = Vec::new();
         let mut cuts_left = parts * MOST_PIECES_PER_PART;
@@ -95,8 +118,12 @@ impl Divider<'_> {
             let size = f64::from_bits(bits);
             let has_enough = self.pieces.len() + done.len() + 1 >= parts;
             let is_small = size < SMALL_PIECE.max(self.total / (parts as f64 * PIECES_PER_PART));
-            let is_late = self.probe_until.is_some_and(|end| Instant::now() > end);
-            if cuts_left == 0 || parts == 1 || (has_enough && (is_small || is_late)) {
+            let is_late = self.is_past(|effort| effort.probe_time);
+            if cuts_left == 0
+                || parts == 1
+                || (has_enough && (is_small || is_late))
+                || self.is_out_of_time()
+            {
                 done.push((size, branch));
                 continue;
             }
@@ -112,6 +139,9 @@ impl Divider<'_> {
         load(self.inspector, &self.config, branch);
         let width = self.inspector.width().max(2) as f64;
         for _ in 0..LONGEST_CORRIDOR {
+            if self.is_out_of_time() {
+                break;
+            }
             let slice = Slice {
                 budget: 1,
                 target: self.frontier.pass.target,
@@ -134,8 +164,13 @@ impl Divider<'_> {
 
     /// Adds a branch as pieces that each hold untried moves of one node.
     fn add(&mut self, branch: Branch, guess: f64) {
+        if self.is_out_of_time() {
+            return self.pieces.push((guess.to_bits(), branch));
+        }
         load(self.inspector, &self.config, &branch);
-        let mut pieces: Vec<_> = std::iter::from_fn(|| self.inspector.donate()).collect();
+        let levels = if self.effort.is_some() { MOST_LEVELS } else { usize::MAX };
+        let mut pieces: Vec<_> =
+            std::iter::from_fn(|| self.inspector.donate()).take(levels).collect();
         pieces.extend(self.inspector.rest());
         let guess = guess / pieces.len() as f64;
         for piece in pieces {
@@ -146,7 +181,12 @@ impl Divider<'_> {
     }
 
     fn weigh(&mut self, piece: &Branch) -> Option<f64> {
-        self.probe_until.filter(|&end| Instant::now() < end && !piece.path.is_empty())?;
+        if self.effort.is_none()
+            || piece.path.is_empty()
+            || self.is_past(|effort| effort.probe_time)
+        {
+            return None;
+        }
         load(self.inspector, &self.config, piece);
         let horizon = self.config.horizon.unwrap_or(PROBES.1.pow(2));
         let mut probing = Probing {

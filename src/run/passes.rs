@@ -223,7 +223,8 @@ impl Frontier {
                     self.total = Some(self.tally.count.clone());
                     // In a bounded tree, the memo may have counted solutions below the last pass's depth.
                     let whole = self.scope.horizon.unwrap_or(u32::MAX.into());
-                    next.number = if schedules.catalog.unbounded { self.pass.number } else { whole };
+                    next.number =
+                        if schedules.catalog.unbounded { self.pass.number } else { whole };
                 }
                 _ => return self.finish(),
             }

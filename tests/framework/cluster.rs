@@ -63,6 +63,21 @@ fn unreliable_cluster<const AIM: u8>(seed: u64, policy: &str, task: Task, parts:
         Task::Count { limit: Some(limit) } => {
             assert_eq!(merged.count_up_to(limit).unwrap(), best.min(limit))
         }
+        Task::Top { size } => {
+            let mut scores: Vec<_> = graph.paths().into_iter().map(|(_, score)| score).collect();
+            scores.sort_by_key(|score| -score * Graph::<AIM>::SIGN);
+            scores.truncate(size as usize);
+            let top = merged.top(size as usize).unwrap();
+            assert_eq!(top.iter().map(|found| found.score).collect::<Vec<_>>(), scores);
+        }
+        Task::CountByScore => {
+            let mut counts = std::collections::BTreeMap::<_, tremaux::Count>::new();
+            graph
+                .paths()
+                .iter()
+                .for_each(|&(_, score)| *counts.entry(score).or_default() += &1.into());
+            assert_eq!(merged.count_by_score().unwrap(), counts);
+        }
         _ if AIM == PLAIN => assert_eq!(
             merged.best().unwrap().map(|best| best.moves),
             search().best().unwrap().map(|best| best.moves)
@@ -75,7 +90,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn lost_and_repeated_jobs_change_no_answer(seed: u64, policy in policies(), parts in 1..7usize, task in prop::sample::select(vec![Task::Solve, COUNT, Task::Count { limit: Some(4) }])) {
+    fn lost_and_repeated_jobs_change_no_answer(seed: u64, policy in policies(), parts in 1..7usize, task in prop::sample::select(vec![Task::Solve, COUNT, Task::Count { limit: Some(4) }, Task::Top { size: 3 }, Task::CountByScore])) {
         for_each_objective!(unreliable_cluster(seed, &policy, task, parts));
     }
 }
@@ -167,21 +182,21 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn a_checkpoint_gives_back_each_frontier(seed: u64, policy in policies()) {
-        for_each_objective!(frontiers_survive(seed, &policy));
+    fn a_checkpoint_gives_back_each_frontier(seed: u64, policy in policies(), task in prop::sample::select(vec![COUNT, Task::Top { size: 3 }, Task::CountByScore, Task::Sample { size: 3 }])) {
+        for_each_objective!(frontiers_survive(seed, &policy, task));
     }
 }
 
 /// The cases are so far apart that most of them pass through the scratch file.
-fn frontiers_survive<const AIM: u8>(seed: u64, policy: &str) {
+fn frontiers_survive<const AIM: u8>(seed: u64, policy: &str, task: Task) {
     let (graph, policy) = (Graph::<AIM>::random(seed, 14), policy.parse().unwrap());
     let folder = tempfile::tempdir().unwrap();
     let open = || {
-        Checkpoint::open(folder.path().join("saved"), SearchId::new(b"", COUNT, &policy, seed), "")
+        Checkpoint::open(folder.path().join("saved"), SearchId::new(b"", task, &policy, seed), "")
     };
     let mut search = Search::new(&graph).with_policy(&policy).seed(seed).max_nodes(9);
     let frontiers =
-        (0..20).map(|step| (search.run(COUNT), (1 + step * 700_001, search.frontier().unwrap())).1);
+        (0..20).map(|step| (search.run(task), (1 + step * 700_001, search.frontier().unwrap())).1);
     let frontiers: Vec<_> = frontiers.collect();
 
     let mut checkpoint = open().unwrap();

@@ -3,7 +3,7 @@ use std::time::Duration;
 use super::{Folder, package_file, run};
 
 /// Runs the command again for as long as it is stopped, on one to three threads; gives each output.
-fn until_finished(folder: &Folder, words: &str) -> Vec<String> {
+pub(super) fn until_finished(folder: &Folder, words: &str) -> Vec<String> {
     let mut outputs = Vec::new();
     loop {
         let ran = folder
@@ -147,4 +147,30 @@ fn a_second_run_on_one_checkpoint_is_refused() {
     let second = folder.run(&format!("{words} --max-nodes 1"), "");
     first.kill().and_then(|()| first.wait()).unwrap();
     second.refused("in use by another run");
+}
+
+#[test]
+fn a_limit_on_many_threads_loses_no_solution() {
+    let (folder, words) =
+        (Folder::new().with("in", "11"), "enumerate queens in --checkpoint saved --threads 8");
+    let outputs = ["--limit 700", "--limit 1900", ""]
+        .map(|limit| folder.run(&format!("{words} {limit}"), "").ended(0));
+    assert_eq!(outputs.each_ref().map(|output| output.lines().count()), [700, 1200, 780]);
+    assert_eq!(outputs.concat().lines().collect::<std::collections::HashSet<_>>().len(), 2680);
+}
+
+#[test]
+fn a_setting_is_part_of_a_stored_search() {
+    let folder = Folder::new().with("in", "1 2 3 4 5 6 7 0 8");
+    let words = "solve tiles in --checkpoint saved";
+    for _ in 0..2 {
+        assert_eq!(folder.run(&format!("{words} --set goal=blank-last"), "").ended(0), "1\n");
+    }
+    folder
+        .run(&format!("{words} --set goal=blank-first"), "")
+        .refused("its setting goal is blank-last");
+    folder.run(words, "").refused("not unset");
+
+    folder.write("jobs", &folder.run("split tiles in --jobs 2 --set goal=blank-last", "").ended(0));
+    assert_eq!(folder.run("merge jobs -", &folder.run("work jobs", "").out).ended(0), "1\n");
 }

@@ -181,3 +181,13 @@ fn stats_and_progress_go_to_standard_error_only_when_asked() {
     );
     assert_eq!(ran.ended(0), "14200\n");
 }
+
+#[test]
+fn restarts_find_the_same_route_on_any_number_of_threads() {
+    let mazes = run("generate tempter --size 7 --cases 284 --seed 2", "").ended(0);
+    let words =
+        "solve tempter --case 284 --show --policy classic,memo,strategy=restarts --memo-size 16K";
+    let [one, eight] =
+        [1, 8].map(|threads| run(&format!("{words} --threads {threads}"), &mazes).ended(0));
+    assert_eq!(one, eight);
+}

@@ -5,6 +5,7 @@ mod cluster;
 mod commands;
 mod files;
 mod lab;
+mod questions;
 mod released;
 #[cfg(unix)]
 mod signals;

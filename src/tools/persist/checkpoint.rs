@@ -18,7 +18,7 @@ use super::packed::{pack, unpack};
 use super::pages::{PageLine, Pages};
 use super::record::{Envelope, PersistError, SearchId, seal, version_of};
 use super::stored;
-use crate::frontier::Frontier;
+use crate::run::frontier::Frontier;
 use crate::tools::plugin::Settings;
 
 const KIND: &str = "checkpoint";
@@ -46,7 +46,9 @@ impl Checkpoint {
         let mut file = CheckpointFile::open(&path.into(), head, Settings::new())?;
         let mut frontiers = BTreeMap::new();
         for (case, record) in file.pages.all()? {
-            frontiers.insert(case, Record(record).frontier(&file.head.search)?);
+            let search = &file.head.search;
+            let origin = Some((search.policy.clone(), search.seed));
+            frontiers.insert(case, Frontier { origin, ..Record(record).frontier(search)? });
         }
         Ok(Self { policy: file.head.search.policy.clone(), file: file.into(), frontiers })
     }
@@ -70,7 +72,7 @@ impl Checkpoint {
     pub fn save(&self) -> Result<(), PersistError> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         for (&case, frontier) in &self.frontiers {
-            file.set(case, Record::of(frontier.clone()))?;
+            file.set(case, Record::of(frontier))?;
         }
         file.save()
     }
@@ -80,13 +82,12 @@ impl Checkpoint {
 pub(crate) struct Record(String);
 
 impl Record {
-    pub fn of(frontier: Frontier) -> Self {
-        Self(pack(&frontier.into()))
+    pub fn of(frontier: &Frontier) -> Self {
+        Self(pack(frontier))
     }
 
     pub fn frontier(&self, search: &SearchId) -> Result<Frontier, PersistError> {
-        let frontier = unpack(&self.0, search.task.into());
-        frontier.map(Frontier::from).ok_or_else(|| damaged("a case's record breaks off"))
+        unpack(&self.0, search.task).ok_or_else(|| damaged("a case's record breaks off"))
     }
 }
 
@@ -191,7 +192,9 @@ impl CheckpointFile {
         let head = if version_of(KIND, first.get())? == 1 {
             let old = Envelope::<Version1>::read(KIND, first.get())?.verified(KIND)?;
             json.end().map_err(damaged)?;
-            old.cases.iter().try_for_each(|(&case, frontier)| pages.set(case, pack(frontier)))?;
+            for (case, frontier) in old.cases {
+                pages.set(case, pack(&frontier.into()))?;
+            }
             Head { from_version_1: true, ..Head::new(old.search, &old.asked, version_1_settings) }
         } else {
             let head = Envelope::<Head>::read(KIND, first.get())?.verified(KIND)?;

@@ -1,25 +1,26 @@
-//! Self-contained pieces of a search, and what comes of running one.
+//! Pieces of a search, and what comes of running one.
 
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::divide::divide;
 use super::json::{json_line, wide, wide_or_null};
-use super::record::{Envelope, digest, fingerprint, seal};
+use super::record::{Envelope, PersistError, SearchId, digest, fingerprint, seal};
 use super::stored;
-use super::{PersistError, SearchId};
-use crate::frontier::{Branch, Pass};
-use crate::tools::plugin::version_1_settings;
-use crate::{Case, Frontier, Plugin, Policy, Rulebook, Search, Strategy, Task};
+use crate::engine::tally::Tally;
+use crate::model::policy::Policy;
+use crate::model::policy::rulebook::Rulebook;
+use crate::run::divide::Effort;
+use crate::run::frontier::Frontier;
+use crate::run::limits::Stop;
+use crate::run::ticks::Ticker;
+use crate::search::Search;
+use crate::search::any::AnySearch;
+use crate::tools::plugin::{Input, InputError, Plugin, Setting, version_1_settings};
 
-/// A search that needs a score or several passes first runs here, in these two stints of nodes and
-/// time. The first has time to spare for tables that a plugin builds on first use.
-const HEAD_START: [(u64, Duration); 2] =
-    [(100_000, Duration::from_secs(10)), (20_000_000, Duration::from_secs(2))];
-const SPLIT_TIME: Duration = Duration::from_secs(10);
-/// A stopped job hands its rest back in this many parts, weighed in this much time.
+/// A stopped job hands its rest back in this many parts, cut in this much time.
 const HAND_BACK: (usize, Duration) = (4, Duration::from_millis(50));
 
 /// Some branches of one case's search, with all that it takes to run them. Only a job that is read
@@ -63,6 +64,9 @@ pub struct JobResult {
     pub(super) job: String,
     pub(super) tally: stored::Tally,
     pub(super) best: Option<stored::Best>,
+    /// The best few solutions, where those are asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) kept: Vec<stored::Best>,
     /// The value of the solution that it was given to beat.
     #[serde(deserialize_with = "wide_or_null")]
     pub(super) given: Option<i64>,
@@ -80,73 +84,23 @@ fn without_texts<S: serde::Serializer>(jobs: &[Envelope<Job>], to: S) -> Result<
     }))
 }
 
-/// Cuts the search of each case into up to `parts` jobs of about equal estimated size.
-///
-/// Restarts cannot be shared out, so such a policy runs as one depth-first pass.
-pub fn split<P: Plugin>(
-    cases: &[Case<P>],
-    policy: &Policy<P>,
-    task: Task,
-    seed: u64,
-    parts: usize,
-) -> Vec<Job> {
-    let mut solving = policy.plan(false).clone();
-    if matches!(solving.strategy, Strategy::Restarts { .. }) {
-        solving.strategy = Strategy::DepthFirst;
-    }
-    let policy = policy.rulebook().compile(solving, policy.plan(true).clone());
-    let texts: Vec<_> = cases.iter().map(|case| &case.text[..]).collect();
-    let search = SearchId::new(texts.join("\n").as_bytes(), task, &policy, seed);
-    let mut jobs = Vec::new();
-    for case in cases {
-        let frontier = head_start(&case.problem, &policy, task, seed);
-        let whole = Job {
-            search: search.clone(),
-            case: case.number,
-            text: Some(case.text.as_str().into()),
-            frontier: frontier.into(),
-            origin: None,
-            text_fingerprint: fingerprint(case.text.as_bytes()),
-            from_version_1: false,
-        };
-        jobs.extend(whole.divided(&case.problem, &policy, parts.max(1), Some(SPLIT_TIME)));
-    }
-    let (split, count) = (digest(&jobs.iter().map(Job::name).collect::<Vec<_>>()), jobs.len());
-    for (index, job) in jobs.iter_mut().enumerate() {
-        job.origin = Some(Origin { split: split.clone(), index, jobs: count, parts: parts.max(1) });
-    }
-    jobs
-}
-
-/// The early passes are tiny, and each would cost the cluster a whole round. A good score to beat
-/// also makes the estimates far better.
-fn head_start<P: Plugin>(problem: &P, policy: &Policy<P>, task: Task, seed: u64) -> Frontier {
-    let fresh = Frontier::new(task, policy);
-    if fresh.finished
-        || (!P::OBJECTIVE.is_scored() && fresh.strategy(policy) == Strategy::DepthFirst)
-    {
-        return fresh;
-    }
-    let mut search = Search::new(problem).with_policy(policy).seed(seed);
-    for (nodes, time) in HEAD_START {
-        search = search.max_nodes(nodes).time_limit(time);
-        search.run(task);
-    }
-    match search.frontier() {
-        Some(reached) if !reached.finished => reached,
-        // The last pass is still the jobs' to do, as that is what was asked for.
-        Some(Frontier { pass, best, .. }) if pass.counting => Frontier { pass, best, ..fresh },
-        Some(Frontier { pass, .. }) if fresh.strategy(policy) == Strategy::Ida => {
-            Frontier { pass, ..fresh }
-        }
-        Some(Frontier { pass, .. }) => {
-            Frontier { pass: Pass { number: pass.number, ..fresh.pass }, ..fresh }
-        }
-        None => fresh,
-    }
+pub(crate) fn other_search(cause: impl Display) -> PersistError {
+    PersistError::OtherSearch(cause.to_string())
 }
 
 impl Job {
+    pub(super) fn new(search: SearchId, case: u64, text: &str, frontier: Frontier) -> Self {
+        Self {
+            search,
+            case,
+            text: Some(text.into()),
+            frontier: frontier.into(),
+            origin: None,
+            text_fingerprint: fingerprint(text.as_bytes()),
+            from_version_1: false,
+        }
+    }
+
     /// Reads a job line.
     pub fn parse(line: &str) -> Result<Self, PersistError> {
         let mut sealed = Envelope::<Self>::read("job", line)?;
@@ -204,20 +158,34 @@ impl Job {
 
     /// The problem and the policy that it was cut from.
     pub fn setting<P: Plugin>(&self, rules: &Rulebook<P>) -> Result<(P, Policy<P>), PersistError> {
-        SearchId { problem: P::NAME.into(), problem_version: P::VERSION, ..self.search.clone() }
+        let problem =
+            self.read_case(P::NAME, P::VERSION, P::SETTINGS, |input| input.next_case())?;
+        Ok((problem, rules.policy(&self.search.policy).map_err(other_search)?))
+    }
+
+    /// Has `parse` read its case, if it is of this plugin.
+    pub(crate) fn read_case<T>(
+        &self,
+        name: &str,
+        version: u32,
+        declared: &[Setting],
+        parse: fn(&mut Input<'_>) -> Result<Option<T>, InputError>,
+    ) -> Result<T, PersistError> {
+        let mut input = self.input(name, version, declared)?;
+        parse(&mut input).map_err(other_search)?.ok_or_else(|| other_search("it holds no case"))
+    }
+
+    fn input(
+        &self,
+        name: &str,
+        version: u32,
+        declared: &[Setting],
+    ) -> Result<Input<'_>, PersistError> {
+        SearchId { problem: name.into(), problem_version: version, ..self.search.clone() }
             .expect(&self.search)?;
-        let other = |cause: &dyn std::fmt::Display| PersistError::OtherSearch(cause.to_string());
-        let mut input =
-            crate::Input::new("text", self.text.as_ref().ok_or(PersistError::NoCase)?.as_bytes());
-        for (name, value) in version_1_settings(if self.from_version_1 { P::SETTINGS } else { &[] })
-        {
-            input.set::<P>(&name, &value).map_err(|error| other(&error))?;
-        }
-        let problem = input
-            .next_case()
-            .map_err(|error| other(&error))?
-            .ok_or_else(|| other(&"it holds no case"))?;
-        Ok((problem, rules.policy(&self.search.policy).map_err(|error| other(&error))?))
+        let text = self.text.as_ref().ok_or(PersistError::NoCase)?;
+        let settings = version_1_settings(if self.from_version_1 { declared } else { &[] });
+        Ok(Input::new("text", text.as_bytes()).with_settings(settings))
     }
 
     pub(super) fn with_frontier(&self, frontier: Frontier) -> Self {
@@ -232,46 +200,27 @@ impl Job {
         }
     }
 
-    /// At least one job, of which the first carries the tally so far.
-    pub(super) fn divided<P: Plugin>(
-        self,
-        problem: &P,
-        policy: &Policy<P>,
+    /// `frontier` as at least one job, of which the first carries the tally and the best few so far.
+    pub(super) fn divided(
+        &self,
+        mut frontier: Frontier,
+        search: &mut dyn AnySearch,
         parts: usize,
-        probe_time: Option<Duration>,
+        mut effort: Option<Effort<'_>>,
     ) -> Vec<Self> {
-        let mut frontier = Frontier::from(self.frontier.clone());
-        let mut groups =
-            divide(problem, policy, self.search.seed, &mut frontier, parts, probe_time);
+        let mut groups = Vec::new();
+        search.inspect(&mut |inspector, schedules, seed| {
+            groups = frontier.divide(inspector, schedules, seed, parts, effort.take());
+        });
         groups.resize(groups.len().max(1), Vec::new());
-        let mut tally = std::mem::take(&mut frontier.tally);
         frontier.pass.nodes_before = 0;
-        let job = |mut branches: Vec<Branch>| {
+        let job = |mut branches: Vec<_>| {
             branches.reverse();
-            self.with_frontier(Frontier {
-                branches,
-                tally: std::mem::take(&mut tally),
-                ..frontier.clone()
-            })
+            let (tally, kept) =
+                (std::mem::take(&mut frontier.tally), std::mem::take(&mut frontier.kept));
+            self.with_frontier(Frontier { branches, tally, kept, ..frontier.clone() })
         };
         groups.into_iter().map(job).collect()
-    }
-
-    /// Lets it pass over whatever cannot beat the solution in `result`, if that is of the same case.
-    fn learn_from<P: Plugin>(
-        &self,
-        result: &JobResult,
-        policy: &Policy<P>,
-        frontier: &mut Frontier,
-    ) {
-        let improves = !frontier.pass.counting && !frontier.wants_leftmost(policy);
-        if let Some(best) = result
-            .best
-            .as_ref()
-            .filter(|_| improves && result.case == self.case && result.search == self.search)
-        {
-            frontier.offer(best.clone().into(), false);
-        }
     }
 
     /// Runs it. `configure` sets limits, threads and the memo's size; what a limit leaves unexplored
@@ -283,42 +232,56 @@ impl Job {
         earlier: &[JobResult],
         configure: impl FnOnce(Search<'_, P>) -> Search<'_, P>,
     ) -> Result<JobResult, PersistError> {
-        let started = Instant::now();
         let (problem, policy) = self.setting(rules)?;
-        let mut frontier = Frontier::from(self.frontier.clone());
-        earlier.iter().for_each(|result| self.learn_from(result, &policy, &mut frontier));
-        let given = frontier.best.as_ref().map(|best| best.value);
-        let search = configure(Search::new(&problem)).with_policy(&policy).seed(self.search.seed);
-        let mut search = search
-            .resume(frontier)
-            .map_err(|error| PersistError::OtherSearch(error.to_string()))?;
-        search.single_pass = true;
-        search.run(self.search.task);
+        self.run(&mut configure(Search::new(&problem)).with_policy(&policy), earlier, None)
+    }
 
-        let rest = self.with_frontier(search.frontier().expect("the search has a task"));
-        drop(search);
-        let mut jobs = rest.divided(&problem, &policy, HAND_BACK.0, Some(HAND_BACK.1));
-        let (tally, best) = (
-            std::mem::replace(
-                &mut jobs[0].frontier.tally,
-                crate::frontier::Tally::default().into(),
-            ),
-            jobs[0].frontier.best.clone(),
-        );
-        let jobs = jobs
-            .into_iter()
-            .filter(|job| !job.frontier.branches.is_empty())
-            .map(Self::sealed)
-            .collect();
+    /// The same, on a search of its case with its policy.
+    pub(crate) fn run(
+        &self,
+        search: &mut dyn AnySearch,
+        earlier: &[JobResult],
+        ticker: Option<&mut dyn Ticker>,
+    ) -> Result<JobResult, PersistError> {
+        let started = Instant::now();
+        let (mut frontier, schedules) = (Frontier::from(self.frontier.clone()), search.schedules());
+        if !frontier.pass.counting && !frontier.wants_leftmost(schedules) {
+            let own = earlier
+                .iter()
+                .filter(|result| result.case == self.case && result.search == self.search);
+            for best in own.filter_map(|result| result.best.clone()) {
+                frontier.offer(best.into(), schedules);
+            }
+        }
+        let given = frontier.best.as_ref().map(|best| best.value);
+        let options = &mut search.state_mut().options;
+        (options.seed, options.single_pass) = (Some(self.search.seed), true);
+        let is_finished = frontier.finished;
+        search.go_on_from(frontier).map_err(other_search)?;
+        match if is_finished { None } else { search.drive(self.search.task, ticker) } {
+            None | Some(Stop::NodeLimit | Stop::TimeLimit | Stop::Cancelled) => {}
+            Some(stop) => return Err(PersistError::Stopped(stop)),
+        }
+
+        let rest = search.whole_frontier().expect("the search has a task");
+        search.start_over();
+        let effort = Effort { probe_time: HAND_BACK.1, time: 2 * HAND_BACK.1, on_step: &mut || {} };
+        let mut jobs = self.divided(rest, search, HAND_BACK.0, Some(effort));
+        let first = &mut jobs[0].frontier;
         Ok(JobResult {
             search: self.search.clone(),
             case: self.case,
             job: self.name(),
-            tally,
-            best,
+            tally: std::mem::replace(&mut first.tally, Tally::default().into()),
+            best: first.best.clone(),
+            kept: std::mem::take(&mut first.kept),
             given,
             microseconds: started.elapsed().as_micros() as u64,
-            jobs,
+            jobs: jobs
+                .into_iter()
+                .filter(|job| !job.frontier.branches.is_empty())
+                .map(Self::sealed)
+                .collect(),
         })
     }
 }

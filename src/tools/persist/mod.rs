@@ -5,15 +5,17 @@
 
 pub(crate) mod checkpoint;
 pub(crate) mod draft;
-mod job;
+pub(crate) mod job;
 pub(crate) mod json;
 mod merge;
 mod packed;
 mod pages;
 pub(crate) mod record;
+pub(crate) mod splitter;
 mod stored;
 
 pub use checkpoint::Checkpoint;
-pub use job::{Job, JobResult, split};
+pub use job::{Job, JobResult};
 pub use merge::{Results, Settlement};
 pub use record::{PersistError, SearchId};
+pub use splitter::split;

@@ -3,8 +3,11 @@
 //! It is a list of numbers, each in Elias's gamma code, six bits to a character. Most steps of a path
 //! take a first move, which costs one bit.
 
-use super::stored::{Best, Branch, Frontier, Pass, Tally, Task};
-use crate::Count;
+use crate::engine::pass::{Branch, Found};
+use crate::engine::tally::Tally;
+use crate::model::count::Count;
+use crate::run::frontier::{Frontier, Pass, Scope, SurveyState};
+use crate::run::task::Task;
 
 /// The characters are the 64 from this one on, with `p` for the backslash, which JSON would escape.
 const ZERO: u8 = b'0';
@@ -13,29 +16,47 @@ const BACKSLASH: u8 = b'p';
 const COMMON_VALUES: [i64; 4] = [i64::MIN, 0, i64::MIN + 1, i64::MAX];
 
 pub(super) fn pack(frontier: &Frontier) -> String {
-    let Frontier { task: _, pass, branches, tally, best, finished } = frontier;
+    let Frontier {
+        pass,
+        branches,
+        tally,
+        best,
+        finished,
+        scope,
+        kept,
+        total,
+        survey,
+        task: _,
+        origin: _,
+    } = frontier;
     let mut out = Writer { text: String::with_capacity(24), bits: 0, len: 0 };
-    for flag in [*finished, pass.counting, tally.cut_short, best.is_some()] {
+    for flag in [*finished, pass.counting, tally.cut_short, scope.shortest, survey.is_running] {
         out.bits(flag.into(), 1);
     }
-    if let Some(best) = best {
-        out.signed(best.value);
-        out.number(best.pass);
-        out.list(&best.path, |out, &index| out.number(index.into()));
-    }
+    out.list(best.iter(), Writer::found);
     let anchor = best.as_ref().map_or(0, |best| best.value);
-    for value in [pass.target, tally.ceiling] {
+    for value in [pass.target, tally.upper_bound] {
         let common = COMMON_VALUES.iter().position(|&common| common == value);
         out.number(common.map_or(0, |index| index as u64 + 1));
         if common.is_none() {
             out.signed(value.wrapping_sub(anchor));
         }
     }
-    [pass.number, pass.nodes_before, tally.nodes].into_iter().for_each(|number| out.number(number));
-    out.list(&tally.count.words(), |out, &word| out.number(word));
-    out.list(branches, |out, branch| {
-        out.number(branch.floor.into());
-        out.list(&branch.path, |out, &index| out.number(index.into()));
+    for number in [pass.number, pass.nodes_before, tally.nodes, survey.nodes] {
+        out.number(number);
+    }
+    out.count(&tally.count);
+    out.list(branches.iter(), |out, branch| {
+        out.number(branch.min_depth.into());
+        out.path(&branch.path, &branch.targets);
+    });
+    out.list(scope.within.into_iter(), Writer::signed);
+    out.list(scope.horizon.into_iter(), Writer::number);
+    out.list(kept.iter(), Writer::found);
+    out.list(total.iter(), Writer::count);
+    out.list(tally.classes().collect::<Vec<_>>().into_iter(), |out, (value, count)| {
+        out.signed(value);
+        out.count(count);
     });
     out.bits(0, 5);
     out.text
@@ -43,24 +64,42 @@ pub(super) fn pack(frontier: &Frontier) -> String {
 
 pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
     let mut from = Reader { text: text.bytes(), bits: 0, len: 0 };
-    let [finished, counting, cut_short, has_best] = [(); 4].map(|()| from.bits(1) == Some(1));
-    let mut best = None;
-    if has_best {
-        let (value, pass) = (from.signed()?, from.number()?);
-        best = Some(Best { value, pass, path: from.list(Reader::index)? });
-    }
+    let [finished, counting, cut_short, shortest, is_running] =
+        [(); 5].map(|()| from.bits(1) == Some(1));
+    let best = from.option(Reader::found)?;
     let anchor = best.as_ref().map_or(0, |best| best.value);
     let mut value = || match from.number()? {
         0 => Some(from.signed()?.wrapping_add(anchor)),
         index => COMMON_VALUES.get(index as usize - 1).copied(),
     };
-    let (target, ceiling) = (value()?, value()?);
+    let (target, upper_bound) = (value()?, value()?);
     let pass = Pass { counting, target, number: from.number()?, nodes_before: from.number()? };
-    let (nodes, count) = (from.number()?, Count::from_words(&from.list(Reader::number)?));
-    let branches =
-        from.list(|from| Some(Branch { floor: from.index()?, path: from.list(Reader::index)? }))?;
-    let tally = Tally { nodes, count, ceiling, cut_short };
-    Some(Frontier { task, pass, branches, tally, best, finished })
+    let (nodes, survey) = (from.number()?, SurveyState { nodes: from.number()?, is_running });
+    let mut tally = Tally { nodes, count: from.count()?, upper_bound, cut_short, by_value: None };
+    let branches = from.list(|from| {
+        let (min_depth, (path, targets)) = (from.index()?, from.path()?);
+        Some(Branch { path, min_depth, targets })
+    })?;
+    let (within, horizon) = (from.option(Reader::signed)?, from.option(Reader::number)?);
+    let (kept, total) =
+        (from.list(Reader::found)?.into_iter().collect(), from.option(Reader::count)?);
+    for (value, count) in from.list(|from| from.signed().zip(from.count()))? {
+        tally.add_class(value, &count);
+    }
+    let scope = Scope { within, horizon, shortest };
+    Some(Frontier {
+        task,
+        pass,
+        branches,
+        tally,
+        best,
+        finished,
+        scope,
+        kept,
+        total,
+        survey,
+        origin: None,
+    })
 }
 
 struct Writer {
@@ -90,11 +129,31 @@ impl Writer {
         self.number((number << 1 ^ number >> 63) as u64);
     }
 
-    fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
+    fn list<T>(&mut self, items: impl ExactSizeIterator<Item = T>, write: impl Fn(&mut Self, T)) {
         self.number(items.len() as u64);
-        items.iter().for_each(|item| write(self, item));
+        items.for_each(|item| write(self, item));
+    }
+
+    fn count(&mut self, count: &Count) {
+        self.list(count.words().into_iter(), Self::number);
+    }
+
+    fn path(&mut self, path: &[u32], targets: &[(u32, i64)]) {
+        self.list(path.iter(), |out, &index| out.number(index.into()));
+        self.list(targets.iter(), |out, &(depth, target)| {
+            out.number(depth.into());
+            out.signed(target);
+        });
+    }
+
+    fn found(&mut self, found: &Found) {
+        self.signed(found.value);
+        self.number(found.pass);
+        self.path(&found.path, &found.targets);
     }
 }
+
+type Targets = Vec<(u32, i64)>;
 
 struct Reader<'a> {
     text: std::str::Bytes<'a>,
@@ -131,5 +190,28 @@ impl Reader<'_> {
         let len = self.number()?;
         let mut items = Vec::with_capacity(len.min(1024) as usize);
         (0..len).try_for_each(|_| read(self).map(|item| items.push(item))).map(|()| items)
+    }
+
+    fn option<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Option<T>> {
+        if self.number()? == 0 { Some(None) } else { read(self).map(Some) }
+    }
+
+    fn count(&mut self) -> Option<Count> {
+        match self.number()? {
+            0 => Some(0.into()),
+            1 => self.number().map(Count::from),
+            len => Some(Count::from_words(
+                &(0..len).map(|_| self.number()).collect::<Option<Vec<_>>>()?,
+            )),
+        }
+    }
+
+    fn path(&mut self) -> Option<(Vec<u32>, Targets)> {
+        self.list(Self::index).zip(self.list(|from| from.index().zip(from.signed())))
+    }
+
+    fn found(&mut self) -> Option<Found> {
+        let (value, pass, (path, targets)) = (self.signed()?, self.number()?, self.path()?);
+        Some(Found { value, path, pass, targets })
     }
 }

@@ -7,13 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::json::{json_line, wide};
-use crate::{Plugin, Policy, Task};
+use super::json::{json_line, wide, wide_or_null};
+use crate::model::policy::Policy;
+use crate::run::limits::Stop;
+use crate::run::task::Task;
+use crate::tools::plugin::Plugin;
 
 const FORMAT_VERSION: u32 = 2;
 
 /// A checkpoint, job or result that cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum PersistError {
     /// It cannot be read back as it was written.
     #[error("damaged, or not a Tremaux {kind}: {cause}")]
@@ -37,6 +41,9 @@ pub enum PersistError {
          or give `work` the option `--cases JOBS`; replace a driver from 0.1 by that of `script dask`"
     )]
     NoCase,
+    /// A job met a limit that its rest would meet again.
+    #[error("{0}")]
+    Stopped(Stop),
     /// Two results of one job contradict each other.
     #[error("two results of one job disagree: {0}")]
     Disagreement(String),
@@ -62,6 +69,9 @@ pub struct SearchId {
     pub seed: u64,
     /// A fingerprint of the input.
     pub input: String,
+    /// The limit of [`Search::within`](crate::Search::within).
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "wide_or_null")]
+    pub within: Option<i64>,
 }
 
 impl SearchId {
@@ -74,6 +84,7 @@ impl SearchId {
             policy: policy.to_string(),
             seed,
             input: fingerprint(input),
+            within: None,
         }
     }
 
@@ -84,6 +95,7 @@ impl SearchId {
                 ("problem", id.problem.clone()),
                 ("version of the problem", id.problem_version.to_string()),
                 ("task", id.task.to_string()),
+                ("limit on the score", id.within.map_or("none".into(), |score| score.to_string())),
                 ("input's fingerprint", id.input.clone()),
                 ("policy", id.policy.clone()),
                 ("seed", id.seed.to_string()),

@@ -1,11 +1,21 @@
-//! A frontier as files hold it. Version 2 only adds fields, which are left out while they are empty,
+//! A job's frontier as files hold it. Version 2 only adds fields, which are left out while they are empty,
 //! so these types also give back the very JSON that version 1 took its checksums and names from.
 
 use serde::{Deserialize, Serialize};
 
 use super::json::{wide, wide_or_null};
-use crate::Count;
-use crate::frontier as live;
+use crate::model::count::Count;
+
+mod live {
+    pub(super) use crate::engine::pass::{Branch, Found};
+    pub(super) use crate::engine::tally::Tally;
+    pub(super) use crate::run::frontier::{Frontier, Pass, Scope, SurveyState};
+    pub(super) use crate::run::task::Task;
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -17,6 +27,15 @@ pub(super) enum Task {
         limit: Option<u64>,
     },
     Enumerate,
+    Top {
+        #[serde(deserialize_with = "wide")]
+        size: u64,
+    },
+    CountByScore,
+    Sample {
+        #[serde(deserialize_with = "wide")]
+        size: u64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +47,28 @@ pub(super) struct Frontier {
     pub tally: Tally,
     pub best: Option<Best>,
     pub finished: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scope: Scope,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: Vec<Best>,
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Scope {
+    #[serde(deserialize_with = "wide_or_null")]
+    within: Option<i64>,
+    #[serde(deserialize_with = "wide_or_null")]
+    horizon: Option<u64>,
+    shortest: bool,
+}
+
+/// A depth, and the target that holds from there down.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Target(u32, #[serde(deserialize_with = "wide")] i64);
+
+/// A value, and the number of solutions that have it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Class(#[serde(deserialize_with = "wide")] i64, Count);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Pass {
@@ -45,6 +85,8 @@ pub(super) struct Pass {
 pub(super) struct Branch {
     pub path: Vec<u32>,
     pub floor: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    targets: Vec<Target>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +97,8 @@ pub(super) struct Tally {
     #[serde(deserialize_with = "wide")]
     pub ceiling: i64,
     pub cut_short: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    classes: Vec<Class>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +108,8 @@ pub(super) struct Best {
     pub path: Vec<u32>,
     #[serde(deserialize_with = "wide")]
     pub pass: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    targets: Vec<Target>,
 }
 
 impl From<live::Task> for Task {
@@ -73,6 +119,9 @@ impl From<live::Task> for Task {
             live::Task::Solve => Self::Solve,
             live::Task::Count { limit } => Self::Count { limit },
             live::Task::Enumerate => Self::Enumerate,
+            live::Task::Top { size } => Self::Top { size },
+            live::Task::CountByScore => Self::CountByScore,
+            live::Task::Sample { size } => Self::Sample { size },
         }
     }
 }
@@ -84,6 +133,9 @@ impl From<Task> for live::Task {
             Task::Solve => Self::Solve,
             Task::Count { limit } => Self::Count { limit },
             Task::Enumerate => Self::Enumerate,
+            Task::Top { size } => Self::Top { size },
+            Task::CountByScore => Self::CountByScore,
+            Task::Sample { size } => Self::Sample { size },
         }
     }
 }
@@ -101,58 +153,96 @@ pub(super) mod task {
     }
 }
 
+fn convert<T, U: From<T>, C: FromIterator<U>>(items: impl IntoIterator<Item = T>) -> C {
+    items.into_iter().map(U::from).collect()
+}
+
 impl From<live::Frontier> for Frontier {
     fn from(frontier: live::Frontier) -> Self {
-        let live::Frontier { task, pass, branches, tally, best, finished } = frontier;
-        let live::Pass { counting, number, target, nodes_before } = pass;
-        let branch = |live::Branch { path, floor }| Branch { path, floor };
+        let live::Pass { counting, number, target, nodes_before } = frontier.pass;
+        let live::Scope { within, horizon, shortest } = frontier.scope;
         Self {
-            task: task.into(),
+            task: frontier.task.into(),
             pass: Pass { counting, number, target, nodes_before },
-            branches: branches.into_iter().map(branch).collect(),
-            tally: tally.into(),
-            best: best.map(Best::from),
-            finished,
+            branches: convert(frontier.branches),
+            tally: frontier.tally.into(),
+            best: frontier.best.map(Best::from),
+            finished: frontier.finished,
+            scope: Scope { within, horizon, shortest },
+            kept: convert(frontier.kept),
         }
     }
 }
 
 impl From<Frontier> for live::Frontier {
     fn from(frontier: Frontier) -> Self {
-        let Frontier { task, pass, branches, tally, best, finished } = frontier;
-        let Pass { counting, number, target, nodes_before } = pass;
-        let branch = |Branch { path, floor }| live::Branch { path, floor };
+        let Pass { counting, number, target, nodes_before } = frontier.pass;
+        let Scope { within, horizon, shortest } = frontier.scope;
         Self {
-            task: task.into(),
+            task: frontier.task.into(),
             pass: live::Pass { counting, number, target, nodes_before },
-            branches: branches.into_iter().map(branch).collect(),
-            tally: tally.into(),
-            best: best.map(Best::into),
-            finished,
+            branches: convert(frontier.branches),
+            tally: frontier.tally.into(),
+            best: frontier.best.map(Best::into),
+            finished: frontier.finished,
+            scope: live::Scope { within, horizon, shortest },
+            kept: convert(frontier.kept),
+            // Jobs neither pick samples nor survey.
+            total: None,
+            survey: live::SurveyState::default(),
+            origin: None,
         }
     }
 }
 
+impl From<live::Branch> for Branch {
+    fn from(live::Branch { path, min_depth, targets }: live::Branch) -> Self {
+        Self { path, floor: min_depth, targets: convert(targets) }
+    }
+}
+
+impl From<Branch> for live::Branch {
+    fn from(Branch { path, floor, targets }: Branch) -> Self {
+        Self { path, min_depth: floor, targets: convert(targets) }
+    }
+}
+
 impl From<live::Tally> for Tally {
-    fn from(live::Tally { nodes, count, ceiling, cut_short }: live::Tally) -> Self {
-        Self { nodes, count, ceiling, cut_short }
+    fn from(tally: live::Tally) -> Self {
+        let classes = tally.classes().map(|(value, count)| Class(value, count.clone())).collect();
+        let live::Tally { nodes, count, upper_bound, cut_short, by_value: _ } = tally;
+        Self { nodes, count, ceiling: upper_bound, cut_short, classes }
     }
 }
 
 impl From<Tally> for live::Tally {
-    fn from(Tally { nodes, count, ceiling, cut_short }: Tally) -> Self {
-        Self { nodes, count, ceiling, cut_short }
+    fn from(Tally { nodes, count, ceiling, cut_short, classes }: Tally) -> Self {
+        let mut tally = Self { nodes, count, upper_bound: ceiling, cut_short, by_value: None };
+        classes.iter().for_each(|Class(value, count)| tally.add_class(*value, count));
+        tally
     }
 }
 
-impl From<live::Best> for Best {
-    fn from(live::Best { value, path, pass }: live::Best) -> Self {
-        Self { value, path, pass }
+impl From<live::Found> for Best {
+    fn from(live::Found { value, path, pass, targets }: live::Found) -> Self {
+        Self { value, path, pass, targets: convert(targets) }
     }
 }
 
-impl From<Best> for live::Best {
-    fn from(Best { value, path, pass }: Best) -> Self {
-        Self { value, path, pass }
+impl From<Best> for live::Found {
+    fn from(Best { value, path, pass, targets }: Best) -> Self {
+        Self { value, path, pass, targets: convert(targets) }
+    }
+}
+
+impl From<(u32, i64)> for Target {
+    fn from((depth, target): (u32, i64)) -> Self {
+        Self(depth, target)
+    }
+}
+
+impl From<Target> for (u32, i64) {
+    fn from(Target(depth, target): Target) -> Self {
+        (depth, target)
     }
 }

@@ -1,7 +1,6 @@
 //! Reading cases from a file, a line at a time.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::{Range, RangeInclusive};
@@ -9,7 +8,7 @@ use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Plugin, Setting, find_setting};
+use super::{Plugin, Setting, Settings, find_setting};
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
 /// Quoted input is cut to this many characters.
@@ -59,7 +58,7 @@ pub struct Input<'a> {
     holds_records: bool,
     keeps_tabs: bool,
     declared: &'static [Setting],
-    settings: BTreeMap<&'static str, String>,
+    settings: Settings,
     /// Whether some of the case has been taken, so that no setting can follow.
     is_in_case: bool,
     is_blank: bool,
@@ -117,7 +116,7 @@ impl<'a> Input<'a> {
             holds_records: false,
             keeps_tabs: false,
             declared: &[],
-            settings: BTreeMap::new(),
+            settings: Settings::new(),
             is_in_case: false,
             is_blank: true,
             drained: false,
@@ -129,8 +128,12 @@ impl<'a> Input<'a> {
     pub fn set<P: Plugin>(&mut self, name: &str, value: &str) -> Result<(), InputError> {
         let setting = find_setting(P::SETTINGS, name).map_err(|cause| self.error(cause))?;
         let value = setting.canonical(value).map_err(|cause| self.error(cause))?;
-        self.settings.insert(setting.name, value);
+        self.settings.insert(setting.name.into(), value);
         Ok(())
+    }
+
+    pub(crate) fn with_settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
     }
 
     /// The value that a [`Setting`] has for the case being read.
@@ -169,7 +172,7 @@ impl<'a> Input<'a> {
         let Some((setting, name_bytes)) = opened else { return Ok(false) };
         self.advance(name_bytes);
         let value = (setting.read)(self)?;
-        self.settings.insert(setting.name, value);
+        self.settings.insert(setting.name.into(), value);
         (self.case_start, self.is_in_case) = (self.unread.start, false);
         Ok(true)
     }
@@ -332,11 +335,11 @@ impl<'a> Input<'a> {
         Ok(self.fill()?.then(|| self.advance(self.unread.len())))
     }
 
-    /// The next line with its number, from a file that has no cases.
+    /// The next line of a file that has no cases.
     #[cfg(feature = "cli")]
-    pub(crate) fn lone_line(&mut self) -> Result<Option<(u64, &str)>, InputError> {
+    pub(crate) fn lone_line(&mut self) -> Result<Option<&str>, InputError> {
         (self.case_start, self.holds_records) = (self.unread.start, true);
-        Ok(self.fill()?.then(|| (self.line, self.advance(self.unread.len()))))
+        self.line()
     }
 
     /// Whether the current line has been taken to its end.
