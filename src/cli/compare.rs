@@ -26,9 +26,10 @@ pub(super) fn run<P: Plugin>(
         .map(|path| Destination::create(path, &["html", "csv", "md", "json"], file))
         .transpose()?;
     let cases = CaseReader::open(&args.job.cases)?.all()?;
-    if args.tune && cases.len() == 1 && destination.is_some() {
+    let format = destination.as_ref().map(|destination| destination.format);
+    if args.tune && cases.len() == 1 && format.is_some_and(|format| format != "html") {
         return Err(Failure::new(
-            "with --tune, -o reports on the cases kept for confirming, so it needs two cases or more",
+            "with --tune, this format reports on the cases kept for confirming, so it needs two cases or more",
         ));
     }
     catch_signals();
@@ -47,24 +48,26 @@ pub(super) fn run<P: Plugin>(
         ..Compare::new(&cases)
     };
 
-    let mut text = String::new();
-    let (comparison, disagreements) = if args.tune {
+    let (mut text, trace_command) = (String::new(), super::trace::command(&args.job, shared));
+    let (report, disagreements) = if args.tune {
         let tuning = compare.tune()?;
         if shared.json {
             push_json(&mut text, &tuning)
         } else {
             text = format!("{tuning}\n")
         }
-        (tuning.confirmation, tuning.disagreements)
+        let report = format.and_then(|format| match format {
+            "html" => Some(tuning.html_with(&trace_command)),
+            _ => Some(report(tuning.confirmation.as_ref()?, format, &trace_command)),
+        });
+        (report, tuning.disagreements)
     } else {
         let comparison = compare.run(&policies)?;
         text = if shared.json { comparison.json_lines() } else { format!("{comparison}\n") };
-        let disagreements = comparison.disagreements.clone();
-        (Some(comparison), disagreements)
+        (format.map(|format| report(&comparison, format, &trace_command)), comparison.disagreements)
     };
     drop(meter);
-    if let (Some(destination), Some(comparison)) = (destination, comparison) {
-        let report = report(&comparison, destination.format);
+    if let (Some(destination), Some(report)) = (destination, report) {
         destination.finish(&report)?;
     }
     disagreements
@@ -79,9 +82,9 @@ pub(super) fn run<P: Plugin>(
     })
 }
 
-fn report(comparison: &Comparison, format: &str) -> String {
+fn report(comparison: &Comparison, format: &str, trace_command: &[String]) -> String {
     match format {
-        "html" => comparison.html(),
+        "html" => comparison.html_with(trace_command),
         "csv" => comparison.csv(),
         "md" => comparison.markdown(),
         _ => format!("{:#}\n", serde_json::json!(comparison)),
