@@ -411,6 +411,12 @@ impl<'a> Workers<'a> {
         }
         let frontier = &mut *shared.frontier;
         frontier.record(worker.explorer, (pause, tally), self.schedules);
+        if nodes == to_next_check && pause == Pause::Found && worker.explorer.is_busy() {
+            // The depth that counts is that of the next node to enter, not of the solution.
+            let slice = Slice { budget: 0, target: frontier.pass.target, ..slice };
+            let backed_up = worker.explorer.step(&config, &slice);
+            frontier.record(worker.explorer, backed_up, self.schedules);
+        }
         let backed_out_of = frontier.pass_nodes().saturating_sub(worker.explorer.depth() as u64);
         if nodes == to_next_check && worker.explorer.is_busy() && Some(backed_out_of) >= quota {
             worker.explorer.abandon();
