@@ -1,40 +1,44 @@
-//! The 8-puzzle and the 15-puzzle: a tree without end, searched by IDA*, with heuristics as rules.
+//! Sliding tiles, up to the 15-puzzle: a tree without end, searched by IDA*, with heuristics as rules.
 //!
 //! ```
 //! use tremaux::Search;
 //! use tremaux_problems::tiles::Tiles;
 //!
-//! let puzzle = Tiles::new(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?;
+//! let puzzle = Tiles::with_goal(3, &[8, 6, 7, 2, 5, 4, 3, 0, 1], &[1, 2, 3, 4, 5, 6, 7, 8, 0])?;
 //! assert_eq!(Search::new(&puzzle).best().unwrap().map(|found| found.score), Some(31));
 //! # Ok::<(), tremaux_problems::tiles::BoardError>(())
 //! ```
 
 mod board;
 mod format;
+mod layout;
 mod patterns;
+mod plugin;
 mod rules;
 mod steps;
+mod walking;
 
 use std::fmt;
 
 pub use board::Board;
-use board::{FRAME, distance, exits, tile_at};
+use board::tile_at;
+use layout::{Layout, Shape};
 pub use steps::{Step, Steps};
 use tremaux::{Buffer, Key, Objective, Rules, SearchProblem};
 
-/// Sliding tiles into the order `0 1 2 …`, where 0 is the blank, in the fewest moves.
+/// Sliding tiles into a given order in the fewest moves. The blank is numbered 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tiles {
-    width: usize,
+    layout: &'static Layout,
     start: Board,
-    /// For each cell, the ways that stay on the board.
-    exits: [u8; 16],
+    /// The number on each tile.
+    numbers: [u8; 16],
 }
 
 /// Why some numbers are not a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardError {
-    /// There are this many, not 9 or 16.
+    /// There are this many, which do not fill a board of the shape asked for.
     Size(usize),
     /// This one is not among them.
     Missing(u8),
@@ -43,8 +47,12 @@ pub enum BoardError {
 impl fmt::Display for BoardError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Size(count) => write!(f, "a board has 9 or 16 numbers, not {count}"),
-            Self::Missing(0) => write!(f, "the board has no blank, which is written 0"),
+            Self::Size(count) => write!(
+                f,
+                "{count} numbers do not fill the board, which has its goal's shape, at least two \
+                 rows and columns and at most 16 cells"
+            ),
+            Self::Missing(0) => write!(f, "the board has no blank, which is written 0, `x` or `_`"),
             Self::Missing(tile) => write!(f, "the board has no tile {tile}"),
         }
     }
@@ -52,57 +60,69 @@ impl fmt::Display for BoardError {
 
 impl std::error::Error for BoardError {}
 
+/// The least number that a board of this size lacks.
+fn missing(numbers: &[u8]) -> Option<u8> {
+    (0..numbers.len() as u8).find(|tile| !numbers.contains(tile))
+}
+
 impl Tiles {
-    /// The puzzle that starts from these 9 or 16 numbers, in reading order.
+    /// The puzzle that leads from these 9 or 16 numbers, in reading order, to `0 1 2 …`.
     pub fn new(numbers: &[u8]) -> Result<Self, BoardError> {
-        let width = match numbers.len() {
-            9 => 3,
-            16 => 4,
-            count => return Err(BoardError::Size(count)),
-        };
-        if let Some(tile) = (0..numbers.len() as u8).find(|tile| !numbers.contains(tile)) {
+        match numbers.len() {
+            count @ (9 | 16) => {
+                Self::with_goal(count.isqrt(), numbers, &Vec::from_iter(0..count as u8))
+            }
+            count => Err(BoardError::Size(count)),
+        }
+    }
+
+    /// The puzzle that leads from `start` to `goal`, both in reading order and `width` to a row.
+    pub fn with_goal(width: usize, start: &[u8], goal: &[u8]) -> Result<Self, BoardError> {
+        let shape = Shape::new(width, start.len()).filter(|_| goal.len() == start.len());
+        let shape = shape.ok_or(BoardError::Size(start.len()))?;
+        if let Some(tile) = missing(start).or(missing(goal)) {
             return Err(BoardError::Missing(tile));
         }
-        let in_frame = |place: usize| place / width * FRAME + place % width;
-        let exits = exits(width);
-        let mut start = Board { tiles: 0, moves: 0, distance: 0, blank: 0, exits: 0 };
+        let (mut homes, mut numbers) = ([0; 16], [0; 16]);
+        goal.iter().enumerate().for_each(|(cell, &number)| homes[usize::from(number)] = cell);
+        let home = |number: u8| homes[usize::from(number)];
+        let mut board = Board { tiles: 0, moves: 0, distance: 0, blank: 0, exits: 0 };
         let mut inversions = 0;
-        for (place, &number) in numbers.iter().enumerate() {
-            let (cell, tile) = (in_frame(place), in_frame(number.into()));
-            start.tiles |= (tile as u64) << (4 * cell);
-            inversions += numbers[..place].iter().filter(|&&earlier| earlier > number).count();
+        for (cell, &number) in start.iter().enumerate() {
+            let tile = home(number) ^ home(0);
+            numbers[tile] = number;
+            board.tiles |= (tile as u64) << (4 * cell);
+            inversions += start[..cell].iter().filter(|&&other| home(other) > home(number)).count();
             if number == 0 {
-                start.blank = cell as u8;
+                board.blank = cell as u8;
             } else {
-                start.distance += distance(cell, tile) as u8;
+                board.distance += shape.distance(cell, home(number)) as u8;
             }
         }
         // A move is one swap and takes the blank one cell, so it keeps the parity of their sum. A
         // board of the wrong parity gets no moves, or every policy would deepen for ever.
-        let blank = usize::from(start.blank);
-        if (inversions + distance(blank, 0)).is_multiple_of(2) {
-            start.exits = exits[blank];
+        let (layout, blank) = (Layout::shared(shape, home(0)), usize::from(board.blank));
+        if (inversions + shape.distance(blank, home(0))).is_multiple_of(2) {
+            board.exits = layout.exits[blank];
         }
-        Ok(Self { width, start, exits })
+        Ok(Self { layout, start: board, numbers })
     }
 
-    /// The cells in a row: 3 or 4.
+    /// The cells in a row.
     pub fn width(&self) -> usize {
-        self.width
+        self.layout.shape.columns
     }
 
     /// Whether the goal can be reached, as it can from half of all boards.
+    #[inline]
     pub fn is_solvable(&self) -> bool {
         self.start.exits != 0
     }
 
     /// The tiles of a board of this puzzle in reading order, with 0 for the blank.
     pub fn numbers(&self, board: &Board) -> impl Iterator<Item = u8> + use<> {
-        let (width, board) = (self.width, *board);
-        let tiles = (0..width * FRAME).filter(move |cell| cell % FRAME < width);
-        tiles
-            .map(move |cell| tile_at(board.tiles, cell))
-            .map(move |tile| (tile / FRAME * width + tile % FRAME) as u8)
+        let (numbers, tiles) = (self.numbers, board.tiles);
+        (0..self.layout.shape.cells()).map(move |cell| numbers[tile_at(tiles, cell)])
     }
 }
 
@@ -123,19 +143,19 @@ impl SearchProblem for Tiles {
     /// Any step but the one that takes back the last, which no shortest solution does.
     #[inline(always)]
     fn moves(&self, board: &Board, _: Buffer<'_, Step>) -> Steps {
-        Steps::new(board.exits, board.homeward())
+        Steps::new(board.exits, self.layout.homeward(board))
     }
 
     #[inline(always)]
     fn apply(&self, board: &mut Board, step: Step) {
-        let cell = step.after(board.blank);
+        let cell = board.blank.wrapping_add(self.layout.offsets[step.way()]) % 16;
         let tile = tile_at(board.tiles, cell.into()) as u64;
         *board = Board {
             tiles: board.tiles ^ tile << (4 * cell) ^ tile << (4 * board.blank),
             moves: board.moves + 1,
             distance: board.distance + 2 * u8::from(step.is_detour()) - 1,
             blank: cell,
-            exits: self.exits[usize::from(cell)] & !step.way_back(),
+            exits: self.layout.exits[usize::from(cell)] & !step.way_back(),
         };
     }
 

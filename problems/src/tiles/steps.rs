@@ -8,12 +8,11 @@ pub struct Step(u8);
 
 /// The ways are numbered so that opposite ones add up to 3.
 const LETTERS: [char; 4] = ['U', 'L', 'R', 'D'];
-const OFFSETS: [i8; 4] = [-4, -1, 1, 4];
 
 impl Step {
     /// `U`, `D`, `L` or `R`.
     pub fn letter(self) -> char {
-        LETTERS[usize::from(self.0 % 4)]
+        LETTERS[self.way()]
     }
 
     /// Whether it raises the Manhattan distance by one. Any other step lowers it by one.
@@ -22,10 +21,10 @@ impl Step {
         self.0 & 4 != 0
     }
 
-    /// The cell that it leads to from `cell`.
+    /// Its number among up, left, right and down.
     #[inline(always)]
-    pub(super) fn after(self, cell: u8) -> u8 {
-        cell.wrapping_add_signed(OFFSETS[usize::from(self.0 % 4)]) % 16
+    pub(super) fn way(self) -> usize {
+        usize::from(self.0 % 4)
     }
 
     /// The way that takes it back, as a bit.
@@ -39,12 +38,6 @@ impl fmt::Debug for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.letter())
     }
-}
-
-/// A set of ways as bits, from whether each of up, left, right and down is in it.
-#[inline(always)]
-pub(super) fn ways([up, left, right, down]: [bool; 4]) -> u8 {
-    u8::from(up) | u8::from(left) << 1 | u8::from(right) << 2 | u8::from(down) << 3
 }
 
 /// The untried steps from a board. Detours come last.
