@@ -14,6 +14,9 @@ use tremaux_problems::{
 struct TreeDigest {
     hash: u32,
     nodes_left: u64,
+    restarts: bool,
+    /// The hash before the latest skips, which do not count if a restart drops the move after them.
+    before_skips: Option<u32>,
 }
 
 impl TreeDigest {
@@ -27,9 +30,19 @@ impl TreeDigest {
 }
 
 impl<P: Plugin> Observer<P> for TreeDigest {
+    fn enter(&mut self, node: Node<'_, P>) {
+        let dropped = self.before_skips.take().filter(|_| self.restarts && node.moves.is_empty());
+        self.hash = dropped.unwrap_or(self.hash);
+    }
+
+    fn back(&mut self, _: Node<'_, P>) {
+        self.before_skips = None;
+    }
+
     fn rule(&mut self, node: Node<'_, P>, call: RuleCall<P::Move>) {
         // A skipped move has a number too, on which those of the later moves depend.
         if let (Some(step), Effect::Cut) = (call.step, call.effect) {
+            self.before_skips.get_or_insert(self.hash);
             self.add(node.moves.len(), "skip", &node.problem.label(step));
         }
     }
@@ -46,7 +59,12 @@ impl<P: Plugin> Observer<P> for TreeDigest {
 }
 
 fn digest<P: Plugin>(problem: &P, task: &str, nodes: u64, policy: &str) -> String {
-    let mut digest = TreeDigest { hash: 0x811c_9dc5, nodes_left: nodes };
+    let mut digest = TreeDigest {
+        hash: 0x811c_9dc5,
+        nodes_left: nodes,
+        restarts: policy.contains("restarts"),
+        before_skips: None,
+    };
     // The memo only leaves out subtrees, and when it does so is free to change.
     let search = Search::new(problem).policy(&format!("{policy},-memo")).unwrap();
     let mut search = search.seed(1).max_nodes(nodes + 1).observe(&mut digest);
