@@ -12,7 +12,9 @@ pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="there is no reference
 )
 def test_answers(tremaux: Run, name: str) -> None:
     cases = DATA / name
-    assert tremaux("solve", cases.parent.name, cases) == cases.with_suffix(".out").read_text()
+    problem = cases.parent.name
+    settings = ["--set=goal=blank-first"] if problem == "tiles" else []
+    assert tremaux("solve", problem, cases, *settings) == cases.with_suffix(".out").read_text()
 
 
 @pytest.mark.parametrize(("task", "problem"), [("solve", "clique"), ("count", "cover")])
