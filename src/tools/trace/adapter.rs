@@ -64,8 +64,8 @@ impl<P: SearchProblem> Observer<P> for Recording<P> {
         }
     }
 
-    fn leave(&mut self, depth: usize) {
-        self.recorder.left(depth);
+    fn leave(&mut self, _: usize) {
+        self.recorder.close();
     }
 }
 
@@ -98,8 +98,8 @@ impl<P: SearchProblem> Replay for Replaying<'_, P> {
         } else if node.level == 1 {
             self.rules = RuleRunner::for_pass(problem, self.book, &self.passes.next(node.lumped));
         }
-        for &rule in &node.deductions {
-            let _ = self.rules.judge_node(&[rule], &mut self.state, node.target);
+        for &rule in &node.notes().deductions {
+            let _ = self.rules.judge_node(&[rule], &mut self.state, node.notes().target);
         }
         self.marks.push(self.state.mark());
         label(&self.view, problem, self.steps[index])

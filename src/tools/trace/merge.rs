@@ -116,8 +116,8 @@ fn reason(
     is_certain: bool,
 ) -> String {
     let bits = |rules: &mut dyn Iterator<Item = u8>| rules.fold(0, |bits, rule| bits | 1 << rule);
-    let skips = bits(&mut node.skips.iter().map(|skips| skips.0));
-    let deduced = |node: &Kept| bits(&mut node.deductions.iter().copied());
+    let skips = bits(&mut node.notes().skips.iter().map(|skips| skips.0));
+    let deduced = |node: &Kept| bits(&mut node.notes().deductions.iter().copied());
     // The rules that acted here, and not for the other search.
     let only_here = |own: u64, others: u64| {
         let others = other_run.rule_names(others);

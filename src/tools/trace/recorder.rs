@@ -2,6 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::LazyLock;
+
+use smallvec::SmallVec;
 
 use crate::model::count::Count;
 use crate::model::observer::Verdict;
@@ -93,16 +96,30 @@ pub(super) struct Kept {
     /// 0 for the whole search, 1 for the root of a pass.
     pub level: usize,
     pub outcome: Outcome,
-    /// The deductions that acted on it, in turn, and the least value that was wanted then.
-    pub deductions: Vec<u8>,
-    pub target: i64,
-    /// How often each rule skipped moves of it.
-    pub skips: Vec<(u8, u32)>,
+    /// Most nodes have none, and the smaller this struct, the faster the recording.
+    notes: Option<Box<Notes>>,
     pub totals: Totals,
     /// How many siblings it stands for.
     pub lumped: u64,
     /// Whether its pass ended before its subtree did.
     pub unfinished: bool,
+}
+
+/// What the rules did to a node, short of cutting it.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// The deductions that acted on it, in turn, and the least value that was wanted then.
+    pub deductions: SmallVec<[u8; 16]>,
+    pub target: i64,
+    /// How often each rule skipped moves of it.
+    pub skips: SmallVec<[(u8, u32); 2]>,
+}
+
+impl Kept {
+    pub fn notes(&self) -> &Notes {
+        static NONE: LazyLock<Notes> = LazyLock::new(Notes::default);
+        self.notes.as_deref().unwrap_or(&NONE)
+    }
 }
 
 #[derive(Default)]
@@ -115,12 +132,12 @@ struct OpenNode {
 }
 
 pub(super) struct Recorder {
-    pub nodes: Vec<Kept>,
+    /// The first `len` are in use. Writing over the others is much faster than dropping and pushing.
+    nodes: Vec<Kept>,
+    len: usize,
     open: Vec<OpenNode>,
-    /// How many of the open nodes the search has yet to leave.
-    unfinished: usize,
     /// Those of the node that is being judged.
-    deductions: Vec<u8>,
+    notes: Option<Box<Notes>>,
     /// What the memo has for that node.
     pub remembered: Count,
     /// A subtree with fewer nodes is folded.
@@ -140,9 +157,9 @@ impl Recorder {
     pub fn new(keep: usize) -> Self {
         let mut recorder = Self {
             nodes: Vec::new(),
+            len: 0,
             open: Vec::new(),
-            unfinished: 0,
-            deductions: Vec::new(),
+            notes: None,
             remembered: Count::default(),
             threshold: 1,
             fold_at: keep,
@@ -152,7 +169,8 @@ impl Recorder {
             last_target: None,
             pinned_solutions: 0,
         };
-        recorder.push(Kept { lumped: 1, ..Kept::default() });
+        recorder.open_slot();
+        recorder.nodes[0].lumped = 1;
         recorder
     }
 
@@ -162,16 +180,17 @@ impl Recorder {
     }
 
     pub fn deduced(&mut self, rule: usize) {
-        self.deductions.push(rule as u8);
+        self.notes.get_or_insert_default().deductions.push(rule as u8);
     }
 
     pub fn skipped(&mut self, depth: usize, rule: usize) {
         let Some(open) = self.open.get(depth + 1) else { return };
         let node = &mut self.nodes[open.index];
         node.totals.fired |= 1 << rule;
-        match node.skips.iter_mut().find(|skips| usize::from(skips.0) == rule) {
+        let all = &mut node.notes.get_or_insert_default().skips;
+        match all.iter_mut().find(|skips| usize::from(skips.0) == rule) {
             Some(skips) => skips.1 = skips.1.saturating_add(1),
-            None => node.skips.push((rule as u8, 1)),
+            None => all.push((rule as u8, 1)),
         }
     }
 
@@ -180,20 +199,15 @@ impl Recorder {
         if depth == 0 {
             self.end_pass();
         }
-        while self.open.len() > depth + 1 {
-            self.close();
-        }
-        // Filling the node in where it lies is much faster than moving it there.
-        let index = self.nodes.len();
-        self.open.push(OpenNode { index, ..OpenNode::default() });
-        self.nodes.extend(std::iter::once_with(Kept::default));
+        let index = self.open_slot();
         let node = &mut self.nodes[index];
-        (node.level, node.outcome, node.lumped) = (depth + 1, outcome, 1);
+        (node.level, node.outcome, node.lumped, node.unfinished) = (depth + 1, outcome, 1, false);
         let totals = &mut node.totals;
-        totals.nodes = 1;
-        if !self.deductions.is_empty() {
-            totals.fired = self.deductions.iter().fold(0, |bits, rule| bits | 1 << rule);
-            (node.deductions, node.target) = (std::mem::take(&mut self.deductions), target);
+        (totals.nodes, totals.fired, totals.largest_failure, totals.pinned) = (1, 0, 0, false);
+        (totals.solutions, node.notes) = (Count::default(), self.notes.take());
+        if let Some(notes) = &mut node.notes {
+            totals.fired = notes.deductions.iter().fold(0, |bits, rule| bits | 1 << rule);
+            notes.target = target;
         }
         match outcome {
             Outcome::Cut(rule) => totals.fired |= 1 << rule,
@@ -210,7 +224,6 @@ impl Recorder {
             }
             _ => {}
         }
-        self.unfinished = self.open.len();
         index
     }
 
@@ -219,28 +232,34 @@ impl Recorder {
         self.nodes[index].totals.pinned = true;
     }
 
-    #[inline]
-    pub fn left(&mut self, depth: usize) {
-        self.unfinished = depth + 1;
+    pub fn finish(&mut self) -> Vec<Kept> {
+        self.end_pass();
+        self.nodes.truncate(self.len);
+        std::mem::take(&mut self.nodes)
     }
 
-    pub fn end_pass(&mut self) {
-        for open in self.open.iter().take(self.unfinished).skip(1) {
+    fn end_pass(&mut self) {
+        while let [_, .., open] = &self.open[..] {
             self.nodes[open.index].unfinished = true;
-        }
-        while self.open.len() > 1 {
             self.close();
         }
     }
 
-    fn push(&mut self, node: Kept) {
-        self.open.push(OpenNode { index: self.nodes.len(), ..OpenNode::default() });
-        self.nodes.push(node);
+    /// Opens a node, and gives its index. Its slot may hold an old one.
+    #[inline(always)]
+    fn open_slot(&mut self) -> usize {
+        let index = self.len;
+        if index == self.nodes.len() {
+            std::hint::cold_path();
+            self.nodes.push(Kept::default());
+        }
+        self.open.push(OpenNode { index, ..OpenNode::default() });
+        self.len += 1;
+        index
     }
 
     /// Adds the innermost open node's totals to its parent's, and folds it if it is small.
-    #[inline(always)]
-    fn close(&mut self) {
+    pub fn close(&mut self) {
         let [.., parent, open] = &mut self.open[..] else { return };
         let (above, below) = self.nodes.split_at_mut(open.index);
         let totals = &mut below[0].totals;
@@ -269,17 +288,17 @@ impl Recorder {
             && !totals.pinned
             && (totals.largest_failure <= self.failure_floor || totals.solutions == 0);
         if is_small {
-            self.nodes.truncate(index + 1);
+            self.len = index + 1;
         }
         parent.children += 1;
         let has_room = |&lump: &usize| is_small && self.nodes[lump].totals.nodes < self.threshold;
-        if let Some(lump) = parent.lump.filter(has_room)
-            && let Some(node) = self.nodes.pop()
-        {
+        if let Some(lump) = parent.lump.filter(has_room) {
+            self.len = index;
+            let node = std::mem::take(&mut self.nodes[index]);
             let lump = &mut self.nodes[lump];
             lump.totals.add(&node.totals);
             (lump.outcome, lump.lumped) = (Outcome::Lump, lump.lumped + node.lumped);
-            (lump.deductions, lump.skips) = Default::default();
+            lump.notes = None;
         } else {
             parent.lump = (is_small && parent.children >= SEPARATE_CHILDREN).then_some(index);
         }
@@ -288,31 +307,33 @@ impl Recorder {
     #[inline]
     pub fn is_full(&self) -> bool {
         // The first entry is not a node.
-        self.nodes.len() - 1 > self.fold_at
+        self.len - 1 > self.fold_at
     }
 
     /// Folds until there is room, and gives the former index of each node that is left.
     pub fn fold(&mut self) -> Vec<usize> {
         let searched: u64 = self.open.iter().map(|open| self.nodes[open.index].totals.nodes).sum();
-        let mut former: Vec<_> = (0..self.nodes.len()).collect();
+        let mut former: Vec<_> = (0..self.len).collect();
         loop {
             // Past the size of the search, a higher threshold folds nothing more.
             let is_last = self.threshold > searched;
             self.threshold *= if is_last { 1 } else { 2 };
             let (nodes, open) = (std::mem::take(&mut self.nodes), std::mem::take(&mut self.open));
+            self.len = 0;
             for (node, index) in nodes.into_iter().zip(std::mem::take(&mut former)) {
                 while self.open.len() > node.level {
                     self.fold_if_small();
                 }
-                former.truncate(self.nodes.len());
+                let slot = self.open_slot();
+                self.nodes[slot] = node;
+                former.truncate(slot);
                 former.push(index);
-                self.push(node);
             }
             for (now, before) in self.open.iter_mut().zip(open) {
                 now.largest_failed_child = before.largest_failed_child;
             }
-            if is_last || self.nodes.len() <= self.keep / 4 * 3 {
-                self.fold_at = self.keep.max(self.nodes.len() / 3 * 4);
+            if is_last || self.len <= self.keep / 4 * 3 {
+                self.fold_at = self.keep.max(self.len / 3 * 4);
                 return former;
             }
         }

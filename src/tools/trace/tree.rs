@@ -1,9 +1,10 @@
 //! A recorded tree with its labels and drawings, and no trace of the problem's types.
 
+use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 
-use super::recorder::{Kept, Outcome, Recorder};
+use super::recorder::{Kept, Notes, Outcome, Recorder};
 use crate::engine::pass::PassConfig;
 use crate::engine::stats::Stats;
 use crate::model::policy::schedule::Schedules;
@@ -17,6 +18,8 @@ const MOST_KEPT_BYTES: usize = 24 << 20;
 /// The drawings of the nodes on the path are held whole, to tell what their children changed.
 const MOST_HELD_BYTES: usize = 64 << 20;
 const MOST_LATE_DRAWINGS: usize = 20;
+
+type Texts = IndexSet<String, FixedState>;
 
 /// Takes a problem's state through the kept nodes, in their order.
 pub(super) trait Replay {
@@ -63,12 +66,12 @@ pub(super) struct Tree {
     drawings: Vec<Drawing>,
     /// Labels and lines of drawings, each once.
     #[serde(serialize_with = "as_list")]
-    pub texts: IndexSet<String>,
+    texts: Texts,
     pub threshold: u64,
     pub failure_floor: u64,
 }
 
-fn as_list<S: Serializer>(texts: &IndexSet<String>, serializer: S) -> Result<S::Ok, S::Error> {
+fn as_list<S: Serializer>(texts: &Texts, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(texts)
 }
 
@@ -84,10 +87,12 @@ pub(super) struct TreeNode {
 /// A list and not an object, which makes a page less than half the size.
 impl Serialize for TreeNode {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Kept { level, outcome, deductions, skips, totals, lumped, unfinished, .. } = &self.kept;
+        let Kept { level, outcome, totals, lumped, unfinished, .. } = &self.kept;
+        let Notes { deductions, skips, .. } = self.kept.notes();
         let (name, rule) = (outcome.name(), outcome.rule());
         let sums = (totals.nodes, &totals.solutions, lumped, u8::from(*unfinished));
-        (level, self.label, self.drawing, name, rule, sums, deductions, skips).serialize(serializer)
+        (level, self.label, self.drawing, name, rule, sums, &deductions[..], &skips[..])
+            .serialize(serializer)
     }
 }
 
@@ -98,8 +103,7 @@ struct Drawing(Option<usize>, usize, Vec<(usize, usize)>);
 impl Tree {
     /// Replays the kept nodes to label and draw them, so that the search drew none that was folded.
     pub fn draw(mut recorder: Recorder, replay: &mut dyn Replay) -> Self {
-        recorder.end_pass();
-        let Recorder { nodes, threshold, failure_floor, .. } = recorder;
+        let (nodes, Recorder { threshold, failure_floor, .. }) = (recorder.finish(), recorder);
         let (mut tree, end) = (Self { threshold, failure_floor, ..Self::default() }, nodes.len());
         // For each node on the path, its index and its drawing.
         let mut path: Vec<(usize, String)> = Vec::new();
