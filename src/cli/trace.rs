@@ -40,9 +40,6 @@ pub(super) fn run<P: Plugin>(
         policies.push(book.policy(text)?);
     }
     let case = CaseReader::<P>::open(&args.job.cases)?.first()?;
-    let root = case.problem.root();
-    policies.iter().for_each(|policy| policy.meet(&case.problem, &root));
-    drop(root);
     catch_signals();
     let meter = Arc::new(Meter::new(shared.progress_every, None));
     let search = |policy: usize| {

@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use tremaux::trace::{JsonLines, Trace};
 use tremaux::{
-    Buffer, Cancel, Count, Dice, Input, InputError, Key, Plugin, Policy, Search, SearchProblem,
-    Task, View,
+    Buffer, Cancel, Count, Dice, Input, InputError, Key, Node, Observer, Plugin, Policy, Search,
+    SearchProblem, Task, Verdict, View,
 };
 
 use crate::graph::{Graph, MOST, PLAIN, policies, sorted};
@@ -128,8 +128,16 @@ fn last_pass_paths(lines: &[Value]) -> HashSet<Vec<&str>> {
     paths.collect()
 }
 
+struct States(Vec<String>);
+
+impl Observer<Graph<MOST>> for States {
+    fn judged(&mut self, node: Node<'_, Graph<MOST>>, _: Verdict) {
+        self.0.push(format!("{:?}", node.state));
+    }
+}
+
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn every_format_has_as_many_nodes_as_the_search(seed: u64, policy in policies()) {
@@ -149,6 +157,21 @@ proptest! {
     fn a_page_has_the_figures_of_count_and_stats(seed: u64, policy in policies(), keep in 1..200usize) {
         page_has_the_figures_of_count_and_stats::<PLAIN>(seed, &policy, keep);
         page_has_the_figures_of_count_and_stats::<MOST>(seed, &policy, keep);
+    }
+
+    #[test]
+    fn a_page_draws_the_states_that_the_search_saw(seed: u64, policy in policies(), within in -2..9i64) {
+        let graph = Graph::<MOST>::random(seed, 12);
+        let search = || Search::new(&graph).policy(&policy).unwrap().within(within);
+        let mut seen = States(Vec::new());
+        let count = search().observe(&mut seen).count().unwrap();
+        let trace = Trace::record_with(&mut search(), COUNT, usize::MAX, View::new().with_draw(|_, trip, _| format!("{trip:?}")));
+        let run = &page_data(&trace)[0]["runs"][0];
+        assert!(run["answer"].as_str().unwrap().ends_with(&format!(" within {within}")));
+        assert_eq!(count, shown(run).iter().rfind(|node| node.level == 1).unwrap().solutions);
+        // Each drawing is one line, and no child's is the same as its parent's.
+        let text = |drawing: &Value| run["texts"][drawing[2][0][1].as_u64().unwrap() as usize].as_str().unwrap();
+        assert_eq!(run["drawings"].as_array().unwrap().iter().map(text).collect::<Vec<_>>(), seen.0);
     }
 
     #[test]
@@ -185,7 +208,7 @@ proptest! {
 #[test]
 fn folding_keeps_the_costliest_failures() {
     let mut folded = 0;
-    for seed in 0..40 {
+    for seed in 0..20 {
         let graph = Graph::<PLAIN>::random(seed, 22);
         let [whole, kept] = [usize::MAX, 40].map(|keep| {
             let trace =

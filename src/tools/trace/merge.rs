@@ -202,7 +202,8 @@ impl Guide {
                 extend_hash(0, Name::Pass(self.passes_left))
             }
         };
-        self.followed.extend(self.paths.get(&hash));
+        // Each path is taken once, or moves that share a label would keep nodes without bound.
+        self.followed.extend(self.paths.take(&hash));
         self.followed.len() > depth
     }
 }

@@ -20,7 +20,7 @@ use recorder::Recorder;
 use serde::Serialize;
 use tree::Tree;
 
-use super::figures::grouped;
+use super::figures::{grouped, plural};
 use super::page;
 use super::plugin::Plugin;
 use super::view::View;
@@ -129,6 +129,9 @@ fn answer(frontier: &Frontier, objective: Objective) -> String {
         Task::Count { limit: Some(limit) } if count == limit => " (the limit)",
         _ => "",
     };
+    let within = frontier.scope.within.map(|value| objective.orient(value).to_string());
+    let within = within.or(frontier.scope.horizon.map(|depth| plural(depth, "move")));
+    let note = within.map_or(note.into(), |within| format!(" within {within}{note}"));
     match (best, score) {
         _ if count != 0 && !frontier.is_seeking() => {
             let figure = count.to_u64().map_or_else(|| count.to_string(), grouped);
