@@ -25,7 +25,7 @@ const icicle = {
       const [x, y, width, height] = this.bar(node);
       const look = node.looks.find((look) => look !== OUTCOMES.branch) ?? (node.solved ? OUTCOMES.branch : foldLook(node));
       context.fillStyle = RUN_COLOURS[node.only] ?? look.colour;
-      context.fillRect(x, y, width > 4 ? width - 1 : width, height > 4 ? height - 1 : height);
+      context.fillRect(x, y, width > 4 ? width - 1 : width, height > 4 ? height - 1 : Math.max(1, height));
       const text = height >= 12 && width > 40 && `${node.label} · ${compact.format(node.size)}`.replace(/^ · /, "");
       context.fillStyle = look.shape === "triangle" && node.only === null ? "#1d2433" : "#fff";
       if (text && context.measureText(text).width < width - 8) context.fillText(text, x + 4, y + height / 2 + 3.5);

@@ -121,7 +121,9 @@ const tree = {
     const takenTo = [];
     for (const [node, x, y] of marks) {
       this.drawNode(context, node, x, y, reached, x - (takenTo[node.depth] ?? -Infinity));
+      const size = this.isFolded(node) ? this.foldSize(node) * scale : 0;
       takenTo[node.depth] = x + RADIUS * scale * node.looks.length;
+      for (let row = 1; row < 10 && size > 0 && row * this.rowHeight() < size + 24; row++) takenTo[node.depth + row] = x + size / 2;
     }
 
     const [x, y] = this.toScreen(selected);
