@@ -7,68 +7,83 @@ use super::args::{self, Shared};
 use super::cases::CaseReader;
 use super::console::{Destination, INTERRUPT, catch_signals, remark};
 use super::meter::Meter;
+use super::plugins::{Declared, Problem};
 use super::{Failure, Status};
 use crate::engine::memo::DEFAULT_MEMO_BYTES;
 use crate::engine::stats::Stats;
+use crate::model::policy::Policy;
+use crate::model::policy::catalog::PolicyError;
 use crate::model::policy::rulebook::Rulebook;
 use crate::run::limits::Stop;
 use crate::run::task::Task;
 use crate::search::{Call, Search};
-use crate::tools::plugin::Plugin;
+use crate::tools::plugin::{Case, Plugin};
 use crate::tools::trace::{JsonLines, Record, Setup, Trace};
 use crate::tools::view::View;
 
 type Ending = (Option<Stop>, Stats);
 
-/// The case to trace, with the searches that only its plugin can run.
-struct Subject<'a> {
-    name: String,
-    policies: usize,
-    /// Records the search under the policy of this number.
-    record: &'a mut dyn FnMut(usize, Setup) -> Record,
-    write_lines: &'a dyn Fn(&mut dyn Write) -> io::Result<Ending>,
+/// One search of the case to trace.
+struct Job<'a> {
+    case: &'a Case<Problem>,
+    policy: &'a str,
+    shared: &'a Shared,
+    meter: &'a Arc<Meter>,
 }
 
-pub(super) fn run<P: Plugin>(
+impl Job<'_> {
+    fn search<'a, P: Plugin + 'static>(&'a self, policy: &'a Policy<P>) -> Search<'a, P> {
+        let search = self.shared.configure(Search::new(self.problem()), policy);
+        self.meter.follow(self.case.number, search)
+    }
+
+    fn problem<P: 'static>(&self) -> &P {
+        self.case.problem.downcast_ref().expect("a case is traced by the plugin that read it")
+    }
+}
+
+/// What only the plugin can do. The policy of a job has been vetted.
+trait Tracer {
+    fn vet(&self, policy: &str) -> Result<(), PolicyError>;
+    fn record(&self, job: &Job<'_>, setup: Setup) -> Record;
+    fn write_lines(&self, job: &Job<'_>, task: Task, out: &mut dyn Write) -> io::Result<Ending>;
+}
+
+impl<P: Plugin + 'static> Tracer for Rulebook<P> {
+    fn vet(&self, policy: &str) -> Result<(), PolicyError> {
+        self.policy(policy).map(drop)
+    }
+
+    fn record(&self, job: &Job<'_>, setup: Setup) -> Record {
+        let policy = self.policy(job.policy).expect("it was vetted");
+        setup.record(&mut job.search(&policy), View::plugin())
+    }
+
+    fn write_lines(&self, job: &Job<'_>, task: Task, out: &mut dyn Write) -> io::Result<Ending> {
+        let policy = self.policy(job.policy).expect("it was vetted");
+        let mut lines = JsonLines::new(job.problem(), &policy, out, INTERRUPT.clone());
+        let mut search = job.search(&policy);
+        let stop = search.call(task, Call { observer: Some(&mut lines), ..Call::default() });
+        lines.finish().map(|()| (stop, search.stats()))
+    }
+}
+
+pub(super) fn run<P: Plugin + 'static>(
     book: &Rulebook<P>,
     args: &args::Trace,
     shared: &Shared,
 ) -> Result<Status, Failure> {
-    let (task, destination, texts) = read_options(args, shared)?;
-    let mut policies = Vec::new();
-    for text in texts {
-        policies.push(book.policy(text)?);
-    }
-    let case = CaseReader::<P>::open(&args.job.cases)?.first()?;
-    catch_signals();
-    let meter = Arc::new(Meter::new(shared.progress_every, None));
-    let search = |policy: usize| {
-        meter.follow(case.number, shared.configure(Search::new(&case.problem), &policies[policy]))
-    };
-    let subject = Subject {
-        name: format!("{}, case {}", P::NAME, case.number),
-        policies: policies.len(),
-        record: &mut |policy, setup| setup.record(&mut search(policy), View::plugin()),
-        write_lines: &|out| {
-            let out = BufWriter::with_capacity(1 << 16, out);
-            let mut lines = JsonLines::new(&case.problem, &policies[0], out, INTERRUPT.clone());
-            let mut search = search(0);
-            let stop = search.call(task, Call { observer: Some(&mut lines), ..Call::default() });
-            lines.finish().map(|()| (stop, search.stats()))
-        },
-    };
-    let ending = write(subject, task, args.keep, destination)?;
-    drop(meter);
-    Ok(conclude(case.number, ending, shared))
+    trace(&Declared::of::<P>(), book, args, shared)
 }
 
-fn read_options<'a>(
-    args: &'a args::Trace,
-    shared: &'a Shared,
-) -> Result<(Task, Option<Destination<'a>>, Vec<&'a str>), Failure> {
-    let task = args.job.task()?;
-    let create =
-        |path| Destination::create(path, &["html", "dot", "jsonl"], args.job.cases.file.as_deref());
+fn trace(
+    plugin: &Declared,
+    tracer: &dyn Tracer,
+    args: &args::Trace,
+    shared: &Shared,
+) -> Result<Status, Failure> {
+    let (task, cases) = (args.job.task()?, &args.job.cases);
+    let create = |path| Destination::create(path, &["html", "dot", "jsonl"], cases.file.as_deref());
     let destination = args.output.as_deref().map(create).transpose()?;
     let policies = match (&shared.policy[..], &destination) {
         ([first, second], Some(Destination { format: "html" | "dot", .. })) => {
@@ -81,38 +96,37 @@ fn read_options<'a>(
         }
         _ => vec![shared.policy_text()?],
     };
-    Ok((task, destination, policies))
-}
+    policies.iter().try_for_each(|policy| tracer.vet(policy))?;
+    let case = &CaseReader::of_plugin(plugin, cases)?.first()?;
+    catch_signals();
+    let meter = Arc::new(Meter::new(shared.progress_every, None));
+    let job = |side: usize| Job { case, policy: policies[side], shared, meter: &meter };
+    let write_lines = |out: &mut dyn Write| {
+        tracer.write_lines(&job(0), task, &mut BufWriter::with_capacity(1 << 16, out))
+    };
 
-fn write(
-    subject: Subject<'_>,
-    task: Task,
-    keep: Option<u32>,
-    destination: Option<Destination<'_>>,
-) -> Result<Ending, Failure> {
-    let Subject { name, policies, record, write_lines } = subject;
-    match destination {
-        None => write_lines(&mut io::stdout().lock()).map_err(Failure::of_output),
+    let (stop, stats) = match destination {
+        None => write_lines(&mut io::stdout().lock()).map_err(Failure::of_output)?,
         Some(mut lines @ Destination { format: "jsonl", .. }) => {
             let ending = write_lines(&mut lines.file).map_err(|error| lines.fail(error))?;
-            lines.finish("").map(|()| ending)
+            lines.finish("").map(|()| ending)?
         }
         Some(destination) => {
-            let keep = keep.map_or(Trace::DEFAULT_KEEP / policies, |keep| keep as usize);
-            let trace = Trace::record_each(&name, policies, task, keep, record);
+            let keep = args.keep.map_or(Trace::DEFAULT_KEEP / policies.len(), |keep| keep as usize);
+            let name = format!("{}, case {}", plugin.name, case.number);
+            let record = &mut |side, setup| tracer.record(&job(side), setup);
+            let trace = Trace::record_each(&name, policies.len(), task, keep, record);
             let text = if destination.format == "html" { trace.html() } else { trace.dot() };
-            destination.finish(&text).map(|()| (trace.stop(), trace.stats().clone()))
+            destination.finish(&text).map(|()| (trace.stop(), trace.stats().clone()))?
         }
-    }
-}
-
-fn conclude(case: u64, (stop, stats): Ending, shared: &Shared) -> Status {
+    };
+    drop(meter);
     if shared.stats {
         remark(stats);
     }
-    let Some(stop) = stop else { return Status::Finished };
-    remark(format_args!("case {case}: {stop}; the trace holds the search up to there"));
-    Status::Incomplete
+    let Some(stop) = stop else { return Ok(Status::Finished) };
+    remark(format_args!("case {}: {stop}; the trace holds the search up to there", case.number));
+    Ok(Status::Incomplete)
 }
 
 /// The words that trace a case as `job` searches it, but for the case, the policy and the output.
