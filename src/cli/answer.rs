@@ -13,8 +13,8 @@ use crate::search::resume::ResumeError;
 use crate::tools::figures::plural;
 use crate::tools::persist::json::json_line;
 
-/// A bound takes a replay of each open branch. For longer ones than this, a stop would come late.
-const MOST_STEPS_FOR_BOUND: usize = 50_000;
+/// A bound takes a replay of each open branch. If that may take longer, a stop would come late.
+const MOST_SECONDS_FOR_BOUND: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -204,7 +204,8 @@ impl Ending<'_> {
         let frontier = frontier_of(search);
         let steps = search.depth()
             + frontier.branches.iter().map(|branch| branch.path.len()).sum::<usize>();
-        let has_bound = frontier.is_seeking() && steps <= MOST_STEPS_FOR_BOUND;
+        let (nodes, seconds) = (frontier.tally.nodes as f64, self.seconds * (steps + 1) as f64);
+        let has_bound = frontier.is_seeking() && seconds < nodes * MOST_SECONDS_FOR_BOUND;
         let best_score = frontier.best_value().map(|value| self.plugin.objective.orient(value));
         Scores { best_score, bound: has_bound.then(|| search.bound()).flatten() }
     }

@@ -77,11 +77,14 @@ pub(super) struct QueuedCase {
     pub number: u64,
     pub problem: Problem,
     pub earlier: Option<Record>,
+    /// Zero unless the batch was asked to measure it.
+    pub reading_time: Duration,
 }
 
 struct Feed {
     reader: CaseReader<Problem>,
     next_index: u64,
+    times_reading: bool,
     /// Reported after the answers to the cases before it.
     error: Option<Failure>,
 }
@@ -122,8 +125,9 @@ impl<'a> Batch<'a> {
         meter: &'a Meter,
         threads: usize,
         side_by_side: bool,
+        times_reading: bool,
     ) -> Result<Status, Failure> {
-        let feed = Mutex::new(Feed { reader, next_index: 0, error: None });
+        let feed = Mutex::new(Feed { reader, next_index: 0, times_reading, error: None });
         let queue = Mutex::new(OutputQueue {
             spare_threads: threads - 1,
             input_ended: false,
@@ -146,8 +150,8 @@ impl<'a> Batch<'a> {
             None => {
                 feed.reader
                     .input
-                    .closing_note()
-                    .inspect(|note| meter.aside(|| remark(format_args!("note: {note}"))));
+                    .closing_notes()
+                    .for_each(|note| meter.aside(|| remark(format_args!("note: {note}"))));
                 Ok(Status::Finished)
             }
         }
@@ -207,6 +211,7 @@ impl<'a> Batch<'a> {
         while chunk.is_empty()
             || (chunk.len() < size && chunk_bytes < CHUNK_BYTES && !feed.reader.input.may_block())
         {
+            let started = feed.times_reading.then(Instant::now);
             let mut read = || {
                 let Some(problem) = feed.reader.next_problem()? else { return Ok(None) };
                 Ok(Some((problem, self.handler.earlier(feed.reader.input.case())?)))
@@ -224,6 +229,7 @@ impl<'a> Batch<'a> {
                 bytes,
                 problem,
                 earlier,
+                reading_time: started.map_or(Duration::ZERO, |started| started.elapsed()),
             });
             feed.next_index += 1;
             chunk_bytes += bytes;

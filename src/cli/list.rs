@@ -19,7 +19,9 @@ pub(super) fn describe(
 ) -> Result<String, Failure> {
     let example = (declared.generate)(*declared.check_sizes.start(), &mut Dice::new(0));
     let example = (declared.parse)(&mut Input::new("", example.as_bytes())).ok().flatten();
-    let catalog = &rules.catalog(example.as_ref());
+    let policy = rules.policy("none")?;
+    example.inspect(|example| policy.meet(example));
+    let catalog = &policy.schedules().catalog;
     let policies = catalog.policy_names().map(|name| {
         let (solving, mut counting) = (catalog.read(name, false)?, catalog.read(name, true)?);
         if catalog.unbounded {

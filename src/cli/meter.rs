@@ -95,6 +95,12 @@ impl Meter {
         })
     }
 
+    /// Not being generic, this is compiled once.
+    #[inline(never)]
+    fn shared_reporter(self: Arc<Self>, case: u64) -> Box<dyn FnMut(&Progress) + Send> {
+        Self::reporter(self, case)
+    }
+
     /// Has such a search report here.
     pub fn follow<'a, P: SearchProblem>(
         self: &Arc<Self>,
@@ -102,7 +108,7 @@ impl Meter {
         search: Search<'a, P>,
     ) -> Search<'a, P> {
         match self.report_every() {
-            Some(every) => search.send_progress(every, Self::reporter(self.clone(), case)),
+            Some(every) => search.send_progress(every, self.clone().shared_reporter(case)),
             None => search,
         }
     }

@@ -253,6 +253,9 @@ fn refuse_idle_options(command: &Command, shared: &Shared) -> Result<(), Failure
         Compare(_) | Check { .. } if shared.max_depth.is_some() => {
             "this command takes no --max-depth"
         }
+        Check { cases, .. } if cases.file.is_none() && !cases.settings.is_empty() => {
+            "--set needs a FILE: generated cases bring their own settings"
+        }
         _ => return Ok(()),
     }))
 }

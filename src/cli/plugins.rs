@@ -10,7 +10,7 @@ use crate::engine::recursion::Visitor;
 use crate::model::dice::Dice;
 use crate::model::observer::Node;
 use crate::model::policy::Policy;
-use crate::model::policy::catalog::{Catalog, PolicyError};
+use crate::model::policy::catalog::PolicyError;
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::policy::schedule::Schedules;
 use crate::model::problem::Objective;
@@ -92,8 +92,6 @@ pub(super) struct AnyPlugin {
 }
 
 pub(super) trait AnyRules {
-    /// Only an `example` can show whether it has the rule `prune`.
-    fn catalog(&self, example: Option<&Problem>) -> Catalog;
     fn policy(&self, text: &str) -> Result<Box<dyn AnyPolicy>, PolicyError>;
     /// Runs `trace`, `compare` or `check`.
     fn run_tool(&self, command: &Command, shared: &Shared) -> Result<Status, Failure>;
@@ -172,13 +170,6 @@ impl<P: Plugin> Registered<P> {
 }
 
 impl<P: Plugin + 'static> AnyRules for Registered<P> {
-    fn catalog(&self, example: Option<&Problem>) -> Catalog {
-        match example.and_then(|example| example.downcast_ref()) {
-            Some(example) => self.book().for_problem(example).catalog().clone(),
-            None => self.book().catalog().clone(),
-        }
-    }
-
     fn policy(&self, text: &str) -> Result<Box<dyn AnyPolicy>, PolicyError> {
         Ok(Box::new(self.book().policy(text)?))
     }

@@ -113,8 +113,11 @@ pub(super) fn run(
         first_case: request.cases.case.unwrap_or(1),
         stats: Mutex::new(Stats::default()),
     };
+    // The wait for a pipe is no case's fault.
+    let times_reading = shared.timeout.is_some() && source.bytes.is_some();
     let reader = CaseReader::new(source, request.cases.case, settings, declared.parse);
-    let ended = Batch::run(reader, &solver, &meter, threads, solver.listing.is_none());
+    let ended =
+        Batch::run(reader, &solver, &meter, threads, solver.listing.is_none(), times_reading);
     solver.save()?;
     if shared.stats && !matches!(ended, Err(Failure::ClosedPipe)) {
         let schedules = policy.schedules();
@@ -159,8 +162,8 @@ impl Handler for Solver<'_> {
         spare: &mut Option<Spare<'a>>,
         context: &mut dyn CaseContext,
     ) -> Result<(), Failure> {
-        let QueuedCase { number: case, problem, earlier, .. } = queued;
-        let started = self.shared.json.then(Instant::now);
+        let QueuedCase { number: case, problem, earlier, reading_time, .. } = queued;
+        let started = (self.shared.json || self.plugin.objective.is_scored()).then(Instant::now);
         let Spare { search, logged_case } = match spare {
             Some(spare) => {
                 spare.search.replace_problem(problem);
@@ -170,6 +173,9 @@ impl Handler for Solver<'_> {
         };
         logged_case.store(if case == self.first_case { case } else { 0 }, Ordering::Relaxed);
         let search = &mut **search;
+        // Reading a large case counts, but must leave each run time to get somewhere.
+        search.state_mut().options.time_limit =
+            self.shared.timeout.map(|limit| limit.saturating_sub(reading_time).max(limit / 2));
         let was_finished =
             earlier.as_ref().map_or(Ok(false), |record| self.resume(search, record))?;
         let nodes_before = search.state().nodes();
@@ -213,7 +219,9 @@ impl Handler for Solver<'_> {
             case,
             is_first_case: case == self.first_case,
             stopped: reason.as_deref(),
-            seconds: started.map_or(0.0, |started| started.elapsed().as_secs_f64()),
+            seconds: started
+                .filter(|_| self.shared.json || stop.is_some())
+                .map_or(0.0, |started| started.elapsed().as_secs_f64()),
         };
         ending.write(search, report).map_err(|error| self.misfit(error))?;
         if let Some(listing) = &self.listing {

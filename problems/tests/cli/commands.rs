@@ -100,6 +100,8 @@ fn an_empty_input_and_text_after_the_terminator_get_a_note() {
     };
     assert_eq!(note(" \n"), "note: standard input is empty\n");
     assert!(note("4\n0\n5\n").contains("line 2: this ends the input"));
+    let overruled = run("solve tiles --set goal=blank-last", "goal blank-first\n1 0 2 3 4 5 6 7 8");
+    assert!(overruled.err.contains("line 1: from here on") && overruled.ended(0) == "1\n");
     assert_eq!([note("0"), note("4\n0\n\n"), note("4")], ["", "", ""]);
 }
 

@@ -39,7 +39,7 @@ impl Draft {
         }
         // A rename needs a name to start from. It is always the same, so none pile up.
         let mut name = std::ffi::OsString::from(".");
-        name.extend([self.target.file_name().unwrap_or_default(), ".new".as_ref()]);
+        name.extend([self.target.file_name().unwrap_or_default(), ".tremaux-draft".as_ref()]);
         let (stopover, target) = (self.target.with_file_name(name), self.target.clone());
         let _ = fs::remove_file(&stopover);
         let placed = self

@@ -59,6 +59,9 @@ pub struct Input<'a> {
     keeps_tabs: bool,
     declared: &'static [Setting],
     settings: Settings,
+    /// Those from outside the input, and what to say of the first line that overrules one.
+    given: Settings,
+    overruled: Option<String>,
     /// Whether some of the case has been taken, so that no setting can follow.
     is_in_case: bool,
     is_blank: bool,
@@ -117,6 +120,8 @@ impl<'a> Input<'a> {
             keeps_tabs: false,
             declared: &[],
             settings: Settings::new(),
+            given: Settings::new(),
+            overruled: None,
             is_in_case: false,
             is_blank: true,
             drained: false,
@@ -133,7 +138,7 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn with_settings(self, settings: Settings) -> Self {
-        Self { settings, ..self }
+        Self { given: settings.clone(), settings, ..self }
     }
 
     /// The value that a [`Setting`] has for the case being read.
@@ -143,18 +148,34 @@ impl<'a> Input<'a> {
 
     /// The next case, or `None` from the end of the file, a terminator or an error on.
     pub fn next_case<P: Plugin>(&mut self) -> Result<Option<P>, InputError> {
-        if std::mem::replace(&mut self.ended, true) {
+        if !self.begin_case(P::SETTINGS, P::KEEPS_TABS)? {
             return Ok(None);
         }
-        self.case += 1;
-        self.case_start = self.unread.start;
-        (self.declared, self.keeps_tabs, self.is_in_case) = (P::SETTINGS, P::KEEPS_TABS, false);
-        let case = self.find_case().and_then(|found| if found { P::parse(self) } else { Ok(None) });
+        let case = P::parse(self);
         if self.is_lossy || self.lossy_data_line.is_some() {
             self.refuse_lossy_data(case.as_ref().err())?;
         }
         self.ended = !matches!(case, Ok(Some(_)));
         case
+    }
+
+    /// Says whether there is one to parse.
+    fn begin_case(
+        &mut self,
+        declared: &'static [Setting],
+        keeps_tabs: bool,
+    ) -> Result<bool, InputError> {
+        if std::mem::replace(&mut self.ended, true) {
+            return Ok(false);
+        }
+        self.case += 1;
+        self.case_start = self.unread.start;
+        (self.declared, self.keeps_tabs, self.is_in_case) = (declared, keeps_tabs, false);
+        let found = self.find_case();
+        if found != Ok(true) {
+            self.refuse_lossy_data(found.as_ref().err())?;
+        }
+        found
     }
 
     /// Reads the settings above a case, and says whether anything follows them.
@@ -172,6 +193,15 @@ impl<'a> Input<'a> {
         let Some((setting, name_bytes)) = opened else { return Ok(false) };
         self.advance(name_bytes);
         let value = (setting.read)(self)?;
+        if self.overruled.is_none()
+            && self.given.get(setting.name).is_some_and(|given| *given != value)
+        {
+            let place = format!("{}, line {}", self.name, self.line);
+            self.overruled = Some(format!(
+                "{place}: from here on `{} {value}` holds, and not --set",
+                setting.name
+            ));
+        }
         self.settings.insert(setting.name.into(), value);
         (self.case_start, self.is_in_case) = (self.unread.start, false);
         Ok(true)
@@ -213,11 +243,11 @@ impl<'a> Input<'a> {
         self.unread.is_empty() && self.reader.buffer().iter().all(u8::is_ascii_whitespace)
     }
 
-    /// Once there is no further case, what a user might not expect about that.
+    /// Once there is no further case, what a user might not expect about the input.
     #[cfg(feature = "cli")]
-    pub(crate) fn closing_note(&self) -> Option<String> {
+    pub(crate) fn closing_notes(&self) -> impl Iterator<Item = String> {
         let has_more = !self.may_block() || !self.bytes[self.bytes_used..].trim_ascii().is_empty();
-        match () {
+        let ending = match () {
             () if self.drained && self.case == 1 && self.is_blank => {
                 Some(format!("{} is empty", self.name))
             }
@@ -226,7 +256,8 @@ impl<'a> Input<'a> {
                 self.name, self.line
             )),
             () => None,
-        }
+        };
+        self.overruled.clone().into_iter().chain(ending)
     }
 
     /// Makes sure of some unread text, and says whether there is any.
