@@ -2,8 +2,8 @@
 
 use super::Failure;
 use super::args::Cases;
-use super::console::Source;
 use super::plugins::{Declared, Parse, Problem};
+use super::source::Source;
 use crate::tools::figures::plural;
 use crate::tools::plugin::{Case, Input, Plugin, Setting, Settings};
 

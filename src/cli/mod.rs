@@ -8,6 +8,7 @@ mod check;
 mod cluster;
 mod compare;
 mod console;
+mod destination;
 mod estimate;
 mod list;
 mod listing;
@@ -17,6 +18,7 @@ mod plugins;
 mod saver;
 mod signals;
 mod solve;
+mod source;
 mod trace;
 
 use std::fmt::Display;

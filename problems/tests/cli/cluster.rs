@@ -102,3 +102,16 @@ fn no_stored_number_is_too_large_for_a_double() {
     assert!(stored.lines().all(|line| is_exact(&serde_json::from_str(line).unwrap())), "{stored}");
     assert_eq!(folder.run("merge jobs -", &folder.run("work jobs", "").out).ended(0), "92\n");
 }
+
+#[test]
+fn any_solution_settles_a_verdict_but_not_the_route_to_show() {
+    let maze = "4 4 10 S... .... .... ...D";
+    let folder =
+        Folder::new().with("jobs", &run("split tempter --jobs 4 --policy none", maze).ended(0));
+    let results = folder.run("work jobs", "").ended(0);
+    let (_, rest) = results.split_once('\n').unwrap();
+    assert_eq!(folder.run("merge jobs -", rest).ended(0), "YES\n");
+    assert_eq!(folder.run("merge jobs - --show", rest).ended(3), "YES\n");
+    let line = folder.run("merge jobs - --json", rest).json(3).remove(0);
+    assert!(line["answer"] == "YES" && line["status"] == "stopped" && line["solution"].is_null());
+}
