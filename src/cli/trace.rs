@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::args::{self, Shared};
 use super::cases::CaseReader;
-use super::console::{Destination, INTERRUPT, catch_signals, remark};
+use super::console::{INTERRUPT, catch_signals, remark};
+use super::destination::Destination;
 use super::meter::Meter;
 use super::plugins::{Declared, Problem};
 use super::{Failure, Status};
