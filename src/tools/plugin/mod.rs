@@ -7,7 +7,9 @@ use std::ops::RangeInclusive;
 
 pub use input::{Input, InputError};
 pub use setting::Setting;
-pub(crate) use setting::{Settings, find_setting, version_1_settings};
+#[cfg(feature = "persist")]
+pub(crate) use setting::version_1_settings;
+pub(crate) use setting::{Settings, find_setting};
 
 use crate::{Dice, Solution, Threaded};
 
