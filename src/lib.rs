@@ -81,7 +81,9 @@ pub use model::policy::rulebook::Rulebook;
 pub use model::problem::{Objective, SearchProblem};
 pub use model::rule::{Deduced, Keeps, RuleInfo, RuleKind, Skip};
 pub use model::rules::{MAX_RULES, Rules};
-pub use model::undo::{PerNode, Rewind, Undo, UndoArray, UndoCell, UndoLog, UndoStack};
+pub use model::undo::{
+    OnDemand, PerNode, Rewind, Undo, UndoArray, UndoCell, UndoLog, UndoRefCell, UndoStack,
+};
 pub use run::frontier::Frontier;
 pub use run::limits::{Cancel, Stop};
 pub use run::progress::Progress;

@@ -2,7 +2,7 @@ use std::ops::Deref;
 
 use super::{Rewind, Undo, UndoLog};
 
-/// An array of fixed length whose writes are undone on a rewind. It derefs to a slice for reading.
+/// An array whose writes are undone on a rewind. It derefs to a slice for reading.
 pub struct UndoArray<T: Copy> {
     log: UndoLog<Items<T>>,
 }
@@ -35,6 +35,19 @@ impl<T: Copy> UndoArray<T> {
     #[inline]
     pub fn update(&mut self, index: usize, change: impl FnOnce(T) -> T) {
         self.set(index, change(self[index]));
+    }
+
+    /// Makes it at least `len` long, as if the new elements had held `filler` from the start: a rewind
+    /// undoes writes to them, but keeps them. So a large array can stay empty until it is needed.
+    ///
+    /// # Panics
+    /// With 2³² elements or more.
+    #[inline]
+    pub fn lengthen(&mut self, len: usize, filler: T) {
+        assert!(u32::try_from(len).is_ok(), "an UndoArray holds fewer than 2^32 elements");
+        if len > self.len() {
+            self.log.value.0.resize(len, filler);
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub trait Undo: Clone {
 /// A structure with a stack of its edits, for when one short record can undo many writes, as in
 /// dancing links. It derefs to the structure for reading.
 pub struct UndoLog<T: Undo> {
-    value: T,
+    pub(super) value: T,
     edits: Vec<T::Edit>,
 }
 

@@ -3,14 +3,18 @@
 mod array;
 mod cell;
 mod log;
+mod on_demand;
 mod per_node;
+mod ref_cell;
 mod reversible;
 mod stack;
 
 pub use array::UndoArray;
 pub use cell::UndoCell;
 pub use log::{Undo, UndoLog};
+pub use on_demand::OnDemand;
 pub use per_node::PerNode;
+pub use ref_cell::UndoRefCell;
 pub use stack::UndoStack;
 
 /// A state that the engine can mark and later rewind to the mark.
