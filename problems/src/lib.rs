@@ -8,6 +8,7 @@ pub mod queens;
 pub mod sudoku;
 pub mod tempter;
 pub mod tiles;
+mod wavefront;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/tutorial.md")]

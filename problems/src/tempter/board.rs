@@ -25,8 +25,9 @@ pub(super) trait Board {
     fn drop_unreachable(&mut self) -> Deduced;
     /// Drops free cells with fewer than two neighbours, until none is left.
     fn drop_dead_ends(&mut self) -> Deduced;
-    /// Drops the free cells that are on no path from the dog to the door.
-    fn drop_pockets(&mut self) -> Deduced;
+    /// Drops the free cells that are on no path from the dog to the door. On a large board
+    /// it rests below the root while more than `most_cells` are undecided.
+    fn drop_pockets(&mut self, most_cells: u32) -> Deduced;
     /// Writes all that decides how the walk can be completed.
     fn key(&self, key: &mut Key);
 }

@@ -66,6 +66,7 @@ impl Plugin for Tempter {
             Move::Step(exit) => exit.letter().into(),
             Move::Lay => "lay".into(),
             Move::Bar => "bar".into(),
+            Move::Plan => "plan".into(),
         }
     }
 

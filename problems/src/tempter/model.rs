@@ -4,13 +4,15 @@ use tremaux::{Buffer, Key, Rules, SearchProblem};
 
 use super::board::Board;
 use super::walk::on_board;
-use super::{Move, Moves, Tempter, Walk, orders, rules};
+use super::{MAX_CELLS, Move, Moves, Tempter, Walk, orders, rules};
 
 impl SearchProblem for Tempter {
     type State = Walk;
     type Move = Move;
     type Moves = Moves;
 
+    /// A sweep decides up to two edges for each cell, after its plan.
+    const MAX_DEPTH: usize = 2 * MAX_CELLS + 1;
     const RULES: Rules<Self> = rules::RULES;
 
     #[inline]
@@ -27,9 +29,9 @@ impl SearchProblem for Tempter {
     fn apply(&self, walk: &mut Walk, step: Move) {
         match step {
             Move::Step(exit) => on_board!(mut walk, |board| board.step(exit)),
-            Move::Lay | Move::Bar => {
+            Move::Lay | Move::Bar | Move::Plan => {
                 std::hint::cold_path();
-                walk.enlarge(self).decide(step == Move::Lay);
+                walk.enlarge(self).sweep(step);
             }
         }
     }

@@ -5,6 +5,7 @@ use super::direction::{Direction, Sides};
 /// One branch of the search. Only orders that sweep the maze use `Lay` and `Bar`, which decide
 /// the next open edge between two cells. [`Walk::route`](super::Walk::route) gives the steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Move {
     /// The dog takes a step.
     Step(Direction),
@@ -12,6 +13,8 @@ pub enum Move {
     Lay,
     /// The route will not use the edge.
     Bar,
+    /// The only move of its node: the sweep will go the narrowest way that can be found.
+    Plan,
 }
 
 /// The untried moves of a node.
@@ -22,8 +25,8 @@ pub struct Moves(u32);
 /// a list in compass order.
 const BY_BIT: [Move; 8] = {
     let [up, right, down, left] = Direction::COMPASS;
-    use Move::{Bar, Lay, Step};
-    [Step(up), Step(right), Step(down), Step(left), Lay, Bar, Bar, Bar]
+    use Move::{Bar, Lay, Plan, Step};
+    [Step(up), Step(right), Step(down), Step(left), Lay, Bar, Plan, Plan]
 };
 
 impl Moves {
@@ -36,6 +39,7 @@ impl Moves {
             Move::Step(exit) => exit as u32,
             Move::Lay => 4,
             Move::Bar => 5,
+            Move::Plan => 6,
         };
         Self(self.0 << 8 | 1 << bit)
     }

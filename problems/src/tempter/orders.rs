@@ -1,9 +1,10 @@
 //! What to branch on, and in which order.
 
-use tremaux::Buffer;
+use tremaux::{Buffer, Context};
 
 use super::board::Board;
 use super::large::Large;
+use super::rules::full_pass_cells;
 use super::walk::on_board;
 use super::{Direction, Move, Moves, Tempter, Walk};
 
@@ -72,23 +73,89 @@ pub(super) fn sweep(_: &Tempter, walk: &Walk, mut buffer: Buffer<'_, Move>) -> M
 
 /// A walk soon finds a route that has room to spare, but is slow to see that there is none.
 #[inline]
-pub(super) fn sweep_if_tight(maze: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
+pub(super) fn sweep_if_tight(
+    maze: &Tempter,
+    walk: &Walk,
+    buffer: Buffer<'_, Move>,
+    cx: Context<'_, Tempter>,
+) -> Moves {
     let is_tight = match walk.large() {
-        Some(large) => large.is_swept() || large.is_tight(),
-        // Up to 40 steps, the bitboard's cheaper nodes make up for their number.
-        None => walk.steps_left() > 40 && walk.free_cells() < walk.steps_left().saturating_add(6),
+        Some(large) => large.is_swept() || large.is_tight(full_pass_cells(cx)),
+        // In a short route, the bitboard's cheaper nodes make up for their number.
+        None => {
+            walk.steps_left() as i64 > cx.setting("tight-steps")
+                && walk.free_cells() < walk.steps_left() + 6
+        }
     };
     if is_tight { sweep(maze, walk, buffer) } else { outward(maze, walk, buffer) }
 }
 
 /// The work of counting grows with the steps in a walk, and with the maze's width in a sweep.
 #[inline]
-pub(super) fn sweep_if_long(maze: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
-    let is_long =
-        |steps: u64| steps > 20 && (37..steps.saturating_mul(3)).contains(&walk.free_cells());
+pub(super) fn sweep_if_long(
+    maze: &Tempter,
+    walk: &Walk,
+    buffer: Buffer<'_, Move>,
+    cx: Context<'_, Tempter>,
+) -> Moves {
+    let [least_steps, least_cells] =
+        [cx.setting("long-steps"), cx.setting("long-cells")].map(|least| least.max(0) as u64);
+    let is_long = |steps: u64| {
+        steps > least_steps && (least_cells..steps.saturating_mul(3)).contains(&walk.free_cells())
+    };
     if walk.large().is_some_and(Large::is_swept) || is_long(walk.steps_left()) {
         sweep(maze, walk, buffer)
     } else {
         compass(walk)
+    }
+}
+
+#[inline]
+pub(super) fn narrow(maze: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
+    match walk.large() {
+        Some(large) if !large.is_swept() && large.has_edge_to_decide() => {
+            Moves::NONE.after(Move::Plan)
+        }
+        _ => sweep(maze, walk, buffer),
+    }
+}
+
+/// The work of counting direct routes by walking grows with their slack, however wide the maze.
+#[inline]
+pub(super) fn cheapest(
+    maze: &Tempter,
+    walk: &Walk,
+    buffer: Buffer<'_, Move>,
+    cx: Context<'_, Tempter>,
+) -> Moves {
+    let Some(large) = walk.large() else { return sweep_if_long(maze, walk, buffer, cx) };
+    // Measured in nodes: a walk takes about three for each cell, and 1.8 times as many for each step
+    // of slack. A sweep meets each front with many numbers of missing edges, more in a longer route.
+    let is_walk_cheaper = |slack: u64| {
+        let steps = u128::from(large.steps_left().min(u32::MAX.into()));
+        let cells = (steps.saturating_sub(slack.into()) + 1).pow(2).min(large.live_cells().into());
+        slack <= 8
+            || (3 * cells) << (slack.min(64) * 7 / 8)
+                < large.narrow_plan().work.saturating_mul(steps / 8)
+    };
+    if !large.is_swept() && (large.has_moved || large.slack.is_some_and(is_walk_cheaper)) {
+        compass(walk)
+    } else {
+        narrow(maze, walk, buffer)
+    }
+}
+
+/// Follows the local search's route. A pass for which there is none tries to prove that instead.
+#[inline]
+pub(super) fn stretched(
+    maze: &Tempter,
+    walk: &Walk,
+    buffer: Buffer<'_, Move>,
+    cx: Context<'_, Tempter>,
+) -> Moves {
+    let Some(large) = walk.large() else { return sweep_if_tight(maze, walk, buffer, cx) };
+    match (!large.is_swept()).then(|| large.stretched_exit(maze, cx.pass())).flatten() {
+        Some(best) => ranked(large, buffer, |exit| (exit != best).into()),
+        None => narrow(maze, walk, buffer),
     }
 }

@@ -1,6 +1,6 @@
 //! The prunes, orders and policies.
 
-use tremaux::{Deduced, Rules};
+use tremaux::{Context, Deduced, Rules};
 
 use super::board::Board;
 use super::large::Large;
@@ -14,25 +14,68 @@ pub(super) const RULES: Rules<Tempter> = Rules::<Tempter>::new()
     .deduce("dead-ends", "drops cells that have one neighbour", drop_dead_ends)
     .deduce("corridors", "extends the route where it has only one way to go", follow_corridors)
     .cut("colours", "too few free cells of one chessboard colour", too_few_of_a_colour)
-    .deduce("blocks", "keeps only the chain of biconnected blocks up to the door", drop_pockets)
+    .deduce_with(
+        "blocks",
+        "keeps only the chain of biconnected blocks up to the door",
+        drop_pockets,
+    )
     .deduce("reach", "a flood from the door must reach the dog in time", drop_unreachable)
-    .deduce("matching", "enough edges must fit, at two to a cell", match_edges)
+    .deduce_with("matching", "enough edges must fit, at two to a cell", match_edges)
+    .deduce_with(
+        "range",
+        "drops cells too far out of the way, and finds direct routes",
+        drop_out_of_range,
+    )
+    .cut("period", "all routes have the wrong length modulo 4 or more", wrong_period)
+    .cut_with(
+        "longest",
+        "the longest route, if the maze is narrow enough to tell, is too short",
+        too_short,
+    )
     .given_order("compass", "up, right, down, left")
     .order("fewest", "the cell with the fewest onward moves first", orders::fewest)
     .order("outward", "along the walls and away from the door", orders::outward)
     .order("sweep", "decides the edges between cells line by line", orders::sweep)
-    .order("sweep-tight", "sweep if few cells are to spare, else outward", orders::sweep_if_tight)
-    .order(
+    .order_with(
+        "sweep-tight",
+        "sweep if few cells are to spare, else outward",
+        orders::sweep_if_tight,
+    )
+    .order_with(
         "sweep-long",
         "sweep if the route fills much of the maze, else compass",
         orders::sweep_if_long,
     )
+    .order("narrow", "sweep, along the shape of the maze", orders::narrow)
+    .order_with("cheapest", "narrow or compass, whichever should count faster", orders::cheapest)
+    .order_with("stretch", "along a route found by local search, else narrow", orders::stretched)
+    .setting(
+        "full-pass",
+        "the most cells that blocks and matching read at every node",
+        1024,
+        &[8, 4096],
+    )
+    .setting("slack", "the most steps to spare that range takes for a direct route", 24, &[2])
+    .setting("longest-from", "the first pass in which longest runs", 2, &[0])
+    .setting(
+        "tight-steps",
+        "on a bitboard, sweep-tight walks routes of up to so many steps",
+        40,
+        &[4, 30],
+    )
+    .setting("long-steps", "sweep-long walks routes of up to so many steps", 20, &[2])
+    .setting("long-cells", "sweep-long walks if fewer cells are free", 37, &[4])
     .policy("classic", "parity,distance")
     .policy(
         "default",
-        "classic,dead-ends,corridors,colours,blocks,reach,matching,memo=200,\
-         solve:order=sweep-tight,solve:strategy=restarts/500,count:order=sweep-long",
+        "classic,dead-ends,corridors,colours,blocks,reach,matching,range,period,longest,memo=200,\
+         solve:order=sweep-tight/stretch,solve:strategy=restarts/300,count:order=cheapest",
     );
+
+#[inline(always)]
+pub(super) fn full_pass_cells(cx: Context<'_, Tempter>) -> u32 {
+    cx.setting("full-pass").clamp(0, u32::MAX.into()) as u32
+}
 
 #[inline(always)]
 fn wrong_parity(_: &Tempter, walk: &Walk) -> bool {
@@ -67,8 +110,8 @@ fn drop_dead_ends(_: &Tempter, walk: &mut Walk) -> Deduced {
 }
 
 #[inline]
-fn drop_pockets(_: &Tempter, walk: &mut Walk) -> Deduced {
-    on_board!(mut walk, |board| board.drop_pockets())
+fn drop_pockets(_: &Tempter, walk: &mut Walk, cx: Context<'_, Tempter>) -> Deduced {
+    on_board!(mut walk, |board| board.drop_pockets(full_pass_cells(cx)))
 }
 
 #[inline]
@@ -77,6 +120,24 @@ fn follow_corridors(_: &Tempter, walk: &mut Walk) -> Deduced {
 }
 
 #[inline]
-fn match_edges(_: &Tempter, walk: &mut Walk) -> Deduced {
-    walk.large_mut().map_or(Deduced::Nothing, Large::match_edges)
+fn match_edges(_: &Tempter, walk: &mut Walk, cx: Context<'_, Tempter>) -> Deduced {
+    walk.large_mut().map_or(Deduced::Nothing, |large| large.match_edges(full_pass_cells(cx)))
+}
+
+#[inline]
+fn drop_out_of_range(_: &Tempter, walk: &mut Walk, cx: Context<'_, Tempter>) -> Deduced {
+    let Some(large) = walk.large_mut() else { return Deduced::Nothing };
+    large.bar_out_of_range(cx.setting("slack").max(0) as u64, full_pass_cells(cx))
+}
+
+#[inline]
+fn wrong_period(_: &Tempter, walk: &Walk) -> bool {
+    walk.large().is_some_and(Large::has_wrong_period)
+}
+
+#[inline]
+fn too_short(maze: &Tempter, walk: &Walk, cx: Context<'_, Tempter>) -> bool {
+    walk.large().is_some_and(|large| {
+        cx.pass() as i64 >= cx.setting("longest-from") && large.is_proved_short(maze, cx.pass())
+    })
 }

@@ -12,7 +12,7 @@ const DOOR_SHIFT: u32 = 6;
 const STEPS_SHIFT: u32 = 16;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Small {
+pub struct Small {
     free: u64,
     /// The steps left, the door's cell and the dog's. As one number, a step is one addition and a
     /// snapshot never waits for several narrow writes.
@@ -136,7 +136,7 @@ impl Board for Small {
     }
 
     #[inline]
-    fn drop_pockets(&mut self) -> Deduced {
+    fn drop_pockets(&mut self, _: u32) -> Deduced {
         let (dog, door) = self.ends();
         let mut free = flood(dog, flood(door, self.free));
         // A pocket hangs on a cell with three neighbours or more, which the ring around it does not

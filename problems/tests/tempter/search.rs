@@ -1,9 +1,10 @@
+use tremaux::check::Check;
 use tremaux::{Dice, Plugin, Rulebook, Search, Solution};
 use tremaux_problems::tempter::{Tempter, Walk};
 
 use super::oracle::Maze;
 
-const RULES: [&str; 9] = [
+const RULES: [&str; 12] = [
     "parity",
     "distance",
     "cells",
@@ -13,13 +14,30 @@ const RULES: [&str; 9] = [
     "blocks",
     "reach",
     "matching",
+    "range",
+    "period",
+    "longest",
 ];
-const ORDERS: [&str; 7] =
-    ["compass", "fewest", "outward", "sweep", "sweep-tight", "sweep-long", "shuffled"];
+const ORDERS: [&str; 11] = [
+    "compass",
+    "fewest",
+    "outward",
+    "sweep",
+    "sweep-tight",
+    "sweep-long",
+    "narrow",
+    "cheapest",
+    "stretch",
+    "compass/stretch",
+    "shuffled",
+];
 
 fn random_policy(dice: &mut Dice) -> String {
     let mut terms: Vec<_> = RULES.into_iter().filter(|_| dice.chance(0.5)).collect();
     dice.shuffle(&mut terms);
+    let settings =
+        ["full-pass=8", "slack=4", "longest-from=0", "tight-steps=6", "long-steps=4,long-cells=6"];
+    terms.extend(settings.into_iter().filter(|_| dice.chance(0.5)));
     terms.push(["-memo", "memo", "memo=20"][dice.below(3)]);
     terms.push(["strategy=dfs", "strategy=restarts/50"][dice.below(2)]);
     format!("{},order={}", terms.join(","), ORDERS[dice.below(ORDERS.len())])
@@ -43,7 +61,11 @@ fn has_route(maze: &Maze, steps: usize, budget: u64) -> bool {
 
 #[test]
 fn rules_orders_and_key_are_sound() {
-    tremaux::check::assert_sound::<Tempter>();
+    let check = Check::<Tempter> { instances: Some(24), max_nodes: 2_000, ..Check::default() };
+    let report = check.generated();
+    // So few instances seldom reach `longest`, which has a test of its own.
+    let has_fired = |rule| rule == "longest" || report.fired[rule] > 0;
+    assert!(report.fault.is_none() && RULES.into_iter().all(has_fired), "{report}");
 }
 
 #[test]
@@ -98,6 +120,89 @@ fn walking_counts_the_open_7x7_in_under_two_million_nodes() {
     let maze = Maze::open(7, 7).with_steps(36);
     let search = Search::new(&maze).policy("default,order=compass").unwrap();
     assert_eq!(search.max_nodes(2_000_000).count().unwrap(), 116_826_664);
+}
+
+#[test]
+fn routes_near_the_shortest_are_counted_in_few_nodes() {
+    let count_within = |maze: &Tempter, nodes| Search::new(maze).max_nodes(nodes).count().unwrap();
+    // C(38, 19)
+    assert_eq!(count_within(&Maze::open(20, 20).with_steps(38), 2_000), 35_345_263_800);
+    // By a dynamic program over a cell, the last step, and whether the one step back has been taken.
+    assert_eq!(count_within(&Maze::open(20, 20).with_steps(40), 6_000), 1_093_683_448_440);
+
+    let mut dice = Dice::new(38);
+    for walls in [0.0, 0.05, 0.1, 0.2].into_iter().cycle().take(24) {
+        let maze = Maze::random(5, 9, walls, &mut dice);
+        for steps in 6..14 {
+            let tempter = maze.with_steps(steps);
+            assert_eq!(
+                count(&tempter, "range,memo"),
+                count(&tempter, "classic"),
+                "{steps}\n{maze}"
+            );
+        }
+    }
+}
+
+/// Whether the policy refutes a time at the root.
+fn refutes(policy: &str, maze: &Maze, steps: usize) -> bool {
+    let tempter = maze.with_steps(steps);
+    let mut search = Search::new(&tempter).policy(policy).unwrap().max_nodes(1);
+    matches!(search.first().finished(), Some(None))
+}
+
+#[test]
+fn longest_refutes_just_the_times_beyond_the_longest_route() {
+    let mut dice = Dice::new(14);
+    let mut solvable = 0;
+    for (height, width, walls) in
+        [(3, 9, 0.1), (9, 4, 0.2), (6, 9, 0.3)].into_iter().cycle().take(30)
+    {
+        let maze = Maze::random(height, width, walls, &mut dice);
+        if let Some(longest) = maze.routes().iter().map(String::len).max() {
+            solvable += 1;
+            assert!(!refutes("longest,longest-from=0", &maze, longest), "{maze}");
+            assert!(
+                longest == 1 || refutes("longest,longest-from=0", &maze, longest + 1),
+                "{maze}"
+            );
+        }
+    }
+    assert!(solvable > 15);
+}
+
+#[test]
+fn period_refutes_the_times_that_a_lattice_of_corridors_skips() {
+    for (side, spacing) in [(9, 2), (10, 3)] {
+        let mut maze = Maze::open(side, side);
+        for (_, cells) in maze.0.iter_mut().enumerate().filter(|(row, _)| row % spacing != 0) {
+            (0..side)
+                .filter(|column| column % spacing != 0)
+                .for_each(|column| cells[column] = b'X');
+        }
+        let lengths: Vec<_> = maze.routes().iter().map(String::len).collect();
+        for steps in 2 * side - 2..=*lengths.iter().max().unwrap() {
+            assert_eq!(refutes("period", &maze, steps), !lengths.contains(&steps), "{steps}");
+        }
+    }
+}
+
+#[test]
+fn a_later_pass_finds_what_the_first_order_misses_and_can_be_resumed() {
+    let maze = Maze::random(24, 24, 0.25, &mut Dice::new(1));
+    let tempter = maze.with_steps(325);
+    let search = || Search::new(&tempter).policy("default,full-pass=0").unwrap();
+    let first_order =
+        Search::new(&tempter).policy("default,full-pass=0,order=sweep-tight").unwrap();
+    assert!(first_order.max_nodes(1_000).first().finished().is_none());
+
+    let mut whole = search().max_nodes(1_000);
+    let route = text(&tempter, &whole.first().unwrap().unwrap());
+    assert!(route.len() == 325 && maze.allows(&route));
+    let mut part = search().max_nodes(whole.nodes() - 20);
+    assert!(part.first().finished().is_none());
+    let mut rest = search().resume(part.frontier().unwrap()).unwrap();
+    assert_eq!(text(&tempter, &rest.first().unwrap().unwrap()), route);
 }
 
 #[test]

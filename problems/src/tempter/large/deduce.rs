@@ -8,11 +8,11 @@ use super::edges::Edges;
 use super::tarjan::{Arcs, Groups};
 use crate::tempter::direction::{Direction, Sides, count};
 
-const ALL_SIDES: Sides = 15;
+pub(super) const ALL_SIDES: Sides = 15;
 
 /// Runs `deduce` on an unfinished route, and says what came of it.
 #[inline(always)]
-fn outcome(edges: &mut Edges, deduce: impl FnOnce(&mut Edges) -> bool) -> Deduced {
+pub(super) fn outcome(edges: &mut Edges, deduce: impl FnOnce(&mut Edges) -> bool) -> Deduced {
     let before = edges.touched.len();
     let failed = edges.is_unfinished() && !deduce(edges);
     if failed || edges.is_broken() {

@@ -4,7 +4,11 @@ mod deduce;
 mod distances;
 mod edges;
 mod layout;
+mod longest;
 mod matching;
+mod period;
+mod range;
+mod stretch;
 mod sweep;
 mod tarjan;
 
@@ -12,31 +16,43 @@ use std::cell::{Cell, Ref};
 
 use tremaux::{Deduced, Key, PerNode, UndoStack, reversible};
 
-use super::Tempter;
 use super::board::{Board, Place};
 use super::direction::{Direction, Sides, count};
+use super::{Move, Tempter};
+use crate::wavefront::Sequence;
 use distances::Distances;
 use edges::Edges;
 use layout::Layout;
+use longest::Proof;
 use matching::Matching;
+use stretch::Stretch;
 use tarjan::Tarjan;
 
-/// With more live cells than this, work that reads them all is done at the root only. At every node
-/// it would make a long walk take quadratic time.
-const FULL_PASS_CELLS: u32 = 1024;
+/// A walk with more live cells than this has no key. Writing one at every node would take quadratic
+/// time, and it would seldom be met again.
+const KEYED_CELLS: u32 = 1024;
 /// Each pass can give the next one something to do, and a search cannot be stopped inside a node.
 const ROOT_PASSES: u8 = 16;
 
 reversible! {
     pub(super) struct Large {
         edges: Edges,
+        /// The steps that were taken on the bitboard.
+        pub earlier_steps: u32,
+        pub has_moved: bool,
         /// How many more full passes may change the maze, whatever its size.
         root_passes: u8,
-        /// Whether a sweep began with plenty of edges to spare. It then seldom fails far ahead.
+        /// Whether a sweep or a direct route began with plenty of edges to spare. It then seldom
+        /// fails far ahead.
         is_loose: bool,
-        /// Once a move has decided an edge: the order of the sweep, and how many cells it has done.
+        /// Once a sweep has begun: the cells that were live then, in its order, and how many it has done.
         plan: UndoStack<u32>,
         swept: u32,
+        is_planned: bool,
+        /// Once the route is known to be *direct*: the steps that it has to spare, and each cell's
+        /// distance to the door at the root.
+        pub slack: Option<u64>,
+        root_distances: UndoStack<u32>,
         // How many touched cells each rule has seen.
         read_for_dead_ends: u32,
         read_for_corridors: u32,
@@ -45,18 +61,37 @@ reversible! {
         distances: PerNode<Distances>,
         matching: PerNode<Matching>,
         tarjan: PerNode<Tarjan>,
+        narrow_plan: PerNode<Sequence>,
+        stretch: PerNode<Stretch>,
+        proof: PerNode<Proof>,
     }
 }
 
 impl Large {
+    pub fn at_start(maze: &Tempter) -> Self {
+        Self::new(maze, maze.start, maze.steps, |place| maze.is_floor(place))
+    }
+
+    /// The cells that are on some path from the start to the door, with no edge laid.
+    fn usable_part(maze: &Tempter) -> Self {
+        let mut large = Self::at_start(maze);
+        large.bar_other_blocks();
+        large
+    }
+
     pub fn new(maze: &Tempter, dog: Place, steps: u64, is_free: impl Fn(Place) -> bool) -> Self {
         let layout = Layout::new(maze.height, maze.width);
         Self {
             edges: Edges::new(layout, [dog, maze.door], steps, is_free),
+            earlier_steps: (maze.steps - steps) as u32,
+            has_moved: false,
             root_passes: ROOT_PASSES,
             is_loose: false,
             plan: UndoStack::default(),
             swept: 0,
+            is_planned: false,
+            slack: None,
+            root_distances: UndoStack::default(),
             read_for_dead_ends: 0,
             read_for_corridors: 0,
             read_for_reach: 0,
@@ -64,6 +99,9 @@ impl Large {
             distances: PerNode::default(),
             matching: PerNode::default(),
             tarjan: PerNode::default(),
+            narrow_plan: PerNode::default(),
+            stretch: PerNode::default(),
+            proof: PerNode::default(),
         }
     }
 
@@ -87,12 +125,17 @@ impl Large {
         !self.plan.is_empty()
     }
 
-    /// Lays or bars the next open edge of the sweep.
-    pub fn decide(&mut self, lay: bool) {
-        self.root_passes = 0;
+    /// Plans the sweep, or lays or bars its next open edge.
+    pub fn sweep(&mut self, step: Move) {
+        (self.has_moved, self.root_passes) = (true, 0);
         if !self.is_swept() {
-            self.is_loose = !self.is_tight();
-            self.plan.extend(sweep::plan(&self.edges));
+            self.is_loose = !self.is_tight(u32::MAX);
+            if step == Move::Plan {
+                self.is_planned = true;
+                let plan = self.narrow_plan().vertices.clone();
+                return self.plan.extend(plan);
+            }
+            self.plan.extend(sweep::by_lines(&self.edges));
         }
         let (index, side) = loop {
             let index = self.plan[self.swept as usize] as usize;
@@ -101,14 +144,44 @@ impl Large {
                 None => self.swept += 1,
             }
         };
-        if lay { self.edges.lay(index, side) } else { self.edges.bar(index, side.bit()) }
+        match step {
+            Move::Lay => self.edges.lay(index, side),
+            _ => self.edges.bar(index, side.bit()),
+        }
     }
 
-    /// Whether the route must take nearly all the edges that fit, in a maze small enough to sweep.
-    pub fn is_tight(&self) -> bool {
+    pub fn narrow_plan(&self) -> Ref<'_, Sequence> {
+        self.narrow_plan.get(|plan| *plan = sweep::narrowest(&self.edges))
+    }
+
+    /// The number of cells with an edge still to be decided.
+    pub fn live_cells(&self) -> u32 {
+        self.edges.live_count
+    }
+
+    /// Whether the route must take nearly all the edges that fit, among at most so many live cells.
+    pub fn is_tight(&self, most_cells: u32) -> bool {
         self.edges.is_unfinished()
-            && self.edges.live_count <= FULL_PASS_CELLS
+            && self.edges.live_count <= most_cells
             && self.matching().spare.is_none_or(|spare| spare < self.plenty_of_edges())
+    }
+
+    /// At the root, whether all routes have the wrong length modulo some number.
+    pub fn has_wrong_period(&self) -> bool {
+        !self.has_moved && self.edges.is_unfinished() && period::is_wrong(&self.edges)
+    }
+
+    /// At the root, whether the longest route has by this pass proved too short.
+    pub fn is_proved_short(&self, maze: &Tempter, pass: u64) -> bool {
+        !self.has_moved && self.proof.get(|proof| proof.advance_to(maze, pass)).is_complete()
+    }
+
+    /// The exit that a whole route takes, if the local search has found one by this pass.
+    pub fn stretched_exit(&self, maze: &Tempter, pass: u64) -> Option<Direction> {
+        let stretch = self.stretch.get(|stretch| stretch.advance_to(maze, pass));
+        let is_on_route =
+            |&exit: &Direction| stretch.joins(self.edges.dog as usize, self.beside_dog(exit));
+        Direction::all_in(self.exits()).find(is_on_route).filter(|_| stretch.has_route())
     }
 
     /// The fewest steps to the door from one of the dog's exits.
@@ -122,18 +195,21 @@ impl Large {
         self.edges.layout.beside(self.edges.dog as usize, exit)
     }
 
-    /// Runs a deduction that reads all live cells, where that is worth its cost.
+    /// Runs a deduction that reads all live cells. With more than `most_cells` of them it runs at the
+    /// root only, or a long walk would take quadratic time.
     #[inline]
-    fn full_pass(&mut self, deduce: fn(&mut Self) -> Deduced) -> Deduced {
-        let is_cheap = !self.is_loose && self.edges.live_count <= FULL_PASS_CELLS;
+    fn full_pass(&mut self, most_cells: u32, deduce: fn(&mut Self) -> Deduced) -> Deduced {
+        let cells = self.edges.live_count.max(self.plan.len() as u32);
+        // A planned sweep is there to prove things, which is worth dearer nodes.
+        let is_cheap = !self.is_loose && cells / if self.is_planned { 4 } else { 1 } <= most_cells;
         let is_due = self.edges.is_unfinished() && (is_cheap || self.root_passes > 0);
         let deduced = if is_due { deduce(self) } else { Deduced::Nothing };
         self.root_passes = self.root_passes.saturating_sub((deduced == Deduced::Changed).into());
         deduced
     }
 
-    pub fn match_edges(&mut self) -> Deduced {
-        self.full_pass(Self::settle_by_matching)
+    pub fn match_edges(&mut self, most_cells: u32) -> Deduced {
+        self.full_pass(most_cells, Self::settle_by_matching)
     }
 
     /// With this many edges to spare, a route nearly always exists.
@@ -209,7 +285,7 @@ impl Board for Large {
     }
 
     fn step(&mut self, exit: Direction) {
-        self.root_passes = 0;
+        (self.has_moved, self.root_passes) = (true, 0);
         self.edges.lay(self.edges.dog as usize, exit);
     }
 
@@ -221,15 +297,17 @@ impl Board for Large {
         self.bar_dead_ends()
     }
 
-    fn drop_pockets(&mut self) -> Deduced {
-        self.full_pass(Self::bar_other_blocks)
+    fn drop_pockets(&mut self, most_cells: u32) -> Deduced {
+        self.full_pass(most_cells, Self::bar_other_blocks)
     }
 
     fn key(&self, key: &mut Key) {
-        if self.edges.is_unfinished()
-            && (self.is_swept() || self.edges.live_count <= FULL_PASS_CELLS)
-        {
-            sweep::key(&self.edges, key);
+        match self.slack {
+            _ if !self.edges.is_unfinished() => {}
+            _ if self.is_swept() => sweep::key(&self.edges, key),
+            Some(slack) => self.direct_key(slack, key),
+            None if self.edges.live_count <= KEYED_CELLS => sweep::key(&self.edges, key),
+            None => {}
         }
     }
 }

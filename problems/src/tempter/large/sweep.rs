@@ -8,10 +8,22 @@ use tremaux::Key;
 
 use super::edges::Edges;
 use crate::tempter::direction::{Direction, count};
+use crate::wavefront::{self, Sequence};
+
+/// The live cells in an order that follows the shape of the maze, where that beats straight lines.
+pub(super) fn narrowest(edges: &Edges) -> Sequence {
+    let cells: Vec<_> = edges.live().map(|index| index as u32).collect();
+    let neighbours = |index: u32| {
+        let open = edges.cells[index as usize].open;
+        edges.neighbours(index as usize, open).map(|other| other as u32)
+    };
+    // A cell with two decided edges can be unused, an end, or full.
+    wavefront::narrowest(&cells, neighbours, [by_lines(edges)], cells.len(), [0, 5, 7])
+}
 
 /// The live cells, line by line. The lines run across a long maze, for a short frontier. Otherwise
 /// the sweep starts on the side with the fewest edges, where a lost cause shows soonest.
-pub(super) fn plan(edges: &Edges) -> Vec<u32> {
+pub(super) fn by_lines(edges: &Edges) -> Vec<u32> {
     let mut cells: Vec<_> = edges.live().map(|index| index as u32).collect();
     let coordinate =
         |index: u32, axis: usize| <[_; 2]>::from(edges.layout.place(index))[axis] as i64;
@@ -46,7 +58,7 @@ pub(super) fn key(edges: &Edges, key: &mut Key) {
     };
     let index_width = edges.cells.len().ilog2() + 1;
     let mut expected = 0;
-    edges.live().for_each(|index| {
+    for index in edges.live() {
         // The edges on the other two sides were written with earlier cells.
         let cell = edges.cells[index];
         let sides = cell.open & (Direction::Right.bit() | Direction::Down.bit());
@@ -58,7 +70,7 @@ pub(super) fn key(edges: &Edges, key: &mut Key) {
         if cell.is_end() {
             pack(edges.mate(index) as u64, index_width);
         }
-    });
+    }
     // The last word is larger than in any key of a small board, which may share the memo.
     let missing = edges.missing.min(u32::MAX.into());
     key.extend(&[word, missing << 32 | u64::from(edges.live_count)]);
