@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use tremaux::{Dice, Plugin, Search};
+use tremaux::check::Check;
+use tremaux::{Count, Dice, Plugin, Search};
 use tremaux_problems::firenet::FireNet;
 
 type Grid = Vec<Vec<u8>>;
@@ -74,15 +75,25 @@ fn random_grid(height: usize, width: usize, walls: f64, seed: u64) -> Grid {
 }
 
 fn policies() -> impl Strategy<Value = String> {
-    let terms = vec!["rows", "columns", "matching", "settled", "memo", "order=matched"];
+    let terms = vec![
+        "rows",
+        "columns",
+        "matching",
+        "settled",
+        "follow",
+        "large=0",
+        "memo",
+        "order=matched",
+        "order=narrow,plan-above=0",
+    ];
     let last = ["strategy=dfs", "strategy=ida", "strategy=lds", "order=shuffled", "default"];
-    (subsequence(terms, 0..=6).prop_shuffle(), select(last.to_vec()))
+    (subsequence(terms, 0..=9).prop_shuffle(), select(last.to_vec()))
         .prop_map(|(terms, last)| [&terms[..], &[last]].concat().join(","))
 }
 
 #[test]
 fn keeps_the_contract() {
-    tremaux::check::assert_sound::<FireNet>();
+    Check::<FireNet> { instances: Some(20), ..Check::default() }.generated().assert_sound();
 }
 
 proptest! {
@@ -124,7 +135,7 @@ fn larger_boards_get_a_legal_placement_as_large_as_kuhns_matching() {
         let rows = String::from_utf8(grid.join(&b'\n')).unwrap();
         let text = format!("{} {}\n{rows}", grid.len(), grid[0].len());
         let (board, most) = (FireNet::parse_all(&text).unwrap().remove(0), kuhn(&grid));
-        for policy in ["default", "matching,strategy=ida"] {
+        for policy in ["default", "default,large=0", "matching,strategy=ida"] {
             let best = Search::new(&board).policy(policy).unwrap().best().unwrap().unwrap();
             let text = board.solution(&best.state, &best.moves);
             assert_eq!((best.score, blockhouses(&text)), (most, most));
@@ -144,6 +155,50 @@ fn a_large_board_is_proved_without_backing_up() {
     let board = board(&random_grid(300, 300, 0.25, 1));
     let segments = board.row_segments().len() as u64;
     assert!(Search::new(&board).max_nodes(segments + 2).best().unwrap().is_some());
+}
+
+#[test]
+fn a_large_boards_matching_is_spread_over_many_nodes() {
+    let board = board(&random_grid(150, 150, 0.05, 1));
+    let best = Search::new(&board).best().unwrap().unwrap();
+    assert!(best.moves.iter().filter(|&&step| board.label(step) == "wait").count() > 40);
+
+    let fresh = self::board(&random_grid(150, 150, 0.05, 1));
+    let mut search = Search::new(&fresh).max_nodes(30);
+    assert!(search.best().finished().is_none());
+    let mut rest = Search::new(&board).resume(search.frontier().unwrap()).unwrap();
+    assert_eq!(rest.best().unwrap().unwrap().moves, best.moves);
+}
+
+fn transposed(grid: &Grid) -> Grid {
+    (0..grid[0].len()).map(|x| grid.iter().map(|row| row[x]).collect()).collect()
+}
+
+fn count_within(grid: &Grid, policy: &str, nodes: u64) -> Count {
+    Search::new(&board(grid)).policy(policy).unwrap().max_nodes(nodes).count().unwrap()
+}
+
+#[test]
+fn planned_counts_equal_those_row_by_row() {
+    for seed in 0..12 {
+        let grid = random_grid(14, 9 + seed % 4, 0.15 + seed as f64 / 40.0, seed as u64);
+        let by_rows = count_within(&grid, "matching,memo", 200_000);
+        assert_eq!(count_within(&grid, "default", 200_000), by_rows, "{seed}");
+    }
+}
+
+#[test]
+fn each_district_is_counted_along_its_own_length() {
+    let tall = random_grid(60, 4, 0.15, 3);
+    let (wide, each) = (transposed(&tall), count_within(&tall, "matching,memo", 5_000));
+    assert_eq!(count_within(&wide, "default", 5_000), each);
+
+    let mut both = vec![vec![b'X'; 65]; 65];
+    for (y, x) in (0..60).flat_map(|y| (0..4).map(move |x| (y, x))) {
+        (both[y + 5][x], both[x][y + 5]) = (tall[y][x], tall[y][x]);
+    }
+    let each: u128 = each.to_string().parse().unwrap();
+    assert_eq!(count_within(&both, "default", 10_000).to_string(), (each * each).to_string());
 }
 
 fn count(board: Option<FireNet>) -> String {

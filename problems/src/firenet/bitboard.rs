@@ -67,7 +67,7 @@ pub(super) fn low_bits(bits: usize) -> u64 {
 }
 
 reversible! {
-    /// A bit for each column. Up to 64 columns it is one word, restored by a copy; any further words
+    /// A bit for each column, or each slot of a plan. Up to 64 it is one word, restored by a copy; any further words
     /// are on the undo stack, so that a move on a wide board costs only what it changes.
     pub(super) struct Line {
         first: u64,
@@ -79,6 +79,26 @@ impl Line {
     #[inline]
     pub fn new(width: usize) -> Self {
         Self { first: 0, further: vec![0; (width - 1) / 64].into() }
+    }
+
+    pub fn widen(&mut self, width: usize) {
+        self.further.lengthen(width / 64, 0);
+    }
+
+    #[inline]
+    pub fn bit(&self, index: u32) -> bool {
+        self.word(index as usize / 64) >> (index % 64) & 1 == 1
+    }
+
+    /// Gives what the bit was.
+    #[inline]
+    pub fn update_bit(&mut self, index: u32, change: impl FnOnce(bool) -> bool) -> bool {
+        let old = self.bit(index);
+        if change(old) != old {
+            let word = self.word(index as usize / 64);
+            self.set_word(index as usize / 64, word ^ 1 << (index % 64));
+        }
+        old
     }
 
     #[inline]

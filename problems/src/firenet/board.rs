@@ -8,6 +8,7 @@ use tremaux::Bits;
 use super::bitboard::{Bitboard, low_bits};
 use super::districts::Districts;
 use super::largest::Mates;
+use super::plan::Plan;
 
 /// The most cells on a board, which is 4096×4096 if it is square.
 pub const MAX_CELLS: usize = 1 << 24;
@@ -39,6 +40,9 @@ pub struct FireNet {
     downwards: OnceLock<Box<Downwards>>,
     /// A largest matching of the whole board, shared by all passes and threads.
     pub(super) best: OnceLock<Mates>,
+    /// Another, for the searches that wait for it.
+    pub(super) best_in_slices: OnceLock<Box<Mates>>,
+    pub(super) plan: OnceLock<Box<Plan>>,
 }
 
 /// What it takes to walk down a column segment.
@@ -107,8 +111,18 @@ impl FireNet {
         if let Some(districts) = districts {
             rows = districts.group(&rows, &column_at);
         }
-        let (downwards, best) = Default::default();
-        Self { width: width as u32, streets, rows, columns, column_at, downwards, best }
+        let (downwards, best, best_in_slices, plan) = Default::default();
+        Self {
+            width: width as u32,
+            streets,
+            rows,
+            columns,
+            column_at,
+            downwards,
+            best,
+            best_in_slices,
+            plan,
+        }
     }
 
     /// The number of rows.
@@ -128,9 +142,53 @@ impl FireNet {
         self.streets.window(cell) & 1 == 0
     }
 
-    /// The cells of each row segment, in the order that the search decides them.
+    /// The cells of each row segment, district by district. That is the order in which the search
+    /// decides them, unless it [has a plan](super::Placement::is_planned).
     pub fn row_segments(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
         self.rows.iter().map(|row| row.start as usize..row.end as usize)
+    }
+
+    /// The number of segments. Column segments are numbered after row segments.
+    #[inline]
+    pub(super) fn segments(&self) -> usize {
+        self.rows.len() + self.columns as usize
+    }
+
+    #[inline]
+    pub(super) fn is_row(&self, segment: u32) -> bool {
+        (segment as usize) < self.rows.len()
+    }
+
+    pub(super) fn cells_of(&self, segment: u32) -> impl Iterator<Item = u32> {
+        let (cells, stride) = match self.rows.get(segment as usize) {
+            Some(row) => (row.clone(), 1),
+            None => (self.downwards().tops[segment as usize - self.rows.len()]..NONE, self.width()),
+        };
+        cells.step_by(stride).take_while(|&cell| !self.is_wall(cell as usize))
+    }
+
+    /// The other segment through a cell of `segment`.
+    #[inline]
+    pub(super) fn crossing(&self, segment: u32, cell: u32) -> u32 {
+        if self.is_row(segment) {
+            self.rows.len() as u32 + self.column_at[cell as usize]
+        } else {
+            self.downwards().row_at[cell as usize]
+        }
+    }
+
+    /// The cell in which a row segment and a column segment cross.
+    #[inline]
+    pub(super) fn cell_between(&self, row: u32, column: u32) -> u32 {
+        let (mut cell, column) = (self.rows[row as usize].start, column - self.rows.len() as u32);
+        // Most segments are short, and a look at eight cells at once has no branch to mispredict.
+        while let Some(eight) = self.column_at[cell as usize..].first_chunk::<8>() {
+            match eight.iter().rfold(0u32, |bits, &other| bits << 1 | u32::from(other == column)) {
+                0 => cell += 8,
+                bits => return cell + bits.trailing_zeros(),
+            }
+        }
+        (cell..NONE).find(|&cell| self.column_at[cell as usize] == column).expect("they cross")
     }
 
     /// The column segments that cross a row segment.
@@ -143,9 +201,14 @@ impl FireNet {
     /// The row segments that cross a column segment.
     #[inline]
     pub(super) fn rows_across(&self, column: u32) -> impl Iterator<Item = u32> {
-        let Downwards { tops, row_at } = &**self.downwards.get_or_init(|| self.trace_downwards());
+        let Downwards { tops, row_at } = self.downwards();
         let below = &row_at[tops[column as usize] as usize..];
         below.iter().step_by(self.width()).copied().take_while(|&row| row != NONE)
+    }
+
+    #[inline]
+    fn downwards(&self) -> &Downwards {
+        self.downwards.get_or_init(|| self.trace_downwards())
     }
 
     #[cold]

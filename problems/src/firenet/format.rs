@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tremaux::{Dice, Input, InputError, Plugin};
+use tremaux::{Dice, Input, InputError, Plugin, SearchProblem};
 
 use super::bitboard::Bitboard;
 use super::{FireNet, MAX_CELLS, Placement, Step};
@@ -57,6 +57,8 @@ impl Plugin for FireNet {
     fn label(&self, step: Step) -> String {
         match step.cell() {
             Some(cell) => format!("r{}c{}", cell / self.width() + 1, cell % self.width() + 1),
+            None if step == Step::WAIT => "wait".into(),
+            None if step == Step::PLAN => "plan".into(),
             None => "pass".into(),
         }
     }
@@ -68,12 +70,16 @@ impl Plugin for FireNet {
     /// Streets that are passed over or in a blockhouse's sight are `-`.
     fn draw(&self, placement: &Placement, _: &[Step]) -> String {
         let mut cells = self.cells(placement);
-        if placement.steps.len() < self.rows.len() {
-            let decided = self.row_segments().take(placement.steps.len()).flatten();
-            let watched = placement.steps.iter().filter_map(|step| step.cell()).flat_map(|cell| {
-                (cell..).step_by(self.width()).take_while(|&below| !self.is_wall(below))
+        if !self.goal(placement) {
+            let settled = placement.steps.iter().enumerate().flat_map(|(turn, step)| {
+                let segment = self.segment_at(placement, turn);
+                step.cell()
+                    .map(|cell| self.crossing(segment, cell as u32))
+                    .into_iter()
+                    .chain([segment])
             });
-            for cell in decided.chain(watched) {
+            for cell in settled.flat_map(|segment| self.cells_of(segment)).map(|cell| cell as usize)
+            {
                 if cells[cell] == b'.' {
                     cells[cell] = b'-';
                 }

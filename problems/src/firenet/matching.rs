@@ -1,104 +1,109 @@
 //! The best way to finish a placement: a largest matching of row segments with column segments.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefMut;
 
-use tremaux::Rewind;
+use tremaux::{PerNode, reversible};
 
 use super::board::{FireNet, NONE};
+use super::largest::{Matcher, Mates};
 use super::repair::Repairs;
-use super::{Step, largest};
+use super::{Placement, Step};
 
-/// A largest matching among those that agree with the steps so far.
-///
-/// It catches up with the steps when it is asked, so a policy that never asks never pays. It takes
-/// them one by one, so the result does not depend on when it was asked. A step that was in the
-/// matching already changes nothing, so the way down to a best placement costs no repairs.
-#[derive(Default)]
-pub(super) struct Matching {
-    /// How many steps it has caught up with.
-    followed: Cell<u32>,
-    /// How many pairs it has fewer than the board's best.
-    lost: Cell<u32>,
-    /// Absent until a step first leaves the board's best matching.
-    repairs: RefCell<Option<Box<Repairs>>>,
+reversible! {
+    /// A largest matching among those that agree with the steps so far.
+    ///
+    /// It catches up with the steps when it is asked, so a policy that never asks never pays. It takes
+    /// them one by one, so the result does not depend on when it was asked. A step that was in the
+    /// matching already changes nothing, so the way down to a best placement costs no repairs.
+    #[derive(Default)]
+    pub(super) struct Matching {
+        /// How many steps it has caught up with.
+        followed: u32,
+        /// How many pairs it has fewer than the board's best.
+        lost: u32,
+        repairs: Repairs,
+        /// The board's best, while it is being found in slices. A rewind does not undo that work.
+        matcher: PerNode<Option<Box<Matcher>>>,
+    }
 }
 
 impl FireNet {
-    /// The column segment that a step takes, numbered as a partner, or `NONE` for a pass.
+    /// The most blockhouses that any completion of `placement` has, by a largest matching.
     #[inline]
-    pub(super) fn partner_by(&self, step: Step) -> u32 {
-        self.column_at.get(step.0 as usize).map_or(NONE, |column| column + self.rows.len() as u32)
+    pub fn most_blockhouses(&self, placement: &Placement) -> usize {
+        let (best, matching) = self.caught_up(placement);
+        (best.pairs - matching.lost) as usize
     }
 
-    #[inline]
-    fn best(&self) -> &largest::Mates {
-        self.best.get_or_init(|| largest::matching(self))
-    }
-}
-
-impl Matching {
-    /// The most blockhouses that a placement with these steps can end with.
-    #[inline]
-    pub fn pairs(&self, board: &FireNet, steps: &[Step]) -> u32 {
-        self.follow(board, steps);
-        board.best().pairs - self.lost.get()
-    }
-
-    /// The partner of the row segment that comes after these steps, or `NONE`.
-    #[inline]
-    pub fn next_partner(&self, board: &FireNet, steps: &[Step]) -> u32 {
-        self.follow(board, steps);
-        self.partner(board, steps.len() as u32)
-    }
-
-    #[inline]
-    fn partner(&self, board: &FireNet, row: u32) -> u32 {
-        match &*self.repairs.borrow() {
-            Some(repairs) => repairs.partners[row as usize],
-            None => board.best().partners[row as usize],
+    /// What the matching does with the segment to be decided next.
+    #[inline(always)]
+    pub(super) fn matched_step(&self, placement: &Placement) -> Step {
+        let (best, matching) = self.caught_up(placement);
+        let (segment, partner) =
+            self.pair_at(placement, best, &matching, placement.steps.len() as u32);
+        match partner {
+            NONE => Step::PASS,
+            _ => Step(self.cell_between(segment.min(partner), segment.max(partner))),
         }
     }
 
-    #[inline]
-    fn follow(&self, board: &FireNet, steps: &[Step]) {
-        while let Some(&step) = steps.get(self.followed.get() as usize) {
-            let (row, partner) = (self.followed.get(), board.partner_by(step));
-            self.followed.set(row + 1);
-            if self.partner(board, row) != partner {
-                self.repair(board, row, partner);
-            }
-        }
+    /// The segment of a turn, and its partner unless an earlier turn has built their blockhouse.
+    #[inline(always)]
+    fn pair_at(
+        &self,
+        placement: &Placement,
+        best: &Mates,
+        matching: &Matching,
+        turn: u32,
+    ) -> (u32, u32) {
+        let segment = self.segment_at(placement, turn as usize);
+        let partner = matching.repairs.partner(&best.partners, segment);
+        (segment, if self.turn_of(placement, partner) < turn { NONE } else { partner })
+    }
+
+    /// Does the slices that `placement` has waited for, and says whether the matching needs more.
+    pub(super) fn needs_more_slices(&self, placement: &Placement) -> bool {
+        self.sliced_best(placement, placement.waits)
+            .is_none_or(|best| best.slices > placement.waits)
     }
 
     #[inline(never)]
-    fn repair(&self, board: &FireNet, row: u32, partner: u32) {
-        let mut repairs = self.repairs.borrow_mut();
-        let repairs = repairs.get_or_insert_with(|| Repairs::of(&board.best().partners));
-        self.lost.update(|lost| lost + repairs.decide(board, row, partner));
-    }
-}
-
-impl Rewind for Matching {
-    type Mark = (u32, u32, usize);
-
-    #[inline]
-    fn mark(&mut self) -> Self::Mark {
-        let edits = self.repairs.get_mut().as_mut().map_or(0, |repairs| repairs.partners.mark());
-        (self.followed.get(), self.lost.get(), edits)
-    }
-
-    #[inline]
-    fn rewind(&mut self, (followed, lost, edits): &Self::Mark) {
-        self.followed.set(*followed);
-        self.lost.set(*lost);
-        if let Some(repairs) = self.repairs.get_mut() {
-            repairs.partners.rewind(edits);
+    fn sliced_best(&self, placement: &Placement, slices: u32) -> Option<&Mates> {
+        let mut matching = placement.matching.borrow_mut();
+        let matcher = matching.matcher.scratch();
+        while self.best_in_slices.get().is_none()
+            && slices > matcher.as_ref().map_or(0, |matcher| matcher.slices)
+        {
+            if let Some(best) =
+                matcher.get_or_insert_with(|| Matcher::new(self).into()).advance(self)
+            {
+                self.best_in_slices.get_or_init(|| best.into());
+                *matcher = None;
+            }
         }
+        self.best_in_slices.get().map(|best| &**best)
     }
 
-    #[inline]
-    fn fork(&self) -> Self {
-        let repairs = self.repairs.borrow().as_ref().map(|repairs| Repairs::of(&repairs.partners));
-        Self { followed: self.followed.clone(), lost: self.lost.clone(), repairs: repairs.into() }
+    /// The board's best matching, and what the steps have made of it.
+    #[inline(always)]
+    fn caught_up<'a>(&'a self, placement: &'a Placement) -> (&'a Mates, RefMut<'a, Matching>) {
+        let best = match (placement.waits, self.best_in_slices.get()) {
+            (0, _) => self.best.get_or_init(|| Matcher::at_once(self)),
+            (_, Some(best)) => best,
+            (_, None) => self.sliced_best(placement, u32::MAX).expect("all slices are done"),
+        };
+        let mut matching = placement.matching.borrow_mut();
+        while let Some(&step) = placement.steps.get(matching.followed as usize) {
+            let turn = matching.followed;
+            let (segment, matched) = self.pair_at(placement, best, &matching, turn);
+            let partner = step.cell().map_or(NONE, |cell| self.crossing(segment, cell as u32));
+            matching.followed += 1;
+            if partner != matched {
+                let is_decided = |other| self.turn_of(placement, other) <= turn;
+                matching.lost +=
+                    matching.repairs.decide(self, &best.partners, [segment, partner], is_decided);
+            }
+        }
+        (best, matching)
     }
 }

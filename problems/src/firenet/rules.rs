@@ -1,48 +1,114 @@
-//! Bounds on the number of blockhouses, and the order that follows the matching.
+//! Bounds on the number of blockhouses, and the orders that follow the matching.
 
-use tremaux::{Buffer, Listed, Rules};
+use tremaux::{Buffer, Context, Deduced, Keeps, Listed, Rules, SearchProblem};
 
-use super::{FireNet, Placement, Step};
+use super::{FireNet, MAX_CELLS, Placement, Step, plan};
+
+/// The segments that `follow` decides at a node.
+const STRIDE: usize = 256;
 
 pub(super) const RULES: Rules<FireNet> = Rules::<FireNet>::new()
-    .bound("rows", "one more blockhouse for each row segment left", |board, placement| {
-        (placement.blockhouses() + board.rows.len() - placement.steps.len()) as i64
+    .bound("rows", "one more blockhouse for each row segment left", |_, placement| {
+        (placement.blockhouses() + placement.rows_left()) as i64
     })
     .bound("columns", "one more blockhouse for each column segment left", |_, placement| {
         (placement.blockhouses() + placement.columns_left()) as i64
     })
-    .bound("matching", "a largest matching of the row and column segments left", by_matching)
-    .sorted_move_bound("settled", "no move beats its node's matching", |board, placement, _| {
-        by_matching(board, placement)
-    })
+    .bound_with("matching", "a largest matching of the row and column segments left", by_matching)
+    .sorted_move_bound_with(
+        "settled",
+        "no move beats its node's matching",
+        |board, placement, _, cx| by_matching(board, placement, cx),
+    )
+    .deduce_with("follow", "on a large board, decides many segments as the matching does", follow)
+    .keeps(Keeps::OneBelow)
     .given_order("left", "cells from left to right, then no blockhouse")
-    .order("matched", "the move of a largest matching first", matched_first)
+    .order_with("matched", "the move of a largest matching first", matched_first)
+    .order_with("narrow", "matched, with segments in an order that keeps the memo small", narrow)
+    .setting(
+        "large",
+        "with more cells, the matching is found in slices",
+        MAX_CELLS as i64,
+        &[0, 4096],
+    )
+    .setting("plan-above", "narrow plans boards with more cells", 64, &[0, 256])
     .policy("segments", "rows,columns")
     .policy(
         "default",
-        "count:rows,count:columns,matching,order=matched,strategy=ida,count:memo=200",
+        "count:rows,count:columns,matching,follow,large=4096,order=matched,strategy=ida,\
+         count:order=narrow,count:memo=200",
     );
 
-impl FireNet {
-    /// The most blockhouses that any completion of `placement` has, by a largest matching.
-    #[inline]
-    pub fn most_blockhouses(&self, placement: &Placement) -> usize {
-        placement.matching.pairs(self, &placement.steps) as usize
+#[inline(always)]
+fn is_large(board: &FireNet, cx: Context<'_, FireNet>) -> bool {
+    board.streets.len() as i64 > cx.setting("large")
+}
+
+/// Whether the matching is still being found, a slice at each node.
+#[inline(always)]
+fn is_waiting(board: &FireNet, placement: &Placement, cx: Context<'_, FireNet>) -> bool {
+    is_large(board, cx) && is_unbegun(board, placement) && board.needs_more_slices(placement)
+}
+
+#[inline]
+fn is_unbegun(board: &FireNet, placement: &Placement) -> bool {
+    placement.steps.is_empty() && !placement.is_planned && !board.goal(placement)
+}
+
+#[inline]
+fn by_matching(board: &FireNet, placement: &Placement, cx: Context<'_, FireNet>) -> i64 {
+    if is_waiting(board, placement, cx) {
+        i64::MAX
+    } else {
+        board.most_blockhouses(placement) as i64
     }
 }
 
+/// The bound is exact, so no step that agrees with the matching is ever taken back. Making a node of
+/// each would cost more than finding the matching.
 #[inline]
-fn by_matching(board: &FireNet, placement: &Placement) -> i64 {
-    board.most_blockhouses(placement) as i64
+fn follow(board: &FireNet, placement: &mut Placement, cx: Context<'_, FireNet>) -> Deduced {
+    if !is_large(board, cx) || board.goal(placement) || is_waiting(board, placement, cx) {
+        return Deduced::Nothing;
+    }
+    for _ in 0..STRIDE {
+        if !board.goal(placement) {
+            board.apply(placement, board.matched_step(placement));
+        }
+    }
+    Deduced::Changed
 }
 
 #[inline]
-fn matched_first(board: &FireNet, placement: &Placement, mut buffer: Buffer<'_, Step>) -> Listed {
+fn matched_first(
+    board: &FireNet,
+    placement: &Placement,
+    mut buffer: Buffer<'_, Step>,
+    cx: Context<'_, FireNet>,
+) -> Listed {
+    if is_waiting(board, placement, cx) {
+        return buffer.fill([Step::WAIT]);
+    }
     board.list_steps(placement, &mut buffer);
     if buffer.len() > 1 {
-        let partner = placement.matching.next_partner(board, &placement.steps);
-        let place = buffer.iter().position(|&step| board.partner_by(step) == partner);
+        let matched = board.matched_step(placement);
+        let place = buffer.iter().position(|&step| step == matched);
         buffer.swap(0, place.expect("the matching agrees with the steps"));
     }
     buffer.finish()
+}
+
+fn narrow(
+    board: &FireNet,
+    placement: &Placement,
+    buffer: Buffer<'_, Step>,
+    cx: Context<'_, FireNet>,
+) -> Listed {
+    let cells = board.streets.len();
+    let is_worth_it = cells as i64 > cx.setting("plan-above") && cells <= plan::MOST_CELLS;
+    if is_worth_it && is_unbegun(board, placement) && !is_waiting(board, placement, cx) {
+        buffer.fill([Step::PLAN])
+    } else {
+        matched_first(board, placement, buffer, cx)
+    }
 }
