@@ -3,12 +3,13 @@
 use tremaux::*;
 
 /// The pieces' lengths, longest first.
+#[derive(Debug)]
 pub struct Sticks {
     pieces: Vec<u32>,
 }
 
 /// Some whole sticks, and perhaps one that is begun.
-#[derive(Clone, Hash)]
+#[derive(Clone, Debug, Hash)]
 pub struct Bench {
     /// The length of every stick; 0 until it is chosen.
     length: u32,
@@ -34,6 +35,10 @@ impl Sticks {
         pieces.sort_by(|a, b| b.cmp(a));
         Self { pieces }
     }
+
+    fn lengths(&self, set: u64) -> impl Iterator<Item = u32> {
+        Bits(set).map(|index| self.pieces[index as usize])
+    }
 }
 
 impl SearchProblem for Sticks {
@@ -51,7 +56,7 @@ impl SearchProblem for Sticks {
 
     fn moves(&self, bench: &Bench, buffer: Buffer<'_, Step>) -> Listed {
         if bench.length == 0 {
-            let total: u32 = self.pieces.iter().sum();
+            let total: u32 = self.lengths(bench.loose).sum();
             let lengths = (self.pieces[0]..=total).filter(|&length| total.is_multiple_of(length));
             buffer.fill(lengths.map(Step::Length))
         } else if bench.gap == 0 {
@@ -78,6 +83,10 @@ impl SearchProblem for Sticks {
         bench.loose == 0
     }
 
+    fn prune(&self, bench: &Bench) -> bool {
+        self.lengths(bench.offered).sum::<u32>() < bench.gap
+    }
+
     fn score(&self, bench: &Bench) -> i64 {
         bench.length.into()
     }
@@ -91,19 +100,10 @@ impl SearchProblem for Sticks {
 
 const RULES: Rules<Sticks> = Rules::<Sticks>::new()
     .bound("length", "the sticks never get shorter", |_, bench| bench.length.into())
-    .cut("short", "all the pieces on offer would not fill the gap", |sticks, bench| {
-        sticks.lengths(bench.offered).sum::<u32>() < bench.gap
-    })
     .skip("twins", "of equal pieces, try only the first", twins)
     .keeps(Keeps::OneBelow)
     .skip("exact", "if a piece fills the gap, try no other", exact)
     .keeps(Keeps::OneBelow);
-
-impl Sticks {
-    fn lengths(&self, set: u64) -> impl Iterator<Item = u32> {
-        Bits(set).map(|index| self.pieces[index as usize])
-    }
-}
 
 fn twins(sticks: &Sticks, bench: &Bench, step: Step) -> Skip {
     let Step::Piece(index @ 1..) = step else { return Skip::No };
@@ -153,8 +153,19 @@ fn main() -> std::process::ExitCode {
 }
 
 #[test]
+fn the_sample_is_sound() {
+    check!([Sticks::new(vec![5, 2, 1, 5, 2, 1, 5, 2, 1])]);
+}
+
+#[cfg(test)]
+fn small_sticks() -> impl proptest::strategy::Strategy<Value = Sticks> {
+    use proptest::prelude::*;
+    prop::collection::vec(1..=8u32, 1..=7).prop_map(Sticks::new)
+}
+
+#[test]
 fn the_rules_are_sound() {
-    check::assert_sound::<Sticks>();
+    println!("{}", check!(any: small_sticks()));
 }
 
 #[test]
@@ -165,8 +176,20 @@ fn halves_is_caught() -> Result<(), PolicyError> {
             let total: u32 = sticks.lengths(bench.loose).sum();
             bench.length > 0 && long.count() as u32 > total.div_ceil(bench.length)
         })?;
-    let report = check::Check::new(rules).generated();
+    let check = check::Check { rules, ..check::Check::with_view(view!(Sticks)) };
+    let report = check.any(small_sticks());
     println!("{report}");
     assert_eq!(report.fault.and_then(|fault| fault.rule), Some("halves"));
+    Ok(())
+}
+
+#[test]
+fn the_policies_agree() -> Result<(), PolicyError> {
+    let mut dice = Dice::new(1);
+    let mut random = || Sticks::new((0..12).map(|_| dice.between(1, 12) as u32).collect());
+    let policies = ["none", "length", "length,twins", "default"];
+    let comparison = compare::policies((0..20).map(|_| random()), Task::Solve, &policies)?;
+    println!("{comparison}");
+    assert!(comparison.disagreements.is_empty());
     Ok(())
 }

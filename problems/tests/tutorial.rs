@@ -55,7 +55,7 @@ fn every_policy_finds_the_length_that_brute_force_does() {
                 && fit(&pieces, &mut vec![length; (total / length) as usize])
         });
         let sticks = &Sticks::parse_all(&text).unwrap()[0];
-        for policy in ["none", "length,twins", "exact,short,memo", "default,order=shuffled"] {
+        for policy in ["none", "length,twins", "exact,prune,memo", "default,order=shuffled"] {
             let best = Search::new(sticks).policy(policy).unwrap().best().unwrap();
             assert_eq!(best.map(|found| found.score), shortest.map(i64::from), "{policy}: {text}");
         }

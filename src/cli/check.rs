@@ -9,16 +9,19 @@ use super::cases::CaseReader;
 use super::console::{INTERRUPT, catch_signals, print};
 use super::list::vet_size;
 use super::meter::Meter;
+use super::plugins::{Declared, Problem};
 use super::{Failure, Status};
 use crate::model::policy::rulebook::Rulebook;
-use crate::tools::check::{Check, Report};
+use crate::tools::check::{Checker, INSTANCES, MAX_NODES, Report};
+use crate::tools::erased::{AnyProblemType, ErasedCase, ProblemType};
 use crate::tools::figures::plural;
-use crate::tools::plugin::Plugin;
+use crate::tools::plugin::{Case, Input, Plugin};
+use crate::tools::view::View;
 
 /// Without `--timeout`, the time for each case of a file and for all of them.
 const FILE_TIME: (Duration, Duration) = (Duration::from_secs(5), Duration::from_secs(15));
 
-pub(super) fn run<P: Plugin>(
+pub(super) fn run<P: Plugin + 'static>(
     book: &Rulebook<P>,
     cases: &Cases,
     instances: Option<usize>,
@@ -27,39 +30,71 @@ pub(super) fn run<P: Plugin>(
 ) -> Result<Status, Failure> {
     // Every rule is checked whatever the policy, but a mistyped one is still worth an error.
     book.policy(shared.policy_text()?)?;
-    let mut check = Check {
-        instances,
-        seed: shared.seed,
-        time_limit: shared.timeout,
-        cancel: INTERRUPT.clone(),
-        ..Check::new(book.clone())
+    let (problem_type, size) =
+        (ProblemType::new(book, View::plugin()), size.map(vet_size::<P>).transpose()?);
+    check(&Declared::of::<P>(), &problem_type, cases, instances, size, shared)
+}
+
+pub(super) fn read_cases<'a>(
+    plugin: &Declared,
+    problem_type: &'a dyn AnyProblemType,
+    cases: &Cases,
+) -> Result<Vec<ErasedCase<'a>>, Failure> {
+    let cases = CaseReader::of_plugin(plugin, cases)?.all()?.into_iter();
+    let erase = |Case::<Problem> { number, text, problem }| ErasedCase {
+        number,
+        text: text.into(),
+        problem: problem_type.instance(problem),
     };
-    check.max_nodes = shared.max_nodes.unwrap_or(check.max_nodes);
-    if let Some(size) = size {
-        check.sizes = size.min(*check.sizes.start())..=vet_size::<P>(size)?;
-    }
-    let given = cases.file.as_ref().map(|_| CaseReader::open(cases)?.all()).transpose()?;
-    if given.is_some() && shared.timeout.is_none() {
-        (check.time_limit, check.total_time) = (Some(FILE_TIME.0), Some(FILE_TIME.1));
-    }
+    Ok(cases.map(erase).collect())
+}
+
+fn check(
+    plugin: &Declared,
+    problem_type: &dyn AnyProblemType,
+    cases: &Cases,
+    instances: Option<usize>,
+    size: Option<usize>,
+    shared: &Shared,
+) -> Result<Status, Failure> {
+    let given = cases.file.as_ref().map(|_| read_cases(plugin, problem_type, cases)).transpose()?;
+    let file_time = (given.is_some() && shared.timeout.is_none()).then_some(FILE_TIME);
     catch_signals();
     let meter = Meter::new(shared.progress_every, None);
-    let total =
-        given.as_ref().map_or(instances.unwrap_or(crate::tools::check::INSTANCES), Vec::len) as f64;
-    check.on_instance = Some(Box::new(move |report| {
-        let done = format!(
-            "{} and {} checked",
-            plural(report.instances, "instance"),
-            plural(report.nodes, "node")
+    let total = given.as_ref().map_or(instances.unwrap_or(INSTANCES), Vec::len) as f64;
+    let show_progress = |report: &Report| {
+        let (instances, nodes) =
+            (plural(report.instances, "instance"), plural(report.nodes, "node"));
+        meter.show_step(
+            report.instances as f64 / total,
+            &format!("{instances} and {nodes} checked"),
         );
-        meter.show_step(report.instances as f64 / total, &done);
-    }));
-    let report = given.as_ref().map_or_else(|| check.generated(), |cases| check.cases(cases));
-    drop(check);
+    };
+    let checker = Checker {
+        catalog: problem_type.catalog(),
+        sizes: size.map_or(plugin.check_sizes.clone(), |size| {
+            size.min(*plugin.check_sizes.start())..=size
+        }),
+        instances,
+        seed: shared.seed,
+        max_nodes: shared.max_nodes.unwrap_or(MAX_NODES),
+        time_limit: shared.timeout.or(file_time.map(|(each, _)| each)),
+        total_time: file_time.map(|(_, all)| all),
+        cancel: &INTERRUPT,
+        on_instance: Some(&show_progress),
+    };
+    let parse = |input: &mut Input<'_>| {
+        Ok((plugin.parse)(input)?.map(|problem| problem_type.instance(problem)))
+    };
+    let report = match &given {
+        Some(cases) => checker.given(cases),
+        None => checker.generated(plugin.generate, &parse),
+    };
+    drop(meter);
     print(&if shared.json {
         format!("{}\n", as_json(&report))
     } else {
-        format!("{}: {report}\n", P::NAME)
+        format!("{}: {report}\n", plugin.name)
     })?;
 
     // A generator may overshoot now and then; that leaves a check incomplete only if it always does.

@@ -2,22 +2,38 @@
 
 use super::answer::push_json;
 use super::args::{self, Shared};
-use super::cases::CaseReader;
-use super::console::{Destination, INTERRUPT, catch_signals, print, remark};
+use super::check::read_cases;
+use super::console::{INTERRUPT, catch_signals, print, remark};
+use super::destination::Destination;
 use super::meter::Meter;
+use super::plugins::Declared;
 use super::{Failure, Status};
 use crate::model::policy::rulebook::Rulebook;
-use crate::tools::compare::{Compare, Comparison};
+use crate::tools::compare::{Comparer, Comparison};
+use crate::tools::erased::{AnyProblemType, ProblemType};
 use crate::tools::plugin::Plugin;
+use crate::tools::view::View;
 
-pub(super) fn run<P: Plugin>(
+pub(super) fn run<P: Plugin + 'static>(
     book: &Rulebook<P>,
+    args: &args::Compare,
+    shared: &Shared,
+) -> Result<Status, Failure> {
+    // A mistyped policy is reported before any input is waited for.
+    for text in &shared.policy {
+        book.policy(text)?;
+    }
+    compare(&Declared::of::<P>(), &ProblemType::new(book, View::plugin()), args, shared)
+}
+
+fn compare(
+    plugin: &Declared,
+    problem_type: &dyn AnyProblemType,
     args: &args::Compare,
     shared: &Shared,
 ) -> Result<Status, Failure> {
     let (task, file) = (args.job.task()?, args.job.cases.file.as_deref());
     let policies: Vec<_> = shared.policy.iter().map(String::as_str).collect();
-    policies.iter().try_for_each(|text| book.policy(text).map(drop))?;
     if args.tune && !policies.is_empty() {
         return Err(Failure::new("--tune picks its own policies, so it takes no --policy"));
     }
@@ -26,7 +42,7 @@ pub(super) fn run<P: Plugin>(
         .as_deref()
         .map(|path| Destination::create(path, &["html", "csv", "md", "json"], file))
         .transpose()?;
-    let cases = CaseReader::open(&args.job.cases)?.all()?;
+    let cases = read_cases(plugin, problem_type, &args.job.cases)?;
     let format = destination.as_ref().map(|destination| destination.format);
     if args.tune && cases.len() == 1 && format.is_some_and(|format| format != "html") {
         return Err(Failure::new(
@@ -36,22 +52,24 @@ pub(super) fn run<P: Plugin>(
     catch_signals();
     let meter = Meter::new(shared.progress_every, None);
     let on_step = |share, doing: &str| meter.show_step(share, doing);
-    let compare = Compare {
-        rules: book.clone(),
+    let comparer = Comparer {
+        name: plugin.name,
+        catalog: cases[0].problem.catalog(),
+        cases: &cases,
         task,
         budget: args.budget,
         max_nodes: shared.max_nodes,
         time_limit: shared.timeout,
         seed: shared.seed,
         memo_size: shared.memo_size,
-        cancel: INTERRUPT.clone(),
+        cancel: &INTERRUPT,
         on_step: Some(&on_step),
-        ..Compare::new(&cases)
+        common_loop: false,
     };
 
     let (mut text, trace_command) = (String::new(), super::trace::command(&args.job, shared));
     let (report, disagreements) = if args.tune {
-        let tuning = compare.tune()?;
+        let tuning = comparer.tune()?;
         if shared.json {
             push_json(&mut text, &tuning)
         } else {
@@ -63,7 +81,7 @@ pub(super) fn run<P: Plugin>(
         });
         (report, tuning.disagreements)
     } else {
-        let comparison = compare.run(&policies)?;
+        let comparison = comparer.run(&policies)?;
         text = if shared.json { comparison.json_lines() } else { format!("{comparison}\n") };
         (format.map(|format| report(&comparison, format, &trace_command)), comparison.disagreements)
     };

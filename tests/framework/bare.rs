@@ -183,7 +183,7 @@ impl<const COSTED: bool> SearchProblem for Jugs<COSTED> {
     }
 
     fn score(&self, &(_, cost): &Self::State) -> i64 {
-        cost
+        cost * i64::from(COSTED)
     }
 
     fn key(&self, (held, _): &Self::State, key: &mut Key) {

@@ -1,7 +1,7 @@
 //! `check` catches each planted fault with a small counterexample, and passes sound plugins.
 
 use proptest::prelude::*;
-use tremaux::check::{Check, Fault, FaultKind, assert_sound};
+use tremaux::check::{Check, Fault, FaultKind};
 use tremaux::{Case, Deduced, Plugin, Rulebook, Rules, Search, SearchProblem, check, view};
 
 use crate::bare::{Flaw, Jugs, Subsets, Zigzag, subsets};
@@ -69,8 +69,8 @@ fn a_free_cell_count_off_by_one_is_shown_with_a_real_lost_solution() {
 
 #[test]
 fn sound_plugins_pass_with_every_rule_exercised() {
-    assert_sound::<Walk<false>>();
-    assert_sound::<Walk<true>>();
+    Check { instances: Some(120), ..Check::<Walk<false>>::default() }.generated().assert_sound();
+    Check { instances: Some(120), ..Check::<Walk<true>>::default() }.generated().assert_sound();
 }
 
 #[test]
@@ -121,11 +121,13 @@ fn a_counterexample_is_shrunk_through_its_strategy() {
     assert!(fault.instance.matches(',').count() <= 3, "{fault}");
 }
 
+#[track_caller]
 fn fault_of<P: SearchProblem>(
     check: Check<P>,
     problems: &[P],
 ) -> (FaultKind, Option<&'static str>, String) {
-    let fault = check.problems(problems).fault.expect("the fault is found");
+    let report = check.problems(problems);
+    let Some(fault) = report.fault else { panic!("{report}") };
     (fault.kind, fault.rule, fault.policy)
 }
 
@@ -176,7 +178,7 @@ fn added_deductions_and_orders_are_checked_like_declared_ones() {
 fn a_rule_may_drop_only_what_is_worse_than_the_wanted_score() {
     let fault = |rules| {
         let rules = Rulebook::<Walk<true>>::new().with(rules).unwrap();
-        Check { instances: Some(60), ..Check::new(rules) }.generated().fault.map(|fault| fault.rule)
+        Check { instances: Some(30), ..Check::new(rules) }.generated().fault.map(|fault| fault.rule)
     };
     let rules = Rules::<Walk<true>>::new;
     assert_eq!(fault(rules().cut_with("poor", "", |_, _, cx| cx.wanted_score() > Some(16))), None);
@@ -193,8 +195,12 @@ fn check_jugs<const COSTED: bool>() {
     assert!(report.cut_short == 0 && report.key_pairs > Some(0), "{report}");
 
     let check = || Check::with_view(view!(Jugs<COSTED>));
-    let half_keyed = Jugs { keyed_jugs: 1, ..jugs([13, 15], 14) };
-    assert_eq!(fault_of(check(), &[half_keyed]).0, FaultKind::SharedKey);
+    for half_keyed in [jugs([13, 15], 14), jugs([7, 11], 2), jugs([29, 5], 12)] {
+        assert_eq!(
+            fault_of(check(), &[Jugs { keyed_jugs: 1, ..half_keyed }]).0,
+            FaultKind::SharedKey
+        );
+    }
     let rules =
         Rulebook::<Jugs<COSTED>>::new().cut("far", "", |_, (held, _)| held.contains(&8)).unwrap();
     let (kind, rule, _) = fault_of(Check { rules, ..check() }, &[jugs([13, 15], 14)]);

@@ -14,13 +14,14 @@ use crate::tools::erased::{AnyProblem, ErasedCase};
 
 /// No further instances are generated, nor further settings tried on given ones, after this many nodes.
 pub(super) const TOTAL_NODES: u64 = 12_000_000;
+pub(crate) const MAX_NODES: u64 = 100_000;
 /// A state is taken to grow with its instance, and this much text's worth of copies is held.
 const COPIED_BYTES: usize = 8 << 20;
 /// A branch is endless at this depth, plus so much for each byte of the instance.
 const ENDLESS_DEPTH: (usize, usize) = (10_000, 8);
 
 /// The fields are those of [`Check`](super::Check).
-pub(super) struct Checker<'a> {
+pub(crate) struct Checker<'a> {
     pub catalog: &'a Catalog,
     pub sizes: RangeInclusive<usize>,
     pub instances: Option<usize>,
@@ -39,7 +40,13 @@ impl Checker<'_> {
             || self.cancel.is_cancelled() || deadline.is_some_and(|end| Instant::now() >= end);
         self.report(cases.first().map(|case| &*case.problem), |combinations, report| {
             let examine = |case: &ErasedCase<'_>, suites, report: &mut Report| {
-                let examined = self.examine(&*case.problem, case.text, suites, report, deadline);
+                let examined = self.examine(
+                    &*case.problem,
+                    Some(&*case.text).filter(|text| !text.is_empty()),
+                    suites,
+                    report,
+                    deadline,
+                );
                 examined.map_err(|fault| Box::new(Fault { case: Some(case.number), ..*fault }))
             };
             for case in cases {
@@ -68,7 +75,7 @@ impl Checker<'_> {
     }
 
     /// Only an instance can tell whether `prune` is among the rules.
-    pub fn report(
+    pub(super) fn report(
         &self,
         first: Option<&dyn AnyProblem>,
         check: impl FnOnce(&[Vec<Suite>], &mut Report) -> Result<(), Box<Fault>>,
@@ -87,7 +94,7 @@ impl Checker<'_> {
     }
 
     /// An instance that has no `text` in a file format is shown by its `Debug`.
-    pub fn examine(
+    pub(super) fn examine(
         &self,
         problem: &dyn AnyProblem,
         text: Option<&str>,

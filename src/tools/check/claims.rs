@@ -37,7 +37,7 @@ impl<'o, 'a> ClaimTest<'o, 'a> {
             plain,
             ruled,
             report,
-            deduces: ruled.deduces(),
+            deduces: ruled.has_rule(&[RuleKind::Deduce]),
             before: None,
             changes: 0,
             keys: tests_keys.then(KeyTest::default),

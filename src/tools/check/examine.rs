@@ -9,6 +9,7 @@ use super::suites::Suite;
 use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::{MemoPlan, Plan};
 use crate::model::problem::{ANY_VALUE, Objective};
+use crate::model::rule::RuleKind;
 use crate::run::task::Task;
 use crate::tools::erased::{AnyNode, AnyProblem, Request, Snapshot};
 
@@ -46,9 +47,9 @@ impl<'o> Examination<'o, '_> {
                 return self.test_tree(suites, horizon);
             }
             let plain = self.oracle(&suite.plain, Horizon::WHOLE);
-            if let Some((graph, states)) = StateGraph::explore(plain, self.root)? {
+            if let Some(graph) = StateGraph::explore(plain, self.root)? {
                 self.test_tree(suites, self.depth_horizon(suite))?;
-                return self.test_graph(suites, &graph, &states);
+                return self.test_graph(suites, &graph);
             }
         }
         let horizon = if has_costs {
@@ -104,7 +105,8 @@ impl<'o> Examination<'o, '_> {
     /// `None` if it takes more than `max_nodes`; else the best score, if there is a solution.
     fn solve(&self, plan: Plan, max_nodes: u64) -> Option<Option<i64>> {
         let plan = self.catalog.make_sound(plan, false);
-        let request = Request::new(Task::Solve, [&plan; 2], self.budget.cancel);
+        let task = if self.catalog.objective.is_scored() { Task::Solve } else { Task::First };
+        let request = Request::new(task, [&plan; 2], self.budget.cancel);
         let result =
             self.problem.search(&request.limited(max_nodes, self.budget.time_left()), None);
         self.budget.spent.update(|spent| spent + result.nodes);
@@ -161,7 +163,7 @@ impl<'o> Examination<'o, '_> {
         ruled: Oracle<'_>,
         optimum: Option<&Found>,
     ) -> Result<(), Box<Fault>> {
-        let (rules, deduces) = (&ruled.plan.rules, ruled.deduces());
+        let (rules, deduces) = (&ruled.plan.rules, ruled.has_rule(&[RuleKind::Deduce]));
         if deduces {
             self.refill();
             self.test_states(ruled, self.root)?;
@@ -188,12 +190,11 @@ impl<'o> Examination<'o, '_> {
     fn test_graph(
         &mut self,
         suites: &'o [Suite],
-        graph: &StateGraph,
-        states: &[Snapshot<'_>],
+        StateGraph { states, costs, key_pairs }: &StateGraph<'_>,
     ) -> Result<(), Box<Fault>> {
-        let plain = Oracle { graph: Some(graph), ..self.oracle(&suites[0].plain, Horizon::WHOLE) };
+        let plain = Oracle { graph: Some(costs), ..self.oracle(&suites[0].plain, Horizon::WHOLE) };
         self.refill();
-        *self.report.key_pairs.get_or_insert(0) += graph.test_keys(plain, states)?;
+        *self.report.key_pairs.get_or_insert(0) += key_pairs;
         let optimum = plain.any(self.root, ANY_VALUE).flatten();
         let one_move = |plan, state: &Snapshot<'_>| {
             let horizon = Horizon { target: ANY_VALUE, depth: Some(state.depth() + 1) };
@@ -242,10 +243,13 @@ impl<'o> Examination<'o, '_> {
     }
 }
 
-/// Bounds, and rules that read the score to beat, cut only against a target. So they also meet the
-/// two that every proof ends with.
+/// Bounds cut only against a target, so they also meet the two that every proof ends with. So do all
+/// the rules together, as any of them may read the score to beat.
 fn targets(ruled: Oracle<'_>, optimum: Option<&Found>) -> impl Iterator<Item = i64> + use<> {
-    let matters = ruled.catalog.objective.is_scored() && !ruled.plan.rules.is_empty();
+    let has_all =
+        !ruled.plan.rules.is_empty() && ruled.plan.rules.len() == ruled.catalog.rules.len();
+    let matters = ruled.catalog.objective.is_scored()
+        && (has_all || ruled.has_rule(&[RuleKind::Bound, RuleKind::MoveBound]));
     let proof = optimum.filter(|_| matters).map(|best| [best.value, best.value.saturating_add(1)]);
     [ANY_VALUE].into_iter().chain(proof.into_iter().flatten())
 }

@@ -2,7 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
+use std::hash::BuildHasher;
 
+use foldhash::quality::FixedState;
+
+use super::keys::shared_key;
 use super::oracle::Oracle;
 use super::report::{Fault, FaultKind};
 use crate::model::key::Key;
@@ -11,17 +15,21 @@ use crate::tools::erased::{AnyNode, Snapshot};
 
 /// How many moves in a row may lead to states that the graph does not know.
 const KEYLESS_MOVES: usize = 4;
+const MOST_OUTLOOK: usize = 4;
+const SMALL_GRAPH_NODES: u64 = 5000;
 
 /// The least cost from each key to a goal: in score where that is minimised, and otherwise in moves.
 ///
 /// It trusts the key, but only as a guide: a solution counts once its moves have really been made.
-pub(super) struct StateGraph {
-    vertices: HashMap<Key, usize>,
-    costs: Vec<Option<i64>>,
-}
+pub(super) struct CostsToGoal(HashMap<Key, Option<i64>>);
 
-/// The graph with one state for each vertex.
-pub(super) type Reachable<'a> = (StateGraph, Vec<Snapshot<'a>>);
+pub(super) struct StateGraph<'a> {
+    /// One for each vertex.
+    pub states: Vec<Snapshot<'a>>,
+    pub costs: CostsToGoal,
+    /// The states that were compared with an earlier one of their key.
+    pub key_pairs: u64,
+}
 
 fn cost(plain: Oracle<'_>, parent: &dyn AnyNode<'_>, child: &dyn AnyNode<'_>) -> i64 {
     match plain.catalog.objective {
@@ -30,21 +38,69 @@ fn cost(plain: Oracle<'_>, parent: &dyn AnyNode<'_>, child: &dyn AnyNode<'_>) ->
     }
 }
 
-impl StateGraph {
-    /// `None` if there are too many states. Each state without a key is a vertex of its own.
-    pub fn explore<'a>(
+/// A digest of the keys and goals up to `depth` moves ahead. A key that leaves something out would fold
+/// the graph up and hide its own fault, so states with one key are kept apart where this differs.
+fn outlook(plain: Oracle<'_>, node: &dyn AnyNode<'_>, depth: usize) -> u64 {
+    let children = if depth > 0 { plain.children(node) } else { Vec::new() };
+    let digest = |child: &Snapshot<'_>| {
+        FixedState::default().hash_one((
+            child.key(),
+            cost(plain, node, &**child),
+            outlook(plain, &**child, depth - 1),
+        ))
+    };
+    children.iter().map(digest).fold(u64::from(node.is_goal()), u64::wrapping_add)
+}
+
+/// The least cost from each vertex to a goal, by Dijkstra's algorithm from the goals backwards.
+fn least_costs(states: &[Snapshot<'_>], parents: &[Vec<(usize, i64)>]) -> Vec<Option<i64>> {
+    let goals = (0..states.len()).filter(|&vertex| states[vertex].is_goal());
+    let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((0, goal))).collect();
+    let mut costs = vec![None; states.len()];
+    while let Some(Reverse((cost, vertex))) = queue.pop() {
+        if costs[vertex].is_none() {
+            costs[vertex] = Some(cost);
+            queue.extend(
+                parents[vertex]
+                    .iter()
+                    .map(|&(parent, more)| Reverse((more.saturating_add(cost), parent))),
+            );
+        }
+    }
+    costs
+}
+
+impl<'a> StateGraph<'a> {
+    /// `None` if there are too many states. A graph that is small may be folded, so it is looked at
+    /// again, further ahead.
+    pub fn explore(plain: Oracle<'_>, root: &dyn AnyNode<'a>) -> Result<Option<Self>, Box<Fault>> {
+        let (mut depth, spent) = (1, plain.budget.spent.get());
+        loop {
+            let graph = Self::looking_ahead(plain, root, depth)?;
+            if graph.is_none()
+                || depth == MOST_OUTLOOK
+                || plain.budget.spent.get() - spent > SMALL_GRAPH_NODES
+            {
+                return Ok(graph);
+            }
+            depth += 1;
+        }
+    }
+
+    /// Each state without a key is a vertex of its own.
+    fn looking_ahead(
         plain: Oracle<'_>,
         root: &dyn AnyNode<'a>,
-    ) -> Result<Option<Reachable<'a>>, Box<Fault>> {
+        depth: usize,
+    ) -> Result<Option<Self>, Box<Fault>> {
         let most = plain.budget.copies.min(plain.budget.per_search.get() as usize);
-        let mut vertices = HashMap::from([(root.key(), 0)]);
+        let mut vertices = HashMap::from([((root.key(), outlook(plain, root, depth)), 0)]);
         let (mut states, mut parents) = (vec![root.snapshot()], vec![Vec::new()]);
-        let (mut queue, mut next) = (BinaryHeap::new(), 0);
+        let (mut next, mut key_pairs) = (0, 0);
         while next < states.len() {
             if states.len() > most || plain.budget.is_spent() {
                 return Ok(None);
             }
-            queue.extend(states[next].is_goal().then_some(Reverse((0, next))));
             for child in plain.children(&*states[next]) {
                 let (key, cost) = (child.key(), cost(plain, &*states[next], &*child));
                 if cost <= 0 {
@@ -56,8 +112,9 @@ impl StateGraph {
                 let vertex = if key.words.is_empty() {
                     states.len()
                 } else {
-                    *vertices.entry(key).or_insert(states.len())
+                    *vertices.entry((key, outlook(plain, &*child, depth))).or_insert(states.len())
                 };
+                key_pairs += u64::from(vertex < states.len());
                 if vertex == states.len() {
                     states.push(child);
                     parents.push(Vec::new());
@@ -66,29 +123,27 @@ impl StateGraph {
             }
             next += 1;
         }
-        // Dijkstra's algorithm, backwards from the goals.
-        let mut costs = vec![None; states.len()];
-        while let Some(Reverse((cost, vertex))) = queue.pop() {
-            if costs[vertex].is_none() {
-                costs[vertex] = Some(cost);
-                queue.extend(
-                    parents[vertex]
-                        .iter()
-                        .map(|&(parent, more)| Reverse((more.saturating_add(cost), parent))),
-                );
+        let (costs, mut firsts) = (least_costs(&states, &parents), HashMap::new());
+        for (vertex, state) in states.iter().enumerate() {
+            let Some(key) = Some(state.key()).filter(|key| !key.words.is_empty()) else { continue };
+            let first = *firsts.entry(key).or_insert(vertex);
+            if costs[first] != costs[vertex] {
+                let futures = [costs[first], costs[vertex]].map(|cost| match cost {
+                    Some(cost) => format!("a solution at a further cost of {cost}"),
+                    None => "no solution".into(),
+                });
+                return Err(shared_key([&*states[first], &**state], "", futures));
             }
         }
-        vertices.retain(|key, _| !key.words.is_empty());
-        Ok(Some((Self { vertices, costs }, states)))
+        let costs =
+            CostsToGoal(firsts.into_iter().map(|(key, first)| (key, costs[first])).collect());
+        Ok(Some(Self { states, costs, key_pairs }))
     }
+}
 
-    /// The cost of the best solution below `node`, if there is one. `None` if its key is unknown.
-    pub fn cost_below(&self, node: &dyn AnyNode<'_>) -> Option<Option<i64>> {
-        self.vertices.get(&node.key()).map(|&vertex| self.costs[vertex])
-    }
-
-    /// The same by way of its children, with the best of them; or 0 and none at a goal. It looks
-    /// past those that have no key, as far as `depth`.
+impl CostsToGoal {
+    /// The cost of the best solution below `node` and the child that leads to it, or 0 and none at a
+    /// goal. It looks past children whose key is unknown as far as `depth`, and then gives up.
     fn best_step<'a>(
         &self,
         plain: Oracle<'_>,
@@ -100,8 +155,8 @@ impl StateGraph {
         }
         let mut best = None;
         for child in plain.children(node) {
-            let below = match self.cost_below(&*child) {
-                Some(below) => below,
+            let below = match self.0.get(&child.key()) {
+                Some(&below) => below,
                 None => {
                     self.best_step(plain, &*child, depth.checked_sub(1)?)?.map(|(cost, _)| cost)
                 }
@@ -138,32 +193,5 @@ impl StateGraph {
             node = child;
         }
         Some(Some(node).filter(|goal| plain.value(&**goal) >= target))
-    }
-
-    /// Each way to a key must leave the same cost to a goal as the first did. Gives the pairs compared.
-    pub fn test_keys(&self, plain: Oracle<'_>, states: &[Snapshot<'_>]) -> Result<u64, Box<Fault>> {
-        let mut pairs = 0;
-        for child in states
-            .iter()
-            .take_while(|_| !plain.budget.is_spent())
-            .flat_map(|state| plain.children(&**state))
-        {
-            let Some(&vertex) = self.vertices.get(&child.key()) else { continue };
-            let Some(step) = self.best_step(plain, &*child, KEYLESS_MOVES) else { continue };
-            let costs = [self.costs[vertex], step.map(|(cost, _)| cost)];
-            pairs += 1;
-            if costs[0] != costs[1] {
-                let [first, second] = costs.map(|cost| match cost {
-                    Some(cost) => format!("a solution at a further cost of {cost}"),
-                    None => "no solution".into(),
-                });
-                return Err(super::keys::shared_key(
-                    [&*states[vertex], &*child],
-                    "",
-                    [first, second],
-                ));
-            }
-        }
-        Ok(pairs - (self.vertices.len() as u64).saturating_sub(1).min(pairs))
     }
 }

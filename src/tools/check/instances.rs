@@ -11,6 +11,7 @@ use super::report::{Fault, FaultKind, Report};
 use super::suites::Suite;
 use crate::model::dice::Dice;
 use crate::tools::erased::AnyProblem;
+use crate::tools::plugin::{Input, InputError};
 
 /// Unless told how many instances to try, it stops at this many, or after `TOTAL_NODES`.
 pub(crate) const INSTANCES: usize = 400;
@@ -20,14 +21,15 @@ const ROLLS: usize = 384;
 const TRIES_PER_SIZE: usize = 150;
 const SHRINK_TIME: Duration = Duration::from_secs(3);
 
-type Problems<'a> = Result<Vec<Box<dyn AnyProblem + 'a>>, String>;
+/// Reads the next case.
+type Parse<'a> = &'a dyn Fn(&mut Input<'_>) -> Result<Option<Box<dyn AnyProblem + 'a>>, InputError>;
 
 /// What a generator or strategy made.
 pub(super) struct Generated<'a> {
     /// Its text in a plugin's format.
     pub text: Option<String>,
     /// An error if that text cannot be read.
-    pub problems: Problems<'a>,
+    pub problems: Result<Vec<Box<dyn AnyProblem + 'a>>, String>,
 }
 
 impl std::fmt::Debug for Generated<'_> {
@@ -46,7 +48,7 @@ impl Checker<'_> {
     pub fn generated<'a>(
         &self,
         generate: fn(usize, &mut Dice) -> String,
-        parse: &'a dyn Fn(&str) -> Problems<'a>,
+        parse: Parse<'a>,
     ) -> Report {
         let seed = self.seed;
         self.random(&|size, runner| {
@@ -57,7 +59,11 @@ impl Checker<'_> {
                     .take(4)
                     .fold(seed, |seed, &roll| seed.rotate_left(16) ^ u64::from(roll));
                 let text = generate(size, &mut Dice::loaded(seed, rolls));
-                let problems = parse(&text)
+                let mut input = Input::new("text", text.as_bytes());
+                let problems: Result<_, _> =
+                    std::iter::from_fn(|| parse(&mut input).transpose()).collect();
+                drop(input);
+                let problems = problems
                     .map_err(|error| format!("`parse` refuses what `generate` wrote: {error}"));
                 Generated { text: Some(text), problems }
             });
@@ -66,7 +72,7 @@ impl Checker<'_> {
     }
 
     /// Checks instances of each size in turn, and shrinks the first that shows a fault.
-    pub fn random(&self, new_tree: NewTree<'_, '_>) -> Report {
+    pub(super) fn random(&self, new_tree: NewTree<'_, '_>) -> Report {
         let config = Config { rng_seed: RngSeed::Fixed(self.seed), ..Config::default() };
         let mut runner = TestRunner::new(Config { failure_persistence: None, ..config });
         let mut new_tree = |size| {
@@ -101,8 +107,17 @@ impl Checker<'_> {
                 if fault.kind == FaultKind::Panic {
                     return Err(fault);
                 }
-                let mut shrinker =
-                    Shrinker { checker: self, suites, report, fault, tried: HashMap::new() };
+                let mut shrinker = Shrinker {
+                    checker: self,
+                    suites: &combinations[0],
+                    report,
+                    fault,
+                    tried: HashMap::new(),
+                };
+                // A setting is named only if the fault needs it.
+                if chosen > 0 && !shrinker.fails(&instance) {
+                    (shrinker.suites, shrinker.tried) = (suites, HashMap::new());
+                }
                 let smaller = (smallest..size)
                     .flat_map(|size| std::iter::repeat_n(size, TRIES_PER_SIZE))
                     .flat_map(&mut new_tree)

@@ -18,7 +18,7 @@ mod suites;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use checker::Checker;
+pub(crate) use checker::{Checker, MAX_NODES};
 use instances::Generated;
 #[cfg(feature = "cli")]
 pub(crate) use instances::INSTANCES;
@@ -28,7 +28,7 @@ pub use report::{Fault, FaultKind, Place, Report};
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::problem::SearchProblem;
 use crate::run::limits::Cancel;
-use crate::tools::erased::Shared;
+use crate::tools::erased::ProblemType;
 use crate::tools::plugin::{Case, Plugin};
 use crate::tools::view::{OwnedOrBorrowed, View};
 
@@ -115,13 +115,9 @@ impl<P: Plugin> Check<P> {
 
     /// Checks generated instances of each size in turn, and shrinks the first that shows a fault.
     pub fn generated(&self) -> Report {
-        let shared = self.shared();
-        self.checker().generated(P::generate, &|text| {
-            let mut instances = Vec::new();
-            for case in Case::parse_all(text).map_err(|error| error.to_string())? {
-                instances.push(shared.owning(case.problem));
-            }
-            Ok(instances)
+        let problem_type = self.problem_type();
+        self.checker().generated(P::generate, &|input| {
+            Ok(input.next_case()?.map(|problem| problem_type.owning(problem)))
         })
     }
 }
@@ -135,7 +131,7 @@ impl<P: SearchProblem> Check<P> {
             sizes: 1..=1,
             instances: None,
             seed: 0,
-            max_nodes: 100_000,
+            max_nodes: MAX_NODES,
             time_limit: None,
             total_time: None,
             cancel: Cancel::new(),
@@ -146,20 +142,20 @@ impl<P: SearchProblem> Check<P> {
     /// Checks the given cases. Where one is too large for an unpruned search, the claims near the
     /// leaves are still tested, and the report says that it was cut short.
     pub fn cases(&self, cases: &[Case<P>]) -> Report {
-        self.checker().given(&self.shared().cases(cases))
+        self.checker().given(&self.problem_type().cases(cases))
     }
 
     /// The same for values that have no text. They are numbered from 1.
     pub fn problems(&self, problems: impl IntoIterator<Item: OwnedOrBorrowed<P>>) -> Report {
         let problems = Vec::from_iter(problems);
-        self.checker().given(&self.shared().problems(&problems))
+        self.checker().given(&self.problem_type().problems(&problems))
     }
 
     /// Checks values of a proptest strategy, and shrinks the first that shows a fault through it.
     pub fn any(&self, strategy: impl Strategy<Value = P>) -> Report {
-        let shared = self.shared();
+        let problem_type = self.problem_type();
         let strategy = strategy.prop_map(|problem| {
-            let problems = Ok(vec![shared.owning(problem)]);
+            let problems = Ok(vec![problem_type.owning(problem)]);
             Generated { text: None, problems }
         });
         Checker { sizes: 1..=1, ..self.checker() }.random(&|_, runner| {
@@ -167,8 +163,8 @@ impl<P: SearchProblem> Check<P> {
         })
     }
 
-    fn shared(&self) -> Shared<P> {
-        Shared::new(&self.rules, self.view)
+    fn problem_type(&self) -> ProblemType<P> {
+        ProblemType::new(&self.rules, self.view)
     }
 
     fn checker(&self) -> Checker<'_> {

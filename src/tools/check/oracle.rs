@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::graph::StateGraph;
+use super::graph::CostsToGoal;
 use super::report::{Fault, labels};
 use crate::model::observer::{RuleCall, Verdict};
 use crate::model::policy::catalog::Catalog;
@@ -91,7 +91,7 @@ pub(super) struct Oracle<'o> {
     pub budget: &'o Budget<'o>,
     pub horizon: Horizon,
     /// Stands in for unpruned search, where states recur.
-    pub graph: Option<&'o StateGraph>,
+    pub graph: Option<&'o CostsToGoal>,
 }
 
 type Visitor<'v, 'a> = &'v mut dyn FnMut(&dyn AnyNode<'a>) -> ControlFlow<()>;
@@ -101,17 +101,33 @@ impl Oracle<'_> {
         self.catalog.objective.orient(node.score()).max(ANY_VALUE)
     }
 
-    pub fn deduces(&self) -> bool {
+    pub fn has_rule(&self, kinds: &[RuleKind]) -> bool {
         self.plan
             .rules
             .iter()
-            .any(|&rule| self.catalog.rules[usize::from(rule)].kind == RuleKind::Deduce)
+            .any(|&rule| kinds.contains(&self.catalog.rules[usize::from(rule)].kind))
     }
 
     /// Says that `fault` shows under this plan.
     pub fn blame(&self, mut fault: Box<Fault>) -> Box<Fault> {
         fault.policy = self.catalog.spell(self.plan);
         fault
+    }
+
+    fn request<'r>(
+        &'r self,
+        task: Task,
+        start: &dyn AnyNode<'_>,
+        target: i64,
+        cancel: &'r Cancel,
+    ) -> Request<'r> {
+        let mut request = Request::new(task, [self.plan; 2], cancel)
+            .limited(self.budget.per_search.get(), self.budget.time_left());
+        request.options.within =
+            self.catalog.objective.is_scored().then_some(target.max(self.horizon.target));
+        request.options.horizon =
+            self.horizon.depth.map(|depth| depth.saturating_sub(start.depth()) as u64);
+        request
     }
 
     /// Visits the solutions below `start` that are worth `target`. `Some(false)` if the horizon's
@@ -127,11 +143,7 @@ impl Oracle<'_> {
             return None;
         }
         let (cancel, target) = (&Cancel::new(), target.max(self.horizon.target));
-        let mut request = Request::new(Task::Enumerate, [self.plan; 2], cancel)
-            .limited(self.budget.per_search.get(), None);
-        request.options.within = self.catalog.objective.is_scored().then_some(target);
-        request.options.horizon =
-            self.horizon.depth.map(|depth| depth.saturating_sub(start.depth()) as u64);
+        let mut request = self.request(Task::Enumerate, start, target, cancel);
         request.options.poll_every = Some(POLL_NODES);
         let inspector = inspector.map(|inspector| inspector as _);
         let mut walk = Walk {
@@ -143,7 +155,7 @@ impl Oracle<'_> {
             has_enough: false,
             is_whole: true,
         };
-        let stop = start.search(&request, &mut walk).stop;
+        let stop = start.search(&request, Some(&mut walk)).stop;
         if walk.has_fault() {
             return None;
         } else if stop.is_some() && !walk.has_enough {
@@ -176,6 +188,18 @@ impl Oracle<'_> {
     pub fn any(&self, start: &dyn AnyNode<'_>, target: i64) -> Option<Option<Found>> {
         if let Some(graph) = self.graph {
             return Some(graph.solution(*self, start, target)?.map(|goal| self.found(&*goal)));
+        }
+        if self.budget.is_spent() {
+            return None;
+        }
+        // Nearly always there is none, and a search that nothing watches shows that sooner.
+        let request =
+            self.request(Task::Count { limit: Some(1) }, start, target, self.budget.cancel);
+        let counted = start.search(&request, None);
+        self.budget.spent.update(|spent| spent + counted.nodes);
+        self.budget.cut_short.update(|cut_short| cut_short || counted.stop.is_some());
+        if counted.count == 0 {
+            return counted.stop.is_none().then_some(None);
         }
         let mut found = None;
         self.explore(start, target, None, &mut |goal| {

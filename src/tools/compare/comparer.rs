@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::results::{Comparison, Disagreement, PolicyResult};
+use super::results::{Comparison, Disagreement, PolicyResult, Tuning};
 use super::trial::{Candidate, Trial, disagreements};
-use super::{OnStep, profile};
+use super::{OnStep, profile, tune};
 use crate::model::policy::catalog::{Catalog, PolicyError};
 use crate::model::policy::plan::{MemoPlan, MoveOrder, Strategy};
 use crate::run::limits::Cancel;
@@ -18,7 +18,7 @@ const GLANCE: Duration = Duration::from_millis(60);
 const TIMING_RUNS: usize = 7;
 
 /// The fields are those of [`Compare`](super::Compare).
-pub(super) struct Comparer<'a> {
+pub(crate) struct Comparer<'a> {
     pub name: &'static str,
     pub catalog: &'a Catalog,
     pub cases: &'a [ErasedCase<'a>],
@@ -73,7 +73,11 @@ impl Comparer<'_> {
         })
     }
 
-    pub fn ranked(
+    pub fn tune(&self) -> Result<Tuning, PolicyError> {
+        tune::tune(self)
+    }
+
+    pub(super) fn ranked(
         &self,
         mut policies: Vec<PolicyResult>,
         disagreements: Vec<Disagreement>,
@@ -154,7 +158,7 @@ impl Comparer<'_> {
     }
 
     /// Takes the policies in turn, round after round, so that a busy spell of the machine hits all.
-    pub fn time(&self, trials: &mut [Trial<'_>], budget: Duration) {
+    pub(super) fn time(&self, trials: &mut [Trial<'_>], budget: Duration) {
         for round in 1..TIMING_RUNS {
             self.step(
                 0.5 + 0.25 * round as f64 / TIMING_RUNS as f64,

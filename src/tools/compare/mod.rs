@@ -19,7 +19,7 @@ mod tune;
 
 use std::time::Duration;
 
-use comparer::Comparer;
+pub(crate) use comparer::Comparer;
 pub use results::{
     CaseResult, Comparison, Disagreement, PolicyResult, RankedRule, RuleWorth, Saving, Tuning,
 };
@@ -30,7 +30,7 @@ use crate::model::policy::rulebook::Rulebook;
 use crate::model::problem::SearchProblem;
 use crate::run::limits::Cancel;
 use crate::run::task::Task;
-use crate::tools::erased::{ErasedCase, Shared};
+use crate::tools::erased::{ErasedCase, ProblemType};
 use crate::tools::plugin::{Case, Plugin};
 use crate::tools::view::{OwnedOrBorrowed, View};
 
@@ -41,7 +41,7 @@ pub fn policies<P: SearchProblem>(
     policies: &[&str],
 ) -> Result<Comparison, PolicyError> {
     let (problems, compare) = (Vec::from_iter(problems), Compare { task, ..Compare::of(&[]) });
-    compare.comparer(&compare.shared().problems(&problems)).run(policies)
+    compare.comparer(&compare.problem_type().problems(&problems)).run(policies)
 }
 
 /// Numbers some values of a problem from 1, for [`Compare::of`].
@@ -111,17 +111,17 @@ impl<'a, P: SearchProblem> Compare<'a, P> {
     /// Compares the policies with these texts. Given none, it takes the problem's named policies,
     /// and `default` without each of its parts in turn.
     pub fn run(&self, policies: &[&str]) -> Result<Comparison, PolicyError> {
-        self.comparer(&self.shared().cases(self.cases)).run(policies)
+        self.comparer(&self.problem_type().cases(self.cases)).run(policies)
     }
 
     /// Searches subsets and orders of rules, settings, move orders, memo and strategies on half of the cases,
     /// then confirms the winner on the other half. It takes 20 s unless a budget is set.
     pub fn tune(&self) -> Result<Tuning, PolicyError> {
-        tune::tune(&self.comparer(&self.shared().cases(self.cases)))
+        self.comparer(&self.problem_type().cases(self.cases)).tune()
     }
 
-    fn shared(&self) -> Shared<P> {
-        Shared::new(&self.rules, View::new())
+    fn problem_type(&self) -> ProblemType<P> {
+        ProblemType::new(&self.rules, View::new())
     }
 
     fn comparer<'c>(&'c self, cases: &'c [ErasedCase<'c>]) -> Comparer<'c> {

@@ -60,7 +60,7 @@ impl Comparison {
             at_least(is_bound, grouped(result.nodes)),
             at_least(is_bound, time(result.seconds)),
             if result.runs > 1 {
-                format!("± {:.0}%", 100.0 * result.spread / result.seconds)
+                format!("+{:.0}%", 100.0 * result.spread / result.seconds)
             } else {
                 String::new()
             },
@@ -114,9 +114,13 @@ impl Comparison {
         let [best, others @ ..] = &self.policies[..] else { return String::new() };
         let cases = plural(best.cases.len() as u64, "case");
         let (Some(second), Some(last)) = (others.first(), others.last()) else {
-            return format!("{} finished {} of {cases}.", best.policy, best.finished);
+            let obstacle =
+                best.obstacle.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
+            return format!("{} finished {} of {cases}{obstacle}.", best.policy, best.finished);
         };
-        if best.finished == 0 {
+        if let Some(obstacle) = &best.obstacle {
+            return format!("No clear winner, as {} was stopped: {obstacle}.", best.policy);
+        } else if best.finished == 0 {
             return "No policy finished a case; give them a larger budget.".into();
         } else if !best.is_complete() && best.finished == second.finished {
             return format!(

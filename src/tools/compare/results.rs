@@ -33,7 +33,7 @@ impl Comparison {
     /// shorter by more than the noise.
     pub fn winner(&self) -> Option<&PolicyResult> {
         let [best, second, ..] = &self.policies[..] else { return None };
-        best.beats(second).then_some(best)
+        (best.beats(second) && best.obstacle.is_none()).then_some(best)
     }
 }
 
@@ -48,16 +48,18 @@ pub struct PolicyResult {
     pub finished: usize,
     /// False if it is the suspect in a [`Disagreement`].
     pub agrees: bool,
+    /// What stopped a case, if a larger budget would not have helped.
+    pub obstacle: Option<String>,
     /// Nodes entered.
     pub nodes: u64,
     /// If it did not finish, an estimate of the nodes that it would need. See
     /// [`Search::estimate`](crate::Search::estimate) for what that cannot foresee.
     pub estimated_nodes: Option<f64>,
-    /// The sum of each case's median time.
+    /// The sum of each case's shortest time.
     pub seconds: f64,
-    /// The standard deviation of the time of a run over the finished cases.
+    /// How much more the sum of their median times is.
     pub spread: f64,
-    /// The number of those runs.
+    /// How often each case was timed, but for those that ran out of time.
     pub runs: usize,
     /// The work of each of its rules, from a further run that was not timed.
     #[serde(serialize_with = "as_map")]
@@ -95,7 +97,7 @@ pub struct CaseResult {
     pub answer: Option<String>,
     /// Nodes entered.
     pub nodes: u64,
-    /// The median time.
+    /// The shortest time.
     pub seconds: f64,
 }
 

@@ -58,18 +58,28 @@ pub(super) struct Attempt<'a> {
     pub answer: Option<String>,
     optimum: Option<i64>,
     pub nodes: u64,
-    /// One for each run; only a finished case is run again.
+    /// One for each run.
     seconds: Vec<f64>,
     /// Whether it ran out of its share of the budget, as opposed to a limit on each case.
     wants_more_time: bool,
+    stop: Option<Stop>,
 }
 
 impl Attempt<'_> {
-    /// The median.
+    /// That of its fastest run. Every run does the same work, and the machine can only add to it.
     pub fn seconds(&self) -> f64 {
+        self.seconds.iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
+    fn median_seconds(&self) -> f64 {
         let mut sorted = self.seconds.clone();
         sorted.sort_by(f64::total_cmp);
-        sorted[(sorted.len() - 1) / 2]
+        sorted[sorted.len() / 2]
+    }
+
+    /// Whether another run would do the same work.
+    fn is_repeatable(&self) -> bool {
+        matches!(self.stop, None | Some(Stop::NodeLimit))
     }
 }
 
@@ -140,6 +150,7 @@ impl<'a> Trial<'a> {
         let wants_more_time = result.stop == Some(Stop::TimeLimit) && time_limit != own_limit;
         Attempt {
             case,
+            stop: result.stop,
             answer,
             optimum,
             nodes: result.nodes,
@@ -152,18 +163,24 @@ impl<'a> Trial<'a> {
         self.attempts.iter().filter(|attempt| attempt.answer.is_some())
     }
 
-    /// Runs the finished cases once more, unless that would take its runs past `budget`.
+    /// Runs the cases once more, unless that would take its runs past `budget`.
     pub fn time_again(&mut self, budget: Duration) {
-        let spent: f64 = self.finished().flat_map(|attempt| &attempt.seconds[1..]).sum();
-        if spent + self.finished().map(Attempt::seconds).sum::<f64>() / 2.0 > budget.as_secs_f64() {
+        let spent: f64 = self.repeatable().flat_map(|attempt| &attempt.seconds[1..]).sum();
+        if spent + self.repeatable().map(Attempt::seconds).sum::<f64>() / 2.0 > budget.as_secs_f64()
+        {
             return;
         }
         let mut attempts = std::mem::take(&mut self.attempts);
-        for attempt in attempts.iter_mut().filter(|attempt| attempt.answer.is_some()) {
-            let result = attempt.case.problem.search(&self.request(), None);
-            attempt.seconds.extend(result.stop.is_none().then_some(result.seconds));
+        let request = self.request().limited(self.comparer.max_nodes.unwrap_or(u64::MAX), None);
+        for attempt in attempts.iter_mut().filter(|attempt| attempt.is_repeatable()) {
+            let result = attempt.case.problem.search(&request, None);
+            attempt.seconds.extend((result.stop == attempt.stop).then_some(result.seconds));
         }
         self.attempts = attempts;
+    }
+
+    fn repeatable(&self) -> impl Iterator<Item = &Attempt<'a>> {
+        self.attempts.iter().filter(|attempt| attempt.is_repeatable())
     }
 
     /// Whether `other` would do just the same on this task.
@@ -184,16 +201,6 @@ impl<'a> Trial<'a> {
 
     pub fn seconds(&self) -> f64 {
         self.attempts.iter().map(Attempt::seconds).sum()
-    }
-
-    /// The runs over all cases, and the standard deviation of their times.
-    fn spread(&self) -> (usize, f64) {
-        let runs = self.finished().map(|attempt| attempt.seconds.len()).min().unwrap_or(1);
-        let total = |run: usize| self.finished().map(|attempt| attempt.seconds[run]).sum();
-        let totals: Vec<f64> = (0..runs).map(total).collect();
-        let mean = totals.iter().sum::<f64>() / runs as f64;
-        let squares: f64 = totals.iter().map(|total| (total - mean).powi(2)).sum();
-        (runs, (squares / (runs.max(2) - 1) as f64).sqrt())
     }
 
     /// The nodes so far, and those that a sample of the unfinished cases is likely to need beyond them.
@@ -229,7 +236,9 @@ impl<'a> Trial<'a> {
     }
 
     pub fn result(&self, all: &[Self], disagreements: &[Disagreement]) -> PolicyResult {
-        let (catalog, stats, (runs, spread)) = (self.comparer.catalog, self.stats(), self.spread());
+        let (catalog, stats) = (self.comparer.catalog, self.stats());
+        let is_own_limit =
+            |stop: &Stop| matches!(stop, Stop::NodeLimit | Stop::TimeLimit | Stop::Cancelled);
         let names = self.plan().rules.iter().map(|&rule| catalog.rules[usize::from(rule)].name);
         let case = |attempt: &Attempt<'_>| CaseResult {
             case: attempt.case.number,
@@ -242,11 +251,21 @@ impl<'a> Trial<'a> {
             spelled: catalog.spell(self.plan()),
             finished: self.finished().count(),
             agrees: !self.is_suspect(disagreements),
+            obstacle: self
+                .attempts
+                .iter()
+                .filter_map(|attempt| attempt.stop)
+                .find(|stop| !is_own_limit(stop))
+                .map(|stop| stop.to_string()),
             nodes: self.nodes(),
             estimated_nodes: self.estimate_nodes(all),
             seconds: self.seconds(),
-            spread,
-            runs,
+            spread: self
+                .attempts
+                .iter()
+                .map(|attempt| attempt.median_seconds() - attempt.seconds())
+                .sum(),
+            runs: self.repeatable().map(|attempt| attempt.seconds.len()).min().unwrap_or(1),
             rules: names
                 .map(|name| (name, stats.rules.get(name).copied().unwrap_or_default()))
                 .collect(),

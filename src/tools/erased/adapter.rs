@@ -1,10 +1,14 @@
 //! The generic side: calls of the problem's hooks and of its search, and nothing else.
 
+use std::any::Any;
 use std::borrow::{Borrow, Cow};
 use std::cell::{OnceCell, RefCell};
 use std::time::Instant;
 
-use super::{AnyNode, AnyObserver, AnyProblem, ErasedCase, Request, SearchResult, Snapshot, Step};
+use super::{
+    AnyNode, AnyObserver, AnyProblem, AnyProblemType, ErasedCase, Request, SearchResult, Snapshot,
+    Step,
+};
 use crate::engine::rules::RuleRunner;
 use crate::model::key::Key;
 use crate::model::moves::MoveStore;
@@ -21,7 +25,7 @@ use crate::tools::plugin::Case;
 use crate::tools::view::View;
 
 /// What the instances of one check or comparison have in common.
-pub(crate) struct Shared<P: SearchProblem> {
+pub(crate) struct ProblemType<P: SearchProblem> {
     given: Rulebook<P>,
     /// The same with any `prune`, once an instance has shown whether there is one.
     rules: OnceCell<Rulebook<P>>,
@@ -30,64 +34,67 @@ pub(crate) struct Shared<P: SearchProblem> {
     policies: RefCell<Vec<Policy<P>>>,
 }
 
-impl<P: SearchProblem> Shared<P> {
+impl<P: SearchProblem> ProblemType<P> {
     pub fn new(given: &Rulebook<P>, view: View<P>) -> Self {
         Self { given: given.clone(), rules: OnceCell::new(), view, policies: RefCell::default() }
     }
 
     pub fn owning(&self, problem: P) -> Box<dyn AnyProblem + '_> {
-        Box::new(Instance { problem: Held::Owned(problem), shared: self })
+        Box::new(Instance { problem: Held::Owned(problem), problem_type: self })
     }
 
-    fn case<'s>(&'s self, number: u64, text: Option<&'s str>, problem: &'s P) -> ErasedCase<'s> {
+    fn case<'s>(&'s self, number: u64, text: &'s str, problem: &'s P) -> ErasedCase<'s> {
         ErasedCase {
             number,
-            text,
-            problem: Box::new(Instance { problem: Held::Borrowed(problem), shared: self }),
+            text: text.into(),
+            problem: Box::new(Instance { problem: Held::Borrowed(problem), problem_type: self }),
         }
     }
 
     pub fn cases<'s>(&'s self, cases: &'s [Case<P>]) -> Vec<ErasedCase<'s>> {
-        cases
-            .iter()
-            .map(|case| {
-                self.case(
-                    case.number,
-                    Some(&*case.text).filter(|text| !text.is_empty()),
-                    &case.problem,
-                )
-            })
-            .collect()
+        cases.iter().map(|case| self.case(case.number, &case.text, &case.problem)).collect()
     }
 
     pub fn problems<'s>(&'s self, problems: &'s [impl Borrow<P>]) -> Vec<ErasedCase<'s>> {
         (1..)
             .zip(problems)
-            .map(|(number, problem)| self.case(number, None, problem.borrow()))
+            .map(|(number, problem)| self.case(number, "", problem.borrow()))
             .collect()
+    }
+}
+
+impl<P: SearchProblem + 'static> AnyProblemType for ProblemType<P> {
+    fn catalog(&self) -> &Catalog {
+        self.given.catalog()
+    }
+
+    fn instance(&self, problem: Box<dyn Any>) -> Box<dyn AnyProblem + '_> {
+        self.owning(*problem.downcast().expect("a case goes to the plugin that read it"))
     }
 }
 
 struct Instance<'a, P: SearchProblem> {
     problem: Held<'a, P>,
-    shared: &'a Shared<P>,
+    problem_type: &'a ProblemType<P>,
 }
 
 impl<'a, P: SearchProblem> Instance<'a, P> {
     fn rules(&self) -> &Rulebook<P> {
-        self.shared.rules.get_or_init(|| self.shared.given.for_problem(&self.problem))
+        self.problem_type.rules.get_or_init(|| self.problem_type.given.for_problem(&self.problem))
     }
 
     fn policy(&self, plans: [&Plan; 2]) -> Policy<P> {
-        let mut policies = self.shared.policies.borrow_mut();
+        let mut policies = self.problem_type.policies.borrow_mut();
         let known =
             policies.iter().rposition(|policy| [policy.plan(false), policy.plan(true)] == plans);
-        let policy = match known {
-            Some(index) => policies.remove(index),
-            None => self.rules().compile_as_given(plans.map(Plan::clone)),
-        };
-        policies.push(policy.clone());
-        policy
+        let index = known.unwrap_or_else(|| {
+            policies.push(self.rules().compile_as_given(plans.map(Plan::clone)));
+            policies.len() - 1
+        });
+        for later in index + 1..policies.len() {
+            policies.swap(later - 1, later);
+        }
+        policies[policies.len() - 1].clone()
     }
 
     fn new_search<'s>(&'s self, request: &Request<'s>, policy: &'s Policy<P>) -> Search<'s, P> {
@@ -139,7 +146,7 @@ impl<'a, P: SearchProblem> Instance<'a, P> {
 
 impl<P: SearchProblem> AnyProblem for Instance<'_, P> {
     fn describe(&self) -> String {
-        self.shared.view.describe(&self.problem)
+        self.problem_type.view.describe(&self.problem)
     }
 
     fn catalog(&self) -> &Catalog {
@@ -248,7 +255,7 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
     }
 
     fn label(&self, depth: usize) -> String {
-        self.instance.shared.view.label(&self.instance.problem, self.step(depth))
+        self.instance.problem_type.view.label(&self.instance.problem, self.step(depth))
     }
 
     fn move_text(&self, depth: usize) -> String {
@@ -256,15 +263,23 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
     }
 
     fn draw(&self) -> String {
-        self.instance.shared.view.draw(&self.instance.problem, &self.state, &self.path())
+        self.instance.problem_type.view.draw(&self.instance.problem, &self.state, &self.path())
     }
 
     fn own_drawing(&self) -> Option<String> {
-        self.instance.shared.view.own_drawing(&self.instance.problem, &self.state, &self.path())
+        self.instance.problem_type.view.own_drawing(
+            &self.instance.problem,
+            &self.state,
+            &self.path(),
+        )
     }
 
     fn solution_name(&self) -> Option<String> {
-        self.instance.shared.view.solution_name(&self.instance.problem, &self.state, &self.path())
+        self.instance.problem_type.view.solution_name(
+            &self.instance.problem,
+            &self.state,
+            &self.path(),
+        )
     }
 
     fn moves(&self, plan: &Plan, most: usize) -> Vec<String> {
@@ -309,8 +324,13 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
         judged.continue_value()
     }
 
-    fn search(&self, request: &Request<'_>, observer: &mut dyn AnyObserver<'a>) -> SearchResult {
-        self.instance.search_from(Some(self.state.fork()), &self.path(), request, Some(observer))
+    fn search(
+        &self,
+        request: &Request<'_>,
+        observer: Option<&mut dyn AnyObserver<'a>>,
+    ) -> SearchResult {
+        let above = if observer.is_some() { self.path() } else { Vec::new() };
+        self.instance.search_from(Some(self.state.fork()), &above, request, observer)
     }
 }
 

@@ -3,9 +3,11 @@
 
 mod adapter;
 
+use std::any::Any;
+use std::borrow::Cow;
 use std::time::Duration;
 
-pub(crate) use adapter::Shared;
+pub(crate) use adapter::ProblemType;
 
 use crate::engine::memo::DEFAULT_MEMO_BYTES;
 use crate::engine::stats::Stats;
@@ -19,6 +21,14 @@ use crate::run::task::Task;
 use crate::run::{Options, Run};
 use crate::search::any::AnySearch;
 use crate::tools::estimate::estimate;
+
+/// A type of problem, with its rules and its view.
+pub(crate) trait AnyProblemType {
+    /// Without `prune`, of which only an instance can tell.
+    fn catalog(&self) -> &Catalog;
+    /// `problem` must be of this type.
+    fn instance(&self, problem: Box<dyn Any>) -> Box<dyn AnyProblem + '_>;
+}
 
 /// One instance of a problem, with its rules.
 pub(crate) trait AnyProblem {
@@ -42,8 +52,8 @@ pub(crate) trait AnyProblem {
 
 pub(crate) struct ErasedCase<'a> {
     pub number: u64,
-    /// Its text, if it came from a file.
-    pub text: Option<&'a str>,
+    /// Empty unless it came from a file.
+    pub text: Cow<'a, str>,
     pub problem: Box<dyn AnyProblem + 'a>,
 }
 
@@ -134,7 +144,11 @@ pub(crate) trait AnyNode<'a> {
     fn judge(&self, plan: &Plan, rules: &[u8], step: Option<Step>, target: i64) -> Option<i64>;
 
     /// Searches the tree below it.
-    fn search(&self, request: &Request<'_>, observer: &mut dyn AnyObserver<'a>) -> SearchResult;
+    fn search(
+        &self,
+        request: &Request<'_>,
+        observer: Option<&mut dyn AnyObserver<'a>>,
+    ) -> SearchResult;
 }
 
 #[derive(Clone, Copy)]
