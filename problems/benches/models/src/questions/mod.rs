@@ -1,0 +1,1 @@
+pub fn rows(_: &mut crate::Table) {}
