@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use super::args::{Command, Shared};
 use super::{Failure, Status, check, compare, trace};
-use crate::engine::recursion::Visitor;
+use crate::engine::variants::Visitor;
 use crate::model::dice::Dice;
 use crate::model::observer::Node;
 use crate::model::policy::Policy;

@@ -6,7 +6,7 @@ use super::tally::Tally;
 use super::{Engine, Mark};
 use crate::model::moves::MoveStore;
 use crate::model::observer::Observer;
-use crate::model::problem::{NO_VALUE, SearchProblem, value_of};
+use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, value_of};
 use crate::model::undo::Rewind;
 
 /// The budget of a search that is pausing. Any other is the nodes left before the next poll.
@@ -61,7 +61,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         let budget = slice.budget.min(slice.interrupts.interval());
         Self {
             rules,
-            target: slice.target,
+            target: slice.target.max(ANY_VALUE),
             passed_over: NO_VALUE,
             accepted: NO_VALUE,
             solutions_left: 0,
@@ -95,7 +95,8 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
     /// Takes one node from `budget`, which is `PAUSED` if there is none to be had.
     #[inline(always)]
     pub(super) fn spend(&mut self, budget: i64) -> i64 {
-        if budget > 0 { budget - 1 } else { self.poll() }
+        let left = budget - 1;
+        if left < 0 { self.poll() } else { left }
     }
 
     #[cold]
@@ -164,7 +165,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         mark: &mut Option<Mark<P>>,
         step: P::Move,
     ) {
-        if let Some(undo) = P::UNDO {
+        if let Some(undo) = const { P::UNDO } {
             undo(problem, state, step);
             state.changed();
         } else if let Some(mark) = mark {

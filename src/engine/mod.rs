@@ -11,20 +11,21 @@ pub(crate) mod open_nodes;
 pub(crate) mod pass;
 mod position;
 pub(crate) mod probe;
-pub(crate) mod recursion;
+mod recursion;
 pub(crate) mod rules;
 mod stack;
 pub(crate) mod stats;
 pub(crate) mod survey;
 pub(crate) mod tally;
+pub(crate) mod variants;
 
 use dfs::Dfs;
 use open_nodes::OpenNodes;
 use pass::{PassConfig, Pause, Slice};
-use recursion::Visitor;
 use rules::RuleRunner;
 use stats::Stats;
 use tally::Tally;
+use variants::Visitor;
 
 use crate::model::moves::{Listed, MoveStore};
 use crate::model::observer::{Node, Observer};
@@ -88,7 +89,8 @@ pub(crate) struct Engine<P: SearchProblem> {
     /// The depths at which the target changes on the path, if any rule has read it.
     targets: Vec<(u32, i64)>,
     target_was_read: bool,
-    /// The frames that the recursion leaves as it unwinds, deepest first, each with its move.
+    /// The frames that the recursion leaves as it unwinds, deepest first, each with the move that it
+    /// took last, if it has not come back from that.
     unwound: Vec<(Frame<P>, Option<P::Move>)>,
     /// Marks that own memory, to be used again.
     spare_marks: Vec<Mark<P>>,

@@ -10,11 +10,13 @@ use crate::model::key::{Key, hash_words};
 use crate::model::policy::plan::MemoPlan;
 use crate::model::problem::{ANY_VALUE, NO_VALUE};
 
-/// Under `memo=auto`, each miss costs one of these, and each hit earns them.
-const FIRST_CREDIT: i64 = 12;
+/// `memo=auto` stores nothing in the first so many nodes, so that a tiny search pays next to nothing.
+const WARM_UP_NODES: u64 = 128;
+/// After those, each miss costs one of these, and each hit earns them.
+const FIRST_CREDIT: i64 = 8;
 const MOST_CREDIT: i64 = 1 << 12;
 /// Without credit, it looks again after the first of so many nodes, doubling up to the second.
-const QUIET_NODES: (u64, u64) = (128, 1 << 14);
+const QUIET_NODES: (u64, u64) = (512, 1 << 14);
 
 /// How one pass uses the memo.
 #[derive(Clone, Copy)]
@@ -69,11 +71,11 @@ pub(super) struct Lookup {
 /// A miss, to be stored when its subtree is done.
 struct PendingEntry {
     depth: usize,
+    /// Its key starts with what the answer depends on besides the state. The problem's words follow.
     key_start: usize,
-    /// What follows the problem's own words in the key.
-    suffix: Suffix,
+    state_start: usize,
     hash: u64,
-    /// Where states recur, the hash and the length of the problem's own words, and the node's cost.
+    /// Where states recur, the hash and the number of those words, and the node's cost.
     state: (u64, usize, i64),
     value: i64,
     /// The counters of [`OpenNodes`] when it was opened.
@@ -83,12 +85,12 @@ struct PendingEntry {
     below: Tally,
 }
 
-type Suffix = SmallVec<[u64; 3]>;
-
 pub(super) struct OpenNodes {
     entries: Vec<PendingEntry>,
     /// Their keys, end to end.
     keys: Key,
+    /// What the latest hit knew.
+    pub known: Tally,
     /// Nodes entered so far.
     pub nodes: u64,
     /// How often part of the tree was left out for a reason that lies outside it. No subtree in
@@ -107,6 +109,7 @@ impl Default for OpenNodes {
         Self {
             entries: Vec::new(),
             keys: Key::default(),
+            known: Tally::default(),
             nodes: 0,
             incomplete: 0,
             credit: FIRST_CREDIT,
@@ -140,6 +143,10 @@ impl OpenNodes {
             MemoPlan::After(nodes) if memo.cost.is_none() => {
                 (u64::from(nodes) + 1).saturating_sub(self.nodes)
             }
+            // The first path gets its entries all the same, as its subtrees may end later.
+            MemoPlan::Auto if self.is_warming_up(memo) && self.nodes > depth as u64 + 1 => {
+                WARM_UP_NODES + 1 - self.nodes
+            }
             MemoPlan::Auto if self.credit <= 0 && memo.cost.is_none() => {
                 if self.nodes >= self.next_look {
                     (self.shallowest, self.next_look) = (depth, self.nodes + self.quiet_nodes);
@@ -150,6 +157,11 @@ impl OpenNodes {
             }
             _ => 0,
         }
+    }
+
+    #[inline]
+    fn is_warming_up(&self, memo: &MemoUse<'_>) -> bool {
+        memo.plan == MemoPlan::Auto && memo.cost.is_none() && self.nodes <= WARM_UP_NODES
     }
 
     #[inline]
@@ -191,17 +203,42 @@ impl OpenNodes {
         }
     }
 
-    /// What the memo knows of the node's subtree, if that will do. If not, it opens an entry.
+    /// Whether what the memo knows of the node's subtree will do. That is then credited, and left in
+    /// `known`. If not, it opens an entry.
     #[inline]
     pub fn look_up(
         &mut self,
         memo: &MemoUse<'_>,
         node: &Lookup,
         write_key: impl FnOnce(&mut Key),
-    ) -> Option<Tally> {
+    ) -> bool {
         let key_start = self.keys.words.len();
+        if memo.is_unbounded || matches!(memo.counts, Counts::FromTarget | Counts::ByValue) {
+            self.write_limits(memo, node);
+        }
+        let state_start = self.keys.words.len();
         write_key(&mut self.keys);
-        self.find_or_open(memo, node, key_start)
+        self.find_or_open(memo, node, key_start, state_start)
+    }
+
+    fn write_limits(&mut self, memo: &MemoUse<'_>, node: &Lookup) {
+        let has_threshold =
+            matches!(memo.counts, Counts::FromTarget | Counts::ByValue) && node.target > ANY_VALUE;
+        // What is cut as too dear below a node depends on its own cost.
+        let cost = memo.cost.map(|cost| cost.of(node.value, node.depth) as u64);
+        let threshold = has_threshold.then(|| node.target.wrapping_sub(node.value) as u64);
+        let depth_left =
+            node.horizon.filter(|_| memo.is_unbounded).map(|horizon| horizon - node.depth as u64);
+        self.keys.words.extend([cost, threshold, depth_left].into_iter().flatten());
+    }
+
+    /// Where states recur, a last word tells apart the keys of different passes, and those of costs,
+    /// which end in 0.
+    #[inline]
+    fn end_key(&mut self, memo: &MemoUse<'_>, limits: usize) {
+        if memo.is_unbounded {
+            self.keys.push(1 + limits as u64 + 4 * u64::from(memo.cost.is_some()));
+        }
     }
 
     /// Where states recur, a replayed node gets an entry too, so that a cycle through it is seen. It is
@@ -213,11 +250,11 @@ impl OpenNodes {
         write_key: impl FnOnce(&mut Key),
     ) {
         if let Some(cost) = memo.cost {
-            let key_start = self.keys.words.len();
+            let start = self.keys.words.len();
             write_key(&mut self.keys);
-            let key = &self.keys.words[key_start..];
+            let key = &self.keys.words[start..];
             let state = (hash_words(key), key.len(), cost.of(node.value, node.depth));
-            self.open(node, key_start, Suffix::new(), 0, state);
+            self.open(node, (start, start), 0, state);
             self.leave_incomplete();
         }
     }
@@ -227,48 +264,39 @@ impl OpenNodes {
         memo: &MemoUse<'_>,
         node: &Lookup,
         key_start: usize,
-    ) -> Option<Tally> {
-        if self.keys.words.len() == key_start {
-            return None;
-        }
-        let (mut suffix, mut state) = (Suffix::new(), (0, 0, 0));
-        if let Some(cost) = memo.cost {
-            let key = &self.keys.words[key_start..];
+        state_start: usize,
+    ) -> bool {
+        let (key, mut state) = (&self.keys.words[state_start..], (0, 0, 0));
+        if key.is_empty() {
+            self.keys.words.truncate(key_start);
+            return false;
+        } else if let Some(cost) = memo.cost {
             state = (hash_words(key), key.len(), cost.of(node.value, node.depth));
-            if self.was_reached_for_less(memo.table, key_start, state) {
+            if self.was_reached_for_less(memo.table, state_start, state) {
                 self.keys.words.truncate(key_start);
-                return Some(Tally::default());
+                self.known = Tally::default();
+                return true;
             }
-            // What is cut as too dear below it depends on its own cost.
-            suffix.push(state.2 as u64);
         }
-        if matches!(memo.counts, Counts::FromTarget | Counts::ByValue) && node.target > ANY_VALUE {
-            suffix.push(node.target.wrapping_sub(node.value) as u64);
-        }
-        if memo.is_unbounded {
-            suffix.extend(node.horizon.map(|horizon| horizon - node.depth as u64));
-            // The last word tells these keys from those of costs, which end in 0.
-            suffix.push(1 + suffix.len() as u64 + 4 * u64::from(memo.cost.is_some()));
-        }
-        self.keys.extend(&suffix);
-
+        self.end_key(memo, state_start - key_start);
         let key = &self.keys.words[key_start..];
         let hash = hash_words(key);
-        let hit = memo.table.find(hash, key, |entry| Self::recall(memo, node, entry));
-        // Where there is no room to hold the key, it is written again when the subtree is done.
-        if hit.is_some() || (self.keys.words.len() > memo.open_key_words && memo.cost.is_none()) {
+        if let Some(work) =
+            memo.table.find(hash, key, |entry| Self::recall(memo, node, entry, &mut self.known))
+        {
             self.keys.words.truncate(key_start);
-        }
-        match hit {
-            Some((known, work)) => {
-                self.credit = (self.credit.max(0) + 3 + (work / 2) as i64).min(MOST_CREDIT);
-                Some(known)
+            self.credit = (self.credit.max(0) + 3 + (work / 2) as i64).min(MOST_CREDIT);
+            if let Some(parent) = self.entries.last_mut() {
+                parent.below.absorb(&self.known);
             }
-            None => {
-                self.open(node, key_start, suffix, hash, state);
-                None
-            }
+            return true;
         }
+        // Where there is no room to hold the key, it is written again when the subtree is done.
+        if self.keys.words.len() > memo.open_key_words && memo.cost.is_none() {
+            self.keys.words.truncate(state_start);
+        }
+        self.open(node, (key_start, state_start), hash, state);
+        false
     }
 
     /// Whether there is a cheaper way to this state, so that no cheapest solution comes this way.
@@ -289,49 +317,50 @@ impl OpenNodes {
             .take_while(|ancestor| known.is_none() || ancestor.state.2 >= cost);
         let is_same = |ancestor: &&PendingEntry| {
             (ancestor.state.0, ancestor.state.1) == (state.0, len)
-                && words[ancestor.key_start..][..len] == words[key_start..]
+                && words[ancestor.state_start..][..len] == words[key_start..]
         };
         let Some(ancestor) = ancestors.find(is_same) else { return false };
         self.incomplete += u64::from(ancestor.state.2 >= cost);
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(
         &mut self,
         node: &Lookup,
-        key_start: usize,
-        suffix: Suffix,
+        (key_start, state_start): (usize, usize),
         hash: u64,
         state: (u64, usize, i64),
     ) {
-        let Lookup { depth, value, .. } = *node;
-        let (nodes, incomplete, below) = (self.nodes, self.incomplete, Tally::default());
-        self.entries.push(PendingEntry {
-            depth,
-            key_start,
-            suffix,
-            hash,
-            state,
-            value,
-            nodes,
-            incomplete,
-            below,
-        });
+        let (&Lookup { depth, value, .. }, nodes, incomplete) = (node, self.nodes, self.incomplete);
+        // Built where it will lie, as a copy would stall on the narrow writes just made to it.
+        self.entries.extend(std::iter::once_with(|| {
+            let below = Tally::default();
+            PendingEntry {
+                depth,
+                key_start,
+                state_start,
+                hash,
+                state,
+                value,
+                nodes,
+                incomplete,
+                below,
+            }
+        }));
     }
 
-    /// A subtree with a solution that is good enough is searched again, unless a number will do.
+    /// Reads an entry into `known`, and says whether it will do. A subtree with a solution that is good
+    /// enough is searched again, unless a number is all that is wanted.
     #[inline]
-    fn recall(memo: &MemoUse<'_>, node: &Lookup, entry: Entry<'_>) -> Option<Tally> {
+    fn recall(memo: &MemoUse<'_>, node: &Lookup, entry: Entry<'_>, known: &mut Tally) -> bool {
         let upper_bound =
             if entry.gain == NO_VALUE { NO_VALUE } else { node.value.saturating_add(entry.gain) };
-        let mut known = Tally { upper_bound, cut_short: entry.cut_short, ..Tally::default() };
-        if upper_bound < node.target {
-            return Some(known);
-        }
+        *known = Tally { upper_bound, cut_short: entry.cut_short, ..Tally::default() };
         match (memo.counts, entry.counts) {
-            (Counts::Nothing, _) | (_, []) => return None,
-            (Counts::AtTarget, _) if upper_bound > node.target => return None,
+            _ if upper_bound < node.target => return true,
+            (Counts::Nothing, _) | (_, []) => return false,
+            (Counts::AtTarget, _) if upper_bound > node.target => return false,
             (Counts::ByValue, mut words) => {
                 while let [gain, len, rest @ ..] = words {
                     let (digits, rest) = rest.split_at(*len as usize);
@@ -343,7 +372,7 @@ impl OpenNodes {
             }
             (_, digits) => known.count = Count::from_words(digits),
         }
-        node.fewer_than.as_ref().is_none_or(|most| known.count < *most).then_some(known)
+        node.fewer_than.as_ref().is_none_or(|most| known.count < *most)
     }
 
     /// Ends the innermost entry: passes its totals up, and stores them if they are the whole truth.
@@ -352,17 +381,18 @@ impl OpenNodes {
         let Some(entry) = self.entries.last() else { return };
         let could_be_hit =
             memo.counts != Counts::Nothing || memo.is_scored || entry.below.count == 0;
-        let is_stored =
-            could_be_hit && self.nodes > entry.nodes && self.incomplete == entry.incomplete;
-        if is_stored && self.keys.words.len() == entry.key_start {
+        let is_whole = self.nodes > entry.nodes && self.incomplete == entry.incomplete;
+        let is_stored = could_be_hit && is_whole && !self.is_warming_up(memo);
+        if is_stored && self.keys.words.len() == entry.state_start {
+            let limits = entry.state_start - entry.key_start;
             write_key(&mut self.keys);
-            self.keys.extend(&entry.suffix);
+            self.end_key(memo, limits);
         }
+        self.credit -= i64::from(!self.is_warming_up(memo));
         self.finish_entry(memo, is_stored);
     }
 
     fn finish_entry(&mut self, memo: &MemoUse<'_>, is_stored: bool) {
-        // It is read where it lies: a copy would stall on the narrow writes just made to it.
         let Some((entry, ancestors)) = self.entries.split_last_mut() else { return };
         let below = &entry.below;
         if let Some(parent) = ancestors.last_mut() {
@@ -392,7 +422,6 @@ impl OpenNodes {
             memo.table.store(entry.hash, key, stored, self.nodes - entry.nodes);
         }
         self.keys.words.truncate(entry.key_start);
-        self.credit -= 1;
         self.entries.truncate(self.entries.len() - 1);
     }
 }

@@ -6,7 +6,7 @@ use super::open_nodes::Lookup;
 use super::pass::{Branch, Found, Interrupts, PassConfig, Slice};
 use super::rules::RuleRunner;
 use crate::model::moves::{Cursor, MoveStore};
-use crate::model::problem::{NO_VALUE, SearchProblem, value_of};
+use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, value_of};
 
 /// The most moves of one node that are looked at outside the search itself.
 pub(super) const WIDEST: usize = 1 << 16;
@@ -84,10 +84,18 @@ impl<P: SearchProblem> Engine<P> {
     /// Gives away the untried moves of the shallowest ancestor that has any.
     pub fn donate(&mut self) -> Option<Branch> {
         let mut ancestors = self.min_depth.max(self.spent_depth)..self.depth();
-        let depth = ancestors.find(|&depth| self.untried(depth, &self.store).next().is_some());
+        let depth = ancestors.find(|&depth| self.has_untried(depth, &self.store));
         self.spent_depth = depth.unwrap_or(self.depth());
         self.min_depth = depth? + 1;
         depth.map(|depth| self.branch(depth, self.frames[depth].taken, depth))
+    }
+
+    #[inline]
+    pub(super) fn has_untried(&self, depth: usize, store: &MoveStore<P::Move>) -> bool {
+        match self.shuffled.get(depth).and_then(|shuffled| shuffled.moves) {
+            Some(list) => list.next < list.end,
+            None => self.frames[depth].cursor.clone().take_move(&store.items).is_some(),
+        }
     }
 
     /// The moves of a frame that are yet to be tried, or the first of them if they are very many.
@@ -128,7 +136,7 @@ impl<P: SearchProblem> Engine<P> {
 
 impl<P: SearchProblem> Dfs<'_, P> {
     fn replay(&mut self, state: &mut P::State, branch: &Branch) -> Option<()> {
-        let (problem, mut target) = (self.rules.problem, NO_VALUE);
+        let (problem, mut target) = (self.rules.problem, ANY_VALUE);
         for (depth, &index) in branch.path.iter().enumerate() {
             let change = branch.targets.iter().find(|change| change.0 as usize == depth);
             target = change.map_or(target, |change| change.1);
@@ -141,7 +149,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 let lookup = Lookup { depth, value, target, horizon: None, fewer_than: None };
                 self.engine.open.note_ancestor(memo, &lookup, |key| problem.key(state, key));
             }
-            self.push_frame(state, self.buffer_end());
+            self.push_frame(state);
             for _ in 0..index {
                 self.take_move()?;
             }

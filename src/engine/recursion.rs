@@ -1,223 +1,181 @@
 //! The depth-first step, as native recursion that stores nothing for a node until it must pause.
-
-use std::ops::ControlFlow;
+//!
+//! The budget of nodes is an argument and the result. Once it is `PAUSED`, each level leaves a frame
+//! and returns.
 
 use super::dfs::{Dfs, PAUSED};
 use super::pass::Pause;
-use super::rules::Which;
 use super::stats::Stats;
-use super::{Frame, Mark, NextMove};
-use crate::model::moves::{Cursor, put};
+use super::variants::{RuleForm, Variant};
+use super::{Frame, Mark};
+use crate::model::moves::{Cursor, Listed, put};
 use crate::model::observer::Node;
 use crate::model::problem::{SearchProblem, apply};
 use crate::model::undo::Rewind;
 
 /// How much of the native stack the recursion may use before it unwinds and starts afresh.
 const STACK_BYTES: usize = 20 << 10;
-/// No call takes less, so a limit on bytes is also one on depth.
-const LEAST_CALL_BYTES: usize = 2 * size_of::<usize>();
+/// A call goes down two levels at most and takes two words at least, so a limit on bytes is also one
+/// on depth.
+const LEAST_BYTES_PER_LEVEL: usize = size_of::<usize>();
 
-/// Whether copying a `T` costs less than a mispredicted branch.
+/// Whether a `T` is copied in a few instructions.
 const fn is_small<T>() -> bool {
-    size_of::<T>() <= 64 && !std::mem::needs_drop::<T>()
-}
-
-/// Takes each solution of a listing, and may ask for a pause.
-pub(crate) trait Visitor<P: SearchProblem> {
-    fn visit(&mut self, node: Node<'_, P>) -> ControlFlow<()>;
-
-    /// The recursion with this visitor inlined.
-    fn recurse(
-        &mut self,
-        dfs: &mut Dfs<'_, P>,
-        state: &mut P::State,
-        at: Level,
-        budget: i64,
-    ) -> i64;
-}
-
-impl<P: SearchProblem, F: FnMut(Node<'_, P>) -> ControlFlow<()>> Visitor<P> for F {
-    #[inline(always)]
-    fn visit(&mut self, node: Node<'_, P>) -> ControlFlow<()> {
-        self(node)
-    }
-
-    fn recurse(
-        &mut self,
-        dfs: &mut Dfs<'_, P>,
-        state: &mut P::State,
-        at: Level,
-        budget: i64,
-    ) -> i64 {
-        dfs.expand(dfs.rules.problem, state, &mut Listing(self), at, budget)
-    }
-}
-
-/// A node's depth, if the variant keeps track of that, and where its moves go in the buffer.
-#[derive(Clone, Copy)]
-pub(crate) struct Level {
-    pub(super) depth: usize,
-    pub(super) buffer_start: usize,
-}
-
-/// The recursion is compiled once for each of these that a program uses, so that a search pays only
-/// for what it does.
-pub(super) trait Variant<P: SearchProblem> {
-    const RULES: RuleForm;
-    /// Whether it keeps the depth and the moves that lead to each node.
-    const KEEPS_PATH: bool = false;
-
-    #[inline(always)]
-    fn visit(&mut self, _: Node<'_, P>) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-
-    #[inline(always)]
-    fn stats(&mut self) -> Option<&mut Stats> {
-        None
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum RuleForm {
-    /// No rule, and the given order. Idle rules would still crowd the registers.
-    None,
-    Inlined,
-    Called,
-}
-
-/// Counts solutions, or pauses at one.
-pub(super) struct Counting<const HAS_RULES: bool>;
-
-impl<P: SearchProblem, const HAS_RULES: bool> Variant<P> for Counting<HAS_RULES> {
-    const RULES: RuleForm = if HAS_RULES { RuleForm::Inlined } else { RuleForm::None };
-}
-
-struct Listing<'a, V>(&'a mut V);
-
-impl<P: SearchProblem, V: Visitor<P>> Variant<P> for Listing<'_, V> {
-    const RULES: RuleForm = RuleForm::Inlined;
-    const KEEPS_PATH: bool = true;
-
-    #[inline(always)]
-    fn visit(&mut self, node: Node<'_, P>) -> ControlFlow<()> {
-        self.0.visit(node)
-    }
-}
-
-/// Any rules in any order, any visitor, and statistics.
-pub(super) struct General<'a, 'v, P: SearchProblem> {
-    pub visitor: Option<&'a mut (dyn Visitor<P> + 'v)>,
-    pub stats: Option<&'a mut Stats>,
-}
-
-impl<P: SearchProblem> Variant<P> for General<'_, '_, P> {
-    const RULES: RuleForm = RuleForm::Called;
-    const KEEPS_PATH: bool = true;
-
-    #[inline(always)]
-    fn visit(&mut self, node: Node<'_, P>) -> ControlFlow<()> {
-        self.visitor.as_mut().map_or(ControlFlow::Continue(()), |visitor| visitor.visit(node))
-    }
-
-    #[inline(always)]
-    fn stats(&mut self) -> Option<&mut Stats> {
-        self.stats.as_deref_mut()
-    }
+    size_of::<T>() <= 256 && !std::mem::needs_drop::<T>()
 }
 
 impl<P: SearchProblem> Dfs<'_, P> {
-    /// Searches below a node that has been entered, and gives what is left of the budget.
-    #[inline(never)]
-    pub(super) fn expand<V: Variant<P>>(
+    /// Whether each child is a copy of its parent, so that nothing is rewound.
+    const COPIES: bool =
+        P::UNDO.is_none() && !<P::State as Rewind>::HAS_TRAIL && is_small::<P::State>();
+
+    /// Tries each move of a node at this depth.
+    #[inline(always)]
+    fn try_moves<V: Variant<P>, const IS_OUTER: bool>(
         &mut self,
         problem: &P,
-        state: &mut P::State,
         variant: &mut V,
-        at: Level,
+        state: &mut P::State,
+        mut cursor: P::Moves,
+        depth: usize,
         mut budget: i64,
     ) -> i64 {
-        if stack_address() < self.stack_limit {
-            return self.pause_at(state, at, budget);
-        }
-        let (mut cursor, mut taken) = (self.list_moves::<V>(problem, state, at), 0);
-        let below = Level {
-            depth: if V::KEEPS_PATH { at.depth + 1 } else { 0 },
-            buffer_start: cursor.buffer_end(),
-        };
-        variant
-            .stats()
-            .map(|stats| stats.note_moves(cursor.clone().take_move(&self.store.items).is_some()));
+        let mut taken = 0;
         while let Some(step) = cursor.take_move(&self.store.items) {
-            taken += 1;
-            match self.skips(problem, state, variant, step) {
+            taken += u32::from(!P::Moves::IS_LISTED);
+            match self.skips(problem, variant, state, step) {
                 Some(true) => break,
                 Some(false) => continue,
-                None => {}
+                None => budget = self.spend(budget),
             }
-            budget = self.spend(budget);
-            if budget == PAUSED {
-                self.engine.next = Some(NextMove { step, from: taken - 1 });
-                let mark = if Self::COPIES { Some(state.mark()) } else { None };
-                return self.unwind(Frame { cursor, taken, mark }, None);
+            if budget < 0 {
+                return self.unwind(Self::frame(state, cursor, taken, None), Some(step));
             }
             if V::KEEPS_PATH {
-                put(&mut self.moves, at.depth, step);
+                put(&mut self.moves, depth, step);
             }
-            if Self::COPIES {
-                budget = self.descend(problem, &mut state.fork(), variant, step, below, budget);
-                if budget < 0 {
-                    return self
-                        .unwind(Frame { cursor, taken, mark: Some(state.mark()) }, Some(step));
-                }
+            let child = (depth + usize::from(V::KEEPS_PATH), cursor.listed().end);
+            // After the last child, an ancestor's rewind will do, which spares a large copy.
+            let comes_back = const { is_small::<Mark<P>>() } || !cursor.is_spent();
+            let mut mark = if !Self::COPIES && comes_back { self.mark(state) } else { None };
+            budget = if const { Self::COPIES } {
+                self.visit::<V, IS_OUTER>(problem, variant, &mut state.fork(), step, child, budget)
             } else {
-                // After the last child, an ancestor's rewind will do.
-                let comes_back = const { is_small::<Mark<P>>() } || !cursor.is_spent();
-                let mut mark = if comes_back { self.mark(state) } else { None };
-                budget = self.descend(problem, state, variant, step, below, budget);
-                if budget < 0 {
-                    return self.unwind(Frame { cursor, taken, mark }, Some(step));
-                }
-                self.undo(problem, state, &mut mark, step);
+                self.visit::<V, IS_OUTER>(problem, variant, state, step, child, budget)
+            };
+            if budget < 0 {
+                return self.unwind(Self::frame(state, cursor, taken, mark), Some(step));
             }
+            self.undo(problem, state, &mut mark, step);
         }
         budget
     }
 
-    /// Makes a move, enters the child and searches below it.
+    /// Makes a move, and searches the child, given its depth and where its moves go in the buffer.
     #[inline(always)]
-    fn descend<V: Variant<P>>(
+    fn visit<V: Variant<P>, const IS_OUTER: bool>(
         &mut self,
         problem: &P,
-        state: &mut P::State,
         variant: &mut V,
+        state: &mut P::State,
         step: P::Move,
-        at: Level,
+        (depth, start): (usize, usize),
         budget: i64,
     ) -> i64 {
         apply(problem, state, step);
-        variant.stats().map(|stats| stats.note_node(at.depth));
-        if self.cuts(problem, state, variant) {
+        variant.stats().map(|stats| stats.note_node(depth));
+        if self.cuts(problem, variant, state) {
             return budget;
         }
-        if self.accepts(problem, state) {
-            variant.stats().map(Stats::note_goal);
-            self.solutions_left -= 1;
-            if V::KEEPS_PATH && variant.visit(self.node(problem, state, at.depth)).is_break() {
-                self.pause = Some(Pause::Visitor);
-                return self.pause_at(state, at, budget);
-            }
-            if self.solutions_left == 0 {
-                self.pause = Some(Pause::Found);
-                return self.pause_at(state, at, budget);
-            }
+        let is_solved = self.accepts(problem, state);
+        if is_solved && let Some(pause) = self.take(problem, variant, state, depth) {
+            return self.pause_at(state, start, budget, pause, variant.stats());
         }
-        self.expand(problem, state, variant, at, budget)
+        // Two levels in each call halve the calls, and give each level branches of its own to predict.
+        if const { IS_OUTER && V::IS_SMALL } {
+            let cursor = self.list_moves(problem, variant, state, start);
+            return self.try_moves::<V, false>(problem, variant, state, cursor, depth, budget);
+        }
+        // A leaf needs no call. But an iterator is best made by the callee, which then sees its constants.
+        let mut listed = Listed { next: 0, end: 0 };
+        if P::Moves::IS_LISTED || (V::IS_SMALL && is_solved) {
+            let cursor = self.list_moves(problem, variant, state, start);
+            if cursor.is_spent() {
+                return budget;
+            }
+            listed = cursor.listed();
+        }
+        problem.recurse(self, state, budget, listed, variant, depth)
     }
 
-    /// Whether each child is a copy of its parent, so that nothing is rewound.
-    pub(super) const COPIES: bool =
-        P::UNDO.is_none() && !<P::State as Rewind>::HAS_TRAIL && is_small::<P::State>();
+    #[inline(always)]
+    fn list_moves<V: Variant<P>>(
+        &mut self,
+        problem: &P,
+        variant: &mut V,
+        state: &P::State,
+        start: usize,
+    ) -> P::Moves {
+        let buffer = self.store.lend(start);
+        let cursor = match V::RULES {
+            RuleForm::None | RuleForm::All => problem.moves(state, buffer),
+            RuleForm::Masked => self.rules.list_moves::<true>(problem, state, buffer),
+            RuleForm::Called => self.rules.list_moves::<false>(problem, state, buffer),
+        };
+        self.note_moves(&cursor, variant.stats());
+        cursor
+    }
+
+    #[inline(always)]
+    pub(super) fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
+        stats.map(|stats| stats.note_moves(cursor.clone().take_move(&self.store.items).is_some()));
+    }
+
+    #[inline(always)]
+    fn cuts<V: Variant<P>>(&mut self, problem: &P, variant: &mut V, state: &mut P::State) -> bool {
+        let which = V::RULES.on_nodes(&self.rules);
+        let report = |_: &_, call| variant.stats().map_or((), |stats| stats.note_call(call));
+        let cutoff = self.rules.on_node(which, problem, state, self.target(), report);
+        if let Some(cutoff) = cutoff.filter(|_| V::NOTES_BOUNDS) {
+            self.pass_over(cutoff.upper_bound);
+        }
+        cutoff.is_some()
+    }
+
+    /// If a rule skips the move, whether it skips all later ones too.
+    #[inline(always)]
+    fn skips<V: Variant<P>>(
+        &mut self,
+        problem: &P,
+        variant: &mut V,
+        state: &P::State,
+        step: P::Move,
+    ) -> Option<bool> {
+        let which = V::RULES.on_moves(&self.rules);
+        let report = |call| variant.stats().map_or((), |stats| stats.note_call(call));
+        let cutoff = self.rules.on_move(which, problem, state, step, self.target(), report)?;
+        if V::NOTES_BOUNDS {
+            self.pass_over(cutoff.upper_bound);
+        }
+        Some(cutoff.rest)
+    }
+
+    /// Counts a solution and shows it to the visitor, and says why to pause at it, if at all.
+    #[inline(always)]
+    fn take<V: Variant<P>>(
+        &mut self,
+        problem: &P,
+        variant: &mut V,
+        state: &P::State,
+        depth: usize,
+    ) -> Option<Pause> {
+        variant.stats().map(Stats::note_goal);
+        self.solutions_left -= 1;
+        if V::KEEPS_PATH && variant.visit(self.node(problem, state, depth)).is_break() {
+            return Some(Pause::Visitor);
+        }
+        (self.solutions_left == 0).then_some(Pause::Found)
+    }
 
     #[inline(always)]
     pub(super) fn node<'n>(
@@ -229,57 +187,31 @@ impl<P: SearchProblem> Dfs<'_, P> {
         Node { problem, state, moves: &self.moves[..depth], target: self.target }
     }
 
-    #[inline(always)]
-    fn list_moves<V: Variant<P>>(&mut self, problem: &P, state: &P::State, at: Level) -> P::Moves {
-        let buffer = self.store.lend(at.buffer_start);
-        match V::RULES {
-            RuleForm::None => problem.moves(state, buffer),
-            RuleForm::Inlined => self.rules.list_moves::<true>(problem, state, buffer),
-            RuleForm::Called => self.rules.list_moves::<false>(problem, state, buffer),
-        }
-    }
-
-    #[inline(always)]
-    fn which<'w, V: Variant<P>>(mask: u64, rules: &'w [u8]) -> Which<'w> {
-        match V::RULES {
-            RuleForm::None => Which::Inlined(0),
-            RuleForm::Inlined => Which::Inlined(mask),
-            RuleForm::Called => Which::Called(rules),
-        }
-    }
-
-    #[inline(always)]
-    fn cuts<V: Variant<P>>(&mut self, problem: &P, state: &mut P::State, variant: &mut V) -> bool {
-        let which = Self::which::<V>(self.rules.masks.on_nodes, &self.rules.schedule.on_nodes);
-        let report = |_: &_, call| variant.stats().map_or((), |stats| stats.note_call(call));
-        let cutoff = self.rules.on_node(which, problem, state, self.target(), report);
-        cutoff.inspect(|cutoff| self.pass_over(cutoff.upper_bound)).is_some()
-    }
-
-    /// If a rule skips the move, whether it skips all later ones too.
-    #[inline(always)]
-    fn skips<V: Variant<P>>(
-        &mut self,
-        problem: &P,
-        state: &P::State,
-        variant: &mut V,
-        step: P::Move,
-    ) -> Option<bool> {
-        let which = Self::which::<V>(self.rules.masks.on_moves, &self.rules.schedule.on_moves);
-        let report = |call| variant.stats().map_or((), |stats| stats.note_call(call));
-        let cutoff = self.rules.on_move(which, problem, state, step, self.target(), report)?;
-        self.pass_over(cutoff.upper_bound);
-        Some(cutoff.rest)
-    }
-
-    /// Pauses at a node that has been entered, before any of its moves.
+    /// Pauses at a solution, before any of its moves.
     #[cold]
     #[inline(never)]
-    fn pause_at(&mut self, state: &mut P::State, at: Level, budget: i64) -> i64 {
-        self.reserve += budget as u64;
-        let cursor = self.rules.cursor(state, self.store.lend(at.buffer_start));
-        let mark = if Self::COPIES { Some(state.mark()) } else { None };
-        self.unwind(Frame { cursor, taken: 0, mark }, None)
+    fn pause_at(
+        &mut self,
+        state: &mut P::State,
+        start: usize,
+        budget: i64,
+        pause: Pause,
+        stats: Option<&mut Stats>,
+    ) -> i64 {
+        (self.pause, self.reserve) = (Some(pause), self.reserve + budget as u64);
+        let cursor = self.rules.cursor(state, self.store.lend(start));
+        self.note_moves(&cursor, stats);
+        self.unwind(Self::frame(state, cursor, 0, None), None)
+    }
+
+    #[inline(always)]
+    fn frame(
+        state: &mut P::State,
+        cursor: P::Moves,
+        taken: u32,
+        mark: Option<Mark<P>>,
+    ) -> Frame<P> {
+        Frame { cursor, taken, mark: if Self::COPIES { Some(state.mark()) } else { mark } }
     }
 
     /// Leaves a node's frame for the explicit stack to go on from.
@@ -293,10 +225,38 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Lets the recursion go at most this many levels down from here.
     #[inline(always)]
     pub(super) fn limit_stack(&mut self, levels: usize) {
-        let bytes = levels.saturating_mul(LEAST_CALL_BYTES).min(STACK_BYTES);
+        let bytes = levels.saturating_mul(LEAST_BYTES_PER_LEVEL).min(STACK_BYTES);
         self.stack_limit = stack_address().saturating_sub(bytes);
     }
 }
+
+/// The recursive call. As a method of the problem it lands in the codegen unit of the problem's
+/// hooks, which can then be inlined without `#[inline]` or link-time optimisation.
+pub(super) trait Recurse: SearchProblem {
+    /// Searches below a node that has been entered, and whose moves, if they are `Listed`, are these.
+    #[inline(never)]
+    fn recurse<V: Variant<Self>>(
+        &self,
+        dfs: &mut Dfs<'_, Self>,
+        state: &mut Self::State,
+        budget: i64,
+        listed: Listed,
+        variant: &mut V,
+        depth: usize,
+    ) -> i64 {
+        let cursor = match Self::Moves::from_listed(listed) {
+            Some(cursor) => cursor,
+            None => dfs.list_moves(self, variant, state, 0),
+        };
+        if stack_address() < dfs.stack_limit {
+            dfs.reserve += budget as u64;
+            return dfs.unwind(Dfs::frame(state, cursor, 0, None), None);
+        }
+        dfs.try_moves::<V, true>(self, variant, state, cursor, depth, budget)
+    }
+}
+
+impl<P: SearchProblem> Recurse for P {}
 
 /// Stacks grow downwards on every target that Rust has.
 #[inline(always)]

@@ -11,7 +11,7 @@ use crate::model::policy::Policy;
 use crate::model::policy::plan::MoveOrder;
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::policy::schedule::{PRUNE_BIT, RuleMasks, Schedule};
-use crate::model::problem::{NO_VALUE, SearchProblem, apply, cost_is_a_bound, value_of};
+use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, apply, cost_is_a_bound, value_of};
 use crate::model::rule::{Deduced, Ruling, Skip};
 use crate::model::undo::Rewind;
 
@@ -302,7 +302,7 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
         state: &mut P::State,
         target: i64,
     ) -> ControlFlow<Cutoff, i64> {
-        let mut most = i64::MAX;
+        let (mut most, target) = (i64::MAX, target.max(ANY_VALUE));
         let report = |_: &_, call| Self::tighten(&mut most, call);
         match self.on_node(Which::Called(rules), self.problem, state, target, report) {
             Some(cutoff) => ControlFlow::Break(cutoff),
@@ -322,7 +322,7 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
         step: P::Move,
         target: i64,
     ) -> ControlFlow<Cutoff, i64> {
-        let mut most = i64::MAX;
+        let (mut most, target) = (i64::MAX, target.max(ANY_VALUE));
         let report = |call| Self::tighten(&mut most, call);
         let cutoff = self.on_move(Which::Called(rules), self.problem, state, step, target, report);
         cutoff.map_or(ControlFlow::Continue(most), ControlFlow::Break)

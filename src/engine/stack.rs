@@ -3,16 +3,14 @@
 use super::dfs::{Dfs, PAUSED};
 use super::open_nodes::Lookup;
 use super::pass::{LoopKind, Pause};
-use super::recursion::{Counting, General, Level, Visitor};
 use super::rules::Which;
 use super::tally::Tally;
+use super::variants::{Visitor, start_recursion};
 use super::{Frame, NextMove, Shuffled};
 use crate::model::count::Count;
 use crate::model::dice::{Dice, child_seed};
 use crate::model::moves::{Cursor, put};
 use crate::model::observer::{Effect, Node, RuleCall, Verdict};
-use crate::model::policy::plan::MoveOrder;
-use crate::model::policy::schedule::RuleMasks;
 use crate::model::problem::{NO_VALUE, SearchProblem, apply, value_of};
 use crate::model::undo::Rewind;
 
@@ -136,18 +134,17 @@ impl<P: SearchProblem> Dfs<'_, P> {
         if is_solved {
             self.take_solution(state, depth, visitor.as_deref_mut());
         }
-        let at = Level { depth, buffer_start: self.buffer_end() };
         let is_watched = self.rules.schedule.nonlocal != 0 && self.engine.open.has_entries();
         if unrecorded > 1
             && self.loop_kind != LoopKind::Stack
             && self.pause.is_none()
             && !is_watched
         {
-            return self.recurse(state, at, unrecorded - 1, visitor);
+            return self.recurse(state, depth, unrecorded - 1, visitor);
         }
-        self.push_frame(state, at.buffer_start);
+        self.push_frame(state);
         if self.observer.is_some() || self.engine.stats.is_some() {
-            let has_moves = self.engine.untried(depth, &self.store).next().is_some();
+            let has_moves = self.engine.has_untried(depth, &self.store);
             self.engine.stats.as_mut().map(|stats| stats.note_moves(has_moves));
             let verdict = match () {
                 () if is_solved => Verdict::Goal,
@@ -156,6 +153,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 () => Verdict::Branch,
             };
             observe!(self, judged(state, depth, verdict));
+            if !has_moves && self.pause.is_none() {
+                self.leave(state);
+            }
         }
     }
 
@@ -172,19 +172,19 @@ impl<P: SearchProblem> Dfs<'_, P> {
             horizon: self.config.horizon,
             fewer_than: self.slice.is_exact.then(|| self.solutions_missing()).flatten(),
         };
-        let Some(known) = self.engine.open.look_up(memo, &lookup, |key| problem.key(state, key))
-        else {
+        if !self.engine.open.look_up(memo, &lookup, |key| problem.key(state, key)) {
             return false;
-        };
-        let upper_bound = if known.count == 0 { known.upper_bound } else { NO_VALUE };
-        self.engine.open.credit(&known);
-        let known = Tally { upper_bound, ..known };
-        self.tally.absorb(&known);
-        if self.solutions_missing().is_some_and(|missing| missing == 0) {
+        }
+        let known = &mut self.engine.open.known;
+        let solutions = known.count != 0;
+        // Only what falls short of the target is passed over.
+        known.upper_bound = if solutions { NO_VALUE } else { known.upper_bound };
+        self.tally.absorb(known);
+        if solutions && self.solutions_missing().is_some_and(|missing| missing == 0) {
             self.pause = Some(Pause::Found);
         }
-        observe!(self, remembered(state, depth, &known.count));
-        self.close_at_once(state, depth, Verdict::Memo { solutions: known.count != 0 });
+        observe!(self, remembered(state, depth, &self.engine.open.known.count));
+        self.close_at_once(state, depth, Verdict::Memo { solutions });
         true
     }
 
@@ -239,32 +239,19 @@ impl<P: SearchProblem> Dfs<'_, P> {
     fn recurse(
         &mut self,
         state: &mut P::State,
-        at: Level,
+        depth: usize,
         most_nodes: u64,
         visitor: AnyVisitor<'_, '_, P>,
     ) {
-        let (problem, nodes_left) = (self.rules.problem, self.nodes_left());
+        let nodes_left = self.nodes_left();
         let granted = nodes_left.min(most_nodes);
         let budget = granted.min(self.budget as u64) as i64;
         self.reserve = granted - budget as u64;
         let solutions = self.solutions_missing().map_or(u64::MAX, |missing| missing.saturated());
         self.solutions_left = solutions;
-        self.limit_stack(self.config.max_depth - at.depth);
+        self.limit_stack(self.config.max_depth - depth);
 
-        let is_bare =
-            self.rules.masks == RuleMasks::default() && self.config.order == MoveOrder::Given;
-        let budget = match visitor {
-            _ if self.loop_kind == LoopKind::Called => {
-                let mut stats = self.engine.stats.take();
-                let general = &mut General { visitor, stats: stats.as_deref_mut() };
-                let budget = self.expand(problem, state, general, at, budget);
-                self.engine.stats = stats;
-                budget
-            }
-            Some(visitor) => visitor.recurse(self, state, at, budget),
-            None if is_bare => self.expand(problem, state, &mut Counting::<false>, at, budget),
-            None => self.expand(problem, state, &mut Counting::<true>, at, budget),
-        };
+        let budget = start_recursion(self, state, depth, budget, visitor);
 
         self.budget = budget.max(0);
         let spent = granted - self.nodes_left();
@@ -274,26 +261,24 @@ impl<P: SearchProblem> Dfs<'_, P> {
         self.tally.absorb(&found);
         self.engine.open.credit(&found);
 
-        while let Some((frame, step)) = self.engine.unwound.pop() {
-            match (step, &frame.mark) {
-                (Some(step), _) => put(&mut self.moves, self.engine.frames.len(), step),
-                (None, Some(copy)) => state.rewind(copy),
-                (None, None) => {}
+        while let Some((mut frame, step)) = self.engine.unwound.pop() {
+            if P::Moves::IS_LISTED {
+                frame.taken = (frame.cursor.listed().next - self.buffer_end()) as u32;
+            }
+            if !self.engine.unwound.is_empty() {
+                step.inspect(|&step| put(&mut self.moves, self.engine.frames.len(), step));
+            } else {
+                self.engine.next = step.map(|step| NextMove { step, from: frame.taken - 1 });
+                frame.mark.as_ref().inspect(|copy| state.rewind(copy));
             }
             self.engine.frames.push(frame);
         }
-        // A node at which it paused before listing the moves is yet to be counted as a dead end.
-        if let (Some(frame), None) =
-            (self.engine.frames.get(at.depth..).and_then(<[_]>::last), self.engine.next)
-            && let Some(stats) = &mut self.engine.stats
-        {
-            stats.note_moves(frame.cursor.clone().take_move(&self.store.items).is_some());
-        }
     }
 
+    /// Where the moves of the next frame go.
     #[inline(always)]
     pub(super) fn buffer_end(&self) -> usize {
-        self.engine.frames.last().map_or(0, |parent| parent.cursor.buffer_end())
+        self.engine.frames.last().map_or(0, |parent| parent.cursor.listed().end)
     }
 
     #[inline(always)]
@@ -309,7 +294,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
 
     /// Lists a node's moves, shuffled if the pass wants that.
     #[inline(always)]
-    pub(super) fn push_frame(&mut self, state: &P::State, buffer_start: usize) {
+    pub(super) fn push_frame(&mut self, state: &P::State) {
+        let buffer_start = self.buffer_end();
         let cursor = match self.config.shuffle {
             None => self.rules.list_moves::<false>(
                 self.rules.problem,
@@ -318,7 +304,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
             ),
             Some(_) => self.shuffled_cursor(state, buffer_start),
         };
-        self.engine.frames.push(Frame { cursor, taken: 0, mark: None });
+        self.engine.frames.extend(std::iter::once_with(|| Frame { cursor, taken: 0, mark: None }));
     }
 
     #[inline(never)]
@@ -397,7 +383,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     }
 
     /// Ends the deepest frame, whose subtree is done.
-    #[inline(always)]
+    #[inline]
     fn leave(&mut self, state: &P::State) {
         let (problem, depth) = (self.rules.problem, self.engine.depth());
         if let Some(memo) =

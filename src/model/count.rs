@@ -74,6 +74,7 @@ impl Count {
     }
 
     /// The digits in base 2⁶⁴, lowest first; none for zero.
+    #[inline]
     pub(crate) fn words(&self) -> smallvec::SmallVec<[u64; 2]> {
         match &self.0 {
             Digits::Small(0) => smallvec::SmallVec::new(),
@@ -82,6 +83,7 @@ impl Count {
         }
     }
 
+    #[inline]
     pub(crate) fn from_words(words: &[u64]) -> Self {
         match *words {
             [] => 0.into(),

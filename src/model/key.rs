@@ -1,6 +1,6 @@
 //! The buffer that memo keys are written into.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 /// A memo key under construction. Keys are stored and compared whole, never by their hash alone.
 ///
@@ -48,11 +48,11 @@ impl Hasher for Key {
     fn write(&mut self, bytes: &[u8]) {
         // The length tells the padding from real zero bytes.
         self.push(bytes.len() as u64);
-        self.words.extend(bytes.chunks(8).map(|chunk| {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            u64::from_le_bytes(word)
-        }));
+        let (whole, rest) = bytes.as_chunks();
+        self.words.extend(whole.iter().map(|&word| u64::from_le_bytes(word)));
+        if !rest.is_empty() {
+            self.push(rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
     }
 
     write_as_word!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_usize: usize);
@@ -60,5 +60,7 @@ impl Hasher for Key {
 
 #[inline]
 pub(crate) fn hash_words(words: &[u64]) -> u64 {
-    std::hash::BuildHasher::hash_one(&foldhash::quality::FixedState::default(), words)
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    words.iter().for_each(|&word| hasher.write_u64(word));
+    hasher.finish()
 }

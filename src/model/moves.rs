@@ -13,9 +13,18 @@ pub trait Cursor<M>: Clone {
     /// True only if no move is left; false promises nothing.
     #[doc(hidden)]
     fn is_spent(&self) -> bool;
-    /// Where a child's moves may start in the engine's buffer.
     #[doc(hidden)]
-    fn buffer_end(&self) -> usize;
+    const IS_LISTED: bool = false;
+    #[doc(hidden)]
+    #[inline(always)]
+    fn listed(&self) -> Listed {
+        Listed { next: 0, end: 0 }
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn from_listed(_: Listed) -> Option<Self> {
+        None
+    }
 }
 
 impl<M, I: Iterator<Item = M> + Clone> Cursor<M> for I {
@@ -28,18 +37,14 @@ impl<M, I: Iterator<Item = M> + Clone> Cursor<M> for I {
     fn is_spent(&self) -> bool {
         self.size_hint().1 == Some(0)
     }
-
-    #[inline(always)]
-    fn buffer_end(&self) -> usize {
-        0
-    }
 }
 
 /// Moves that were put in the engine's [`Buffer`].
 #[derive(Clone, Copy, Debug)]
 pub struct Listed {
-    next: usize,
-    end: usize,
+    pub(crate) next: usize,
+    /// A child's moves may start here.
+    pub(crate) end: usize,
 }
 
 impl<M: Copy> Cursor<M> for Listed {
@@ -53,12 +58,19 @@ impl<M: Copy> Cursor<M> for Listed {
 
     #[inline(always)]
     fn is_spent(&self) -> bool {
-        self.next == self.end
+        self.next >= self.end
+    }
+
+    const IS_LISTED: bool = true;
+
+    #[inline(always)]
+    fn listed(&self) -> Listed {
+        *self
     }
 
     #[inline(always)]
-    fn buffer_end(&self) -> usize {
-        self.end
+    fn from_listed(listed: Listed) -> Option<Self> {
+        Some(listed)
     }
 }
 
@@ -82,19 +94,25 @@ impl<M: Copy> MoveStore<M> {
     }
 }
 
+/// Makes room up to `index` and some way past it, and gives that room.
+#[cold]
+#[inline(never)]
+fn grow<T: Copy>(items: &mut Vec<T>, index: usize, filler: T) -> &mut [T; FEW] {
+    items.resize(index + 32, filler);
+    items[index..].first_chunk_mut().expect("there is room")
+}
+
 /// Writes `items[index]`, growing `items` if it must.
 #[inline(always)]
 pub(crate) fn put<T: Copy>(items: &mut Vec<T>, index: usize, item: T) {
-    #[cold]
-    #[inline(never)]
-    fn grow<T: Copy>(items: &mut Vec<T>, len: usize, filler: T) {
-        items.resize(len, filler);
-    }
     match items.get_mut(index) {
         Some(slot) => *slot = item,
-        None => grow(items, index + 32, item),
+        None => _ = grow(items, index, item),
     }
 }
+
+/// Up to this many tests are cheaper with branches, which then predict the moves that follow.
+const FEW: usize = 4;
 
 /// An empty list that the engine lends to [`moves`](crate::SearchProblem::moves), so that no node
 /// allocates. It derefs to the moves pushed so far.
@@ -113,15 +131,37 @@ impl<M: Copy> Buffer<'_, M> {
     }
 
     /// Lists the candidates that are `legal`. Faster than filling from a filtered iterator, as it
-    /// does not branch on the test.
+    /// branches on the test only if the candidates are few.
     #[inline(always)]
     pub fn filter(
         mut self,
         candidates: impl IntoIterator<Item = M>,
         mut legal: impl FnMut(M) -> bool,
     ) -> Listed {
+        let mut candidates = candidates.into_iter();
+        // With one check for room, `moves` stays small enough to be inlined.
+        if let (FEW, Some(FEW)) | (3, Some(3)) | (2, Some(2)) = candidates.size_hint()
+            && let Some(first) = candidates.next()
+        {
+            let items = &mut self.store.items;
+            // The mask is idle, but tells the compiler that the sum cannot overflow.
+            let end = self.end & (usize::MAX >> 1);
+            let room = match items.get_mut(end..end + FEW) {
+                Some(room) => room,
+                None => grow(items, end, first),
+            };
+            let mut len = 0;
+            for step in std::iter::once(first).chain(candidates) {
+                if legal(step) {
+                    room[len] = step;
+                    len += 1;
+                }
+            }
+            return Listed { next: self.start, end: self.end + len };
+        }
         for step in candidates {
-            self.push_if(legal(step), step);
+            put(&mut self.store.items, self.end, step);
+            self.end += usize::from(legal(step));
         }
         self.finish()
     }
@@ -129,14 +169,16 @@ impl<M: Copy> Buffer<'_, M> {
     /// Adds one move.
     #[inline(always)]
     pub fn push(&mut self, step: M) {
-        self.push_if(true, step);
+        put(&mut self.store.items, self.end, step);
+        self.end += 1;
     }
 
-    /// Adds one move if it is `legal`, without a branch.
+    /// Adds one move if it is `legal`. For many candidates, [`filter`](Self::filter) is faster.
     #[inline(always)]
     pub fn push_if(&mut self, legal: bool, step: M) {
-        put(&mut self.store.items, self.end, step);
-        self.end += usize::from(legal);
+        if legal {
+            self.push(step);
+        }
     }
 
     /// Sorts the moves, lowest key first. Ties keep their order, except under restarts, which then

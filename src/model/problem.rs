@@ -92,7 +92,8 @@ pub trait SearchProblem: Sized {
 thread_local!(static UNWRITTEN: Cell<&'static str> = const { Cell::new("") });
 
 /// The type's name tells a problem's own default from that of another, which its hook may call.
-#[inline]
+#[cold]
+#[inline(never)]
 fn note_unwritten<P>() {
     UNWRITTEN.set(type_name::<P>());
 }
@@ -147,13 +148,13 @@ impl Objective {
         }
     }
 
-    /// Whether a score is worth less than `target`. It spares the hot loop a saturating negation.
+    /// Whether a score is worth less than `target`, which is at least `ANY_VALUE`.
     #[inline(always)]
     pub(crate) fn falls_short(self, score: i64, target: i64) -> bool {
         match self {
             Self::None => false,
             Self::Maximize => score < target,
-            Self::Minimize => score > target.saturating_neg(),
+            Self::Minimize => score > -target,
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::outcome::Outcome;
 use super::{Call, Search};
-use crate::engine::recursion::Visitor;
+use crate::engine::variants::Visitor;
 use crate::model::count::Count;
 use crate::model::observer::Node;
 use crate::model::problem::SearchProblem;

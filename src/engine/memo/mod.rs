@@ -144,22 +144,23 @@ impl Memo {
         self.shards.get().map_or(&self.first, |shards| Self::shard_of(shards, hash)).lock()
     }
 
-    /// What `read` makes of the entry for `key`, with about the number of nodes that it saves.
+    /// If there is an entry for `key` and it `will_do`, about the number of nodes that it saves.
     #[inline]
-    pub fn find<T>(
+    pub fn find(
         &self,
         hash: u64,
         key: &[u64],
-        read: impl FnOnce(Entry<'_>) -> Option<T>,
-    ) -> Option<(T, u64)> {
-        self.lock(hash).find(hash, key, read)
+        will_do: impl FnOnce(Entry<'_>) -> bool,
+    ) -> Option<u64> {
+        self.lock(hash).find(hash, key, will_do)
     }
 
     /// Stores the entry unless a better one is there, and gives the gain of any that was. `work` is
     /// the number of nodes that it saves; the costliest entries are kept longest.
     pub fn store(&self, hash: u64, key: &[u64], entry: Entry<'_>, work: u64) -> Option<i64> {
         let share = |shards: usize| {
-            ((self.cap() - self.spare_bytes()) / shards).saturating_sub(size_of::<Aligned>())
+            ((self.cap() - self.spare_bytes()) >> shards.ilog2())
+                .saturating_sub(size_of::<Aligned>())
         };
         let (mut shard, count) = match self.shards.get() {
             Some(shards) => (Self::shard_of(shards, hash).lock(), shards.len()),

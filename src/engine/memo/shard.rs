@@ -84,25 +84,29 @@ impl Shard {
         self.arena.capacity() * WORD + self.index.allocation_size()
     }
 
+    #[inline]
     fn position(&self, hash: u64, key: &[u64]) -> Option<usize> {
+        // Most keys are too short to be worth a call of `memcmp`.
+        let is_same =
+            |other: &[u64]| other.len() == key.len() && other.iter().zip(key).all(|(a, b)| a == b);
         let found =
-            self.index.find(hash, |&start| Record::at(&self.arena, start as usize).key() == key);
+            self.index.find(hash, |&start| is_same(Record::at(&self.arena, start as usize).key()));
         found.map(|&start| start as usize)
     }
 
     #[inline]
-    pub fn find<T>(
+    pub fn find(
         &mut self,
         hash: u64,
         key: &[u64],
-        read: impl FnOnce(Entry<'_>) -> Option<T>,
-    ) -> Option<(T, u64)> {
+        will_do: impl FnOnce(Entry<'_>) -> bool,
+    ) -> Option<u64> {
         let start = self.position(hash, key)?;
         let record = Record::at(&self.arena, start);
-        let found = (read(record.entry())?, record.work());
+        let work = will_do(record.entry()).then(|| record.work())?;
         self.arena[start] += u64::from(record.rank() + 1 < RANKS);
         self.stats.hits += 1;
-        Some(found)
+        Some(work)
     }
 
     /// Stores the entry unless a better one is there, or it cannot fit in `cap` bytes. Gives the gain of
@@ -140,8 +144,7 @@ impl Shard {
         }
         let (start, rank) = (self.arena.len(), 1 + work.max(1).ilog2() as usize);
         self.arena.extend([Record::header(rank, key, entry), entry.gain as u64]);
-        self.arena.extend_from_slice(key);
-        self.arena.extend_from_slice(entry.counts);
+        self.arena.extend(key.iter().chain(entry.counts));
         Self::link(&mut self.index, &self.arena, hash, start);
         self.stats.stores += 1;
         old_gain

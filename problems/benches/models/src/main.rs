@@ -22,7 +22,12 @@ impl Table {
     }
 
     /// Prints the least time of each side. They must give the same answer.
-    fn row<T: PartialEq + Debug>(&mut self, title: &str, ours: &dyn Fn() -> T, theirs: &dyn Fn() -> T) {
+    fn row<T: PartialEq + Debug>(
+        &mut self,
+        title: &str,
+        ours: &dyn Fn() -> T,
+        theirs: &dyn Fn() -> T,
+    ) {
         if !self.words.is_empty() && !self.words.iter().any(|word| title.contains(word)) {
             return;
         }
@@ -35,7 +40,12 @@ impl Table {
             });
             assert_eq!(answers[0], answers[1], "{title}");
         }
-        println!("| {title} | {:.1} ms | {:.1} ms | {:.2} |", least[0], least[1], least[0] / least[1]);
+        println!(
+            "| {title} | {:.1} ms | {:.1} ms | {:.2} |",
+            least[0],
+            least[1],
+            least[0] / least[1]
+        );
         self.ratios.push(least[0] / least[1]);
     }
 }
@@ -51,7 +61,8 @@ fn main() {
     table.start("Model | Tremaux | Plain recursion");
     trees::rows(table);
     if !table.ratios.is_empty() {
-        let mean = table.ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / table.ratios.len() as f64;
+        let mean =
+            table.ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / table.ratios.len() as f64;
         println!("| geometric mean | | | {:.2} |", mean.exp());
     }
     table.start("Work, and what it is set beside | Its time | The other's");

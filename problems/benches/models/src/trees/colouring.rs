@@ -7,7 +7,9 @@ pub struct Colouring(Vec<Vec<usize>>);
 
 impl Colouring {
     pub fn new(picks: &[u64]) -> Self {
-        let earlier = |(vertex, picks): (usize, &[u64])| picks.iter().filter_map(|&pick| (pick as usize).checked_rem(vertex)).collect();
+        let earlier = |(vertex, picks): (usize, &[u64])| {
+            picks.iter().filter_map(|&pick| (pick as usize).checked_rem(vertex)).collect()
+        };
         Self(picks.chunks(3).enumerate().map(earlier).collect())
     }
 

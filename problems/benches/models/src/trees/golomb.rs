@@ -18,7 +18,12 @@ pub struct Ruler {
 impl Ruler {
     fn extended(self, gap: u32) -> Self {
         let marks = self.marks << gap;
-        Self { marks: marks | 1, distances: self.distances | marks, length: self.length + gap, missing: self.missing - 1 }
+        Self {
+            marks: marks | 1,
+            distances: self.distances | marks,
+            length: self.length + gap,
+            missing: self.missing - 1,
+        }
     }
 
     fn least_length(&self) -> u32 {
@@ -54,7 +59,9 @@ impl SearchProblem for Golomb {
     type Moves = Listed;
 
     const OBJECTIVE: Objective = Objective::Minimize;
-    const RULES: Rules<Self> = Rules::<Self>::new().bound("gaps", "the gaps to come differ", |_, ruler| ruler.least_length().into());
+    const RULES: Rules<Self> =
+        Rules::<Self>::new()
+            .bound("gaps", "the gaps to come differ", |_, ruler| ruler.least_length().into());
 
     fn root(&self) -> Ruler {
         Ruler { marks: 1, distances: 0, length: 0, missing: self.0 - 1 }

@@ -21,10 +21,12 @@ impl Graceful {
             }
             let mut count = 0;
             for number in (0..size).filter(|number| used >> number & 1 == 0) {
-                let difference = if length == 0 { 0 } else { 1 << number.abs_diff(numbers[length - 1]) };
+                let difference =
+                    if length == 0 { 0 } else { 1 << number.abs_diff(numbers[length - 1]) };
                 if differences & difference == 0 {
                     numbers[length] = number;
-                    count += go(size, numbers, length + 1, used | 1 << number, differences | difference);
+                    count +=
+                        go(size, numbers, length + 1, used | 1 << number, differences | difference);
                 }
             }
             count

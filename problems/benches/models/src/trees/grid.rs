@@ -31,7 +31,11 @@ impl<const EVERY_LENGTH: bool> SearchProblem for Grid<EVERY_LENGTH> {
 
     fn root(&self) -> Walk {
         let cells = self.side().pow(2);
-        Walk { seen: (0..cells).map(|cell| cell == cells / 2).collect(), at: cells / 2, left: self.0 }
+        Walk {
+            seen: (0..cells).map(|cell| cell == cells / 2).collect(),
+            at: cells / 2,
+            left: self.0,
+        }
     }
     fn moves(&self, walk: &Walk, buffer: Buffer<isize>) -> Listed {
         if walk.left == 0 {

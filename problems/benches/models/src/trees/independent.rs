@@ -42,7 +42,10 @@ impl SearchProblem for Independent {
     type Moves = Take<std::array::IntoIter<bool, 2>>;
 
     const OBJECTIVE: Objective = Objective::Maximize;
-    const RULES: Rules<Self> = Rules::<Self>::new().bound("open", "every open vertex", |_, &(open, size)| (size + open.count_ones()).into());
+    const RULES: Rules<Self> =
+        Rules::<Self>::new().bound("open", "every open vertex", |_, &(open, size)| {
+            (size + open.count_ones()).into()
+        });
 
     fn root(&self) -> (u64, u32) {
         (u64::MAX, 0)

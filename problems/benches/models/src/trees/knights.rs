@@ -13,9 +13,13 @@ pub struct Tour {
 
 impl Knights {
     pub fn new(rows: usize, columns: usize) -> Self {
-        let is_jump = |a: usize, b: usize| (a / columns).abs_diff(b / columns) * (a % columns).abs_diff(b % columns) == 2;
+        let is_jump = |a: usize, b: usize| {
+            (a / columns).abs_diff(b / columns) * (a % columns).abs_diff(b % columns) == 2
+        };
         let squares = 0..rows * columns;
-        Self(squares.clone().map(|a| squares.clone().filter(|&b| is_jump(a, b)).collect()).collect())
+        Self(
+            squares.clone().map(|a| squares.clone().filter(|&b| is_jump(a, b)).collect()).collect(),
+        )
     }
 
     pub fn plain(&self) -> i64 {

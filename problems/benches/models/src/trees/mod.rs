@@ -39,20 +39,22 @@ pub fn rows(table: &mut Table) {
         };
     }
     row!("queens, filtering a range", count, queens::Queens(12));
-    row!("Langford pairings", count, langford::Langford(12));
-    row!("knight's tours", count, knights::Knights::new(4, 7));
+    row!("Langford pairings", count, langford::Langford(11));
+    row!("knight's tours", count, knights::Knights::new(5, 5));
     row!("subsets with a sum", count, subsets::Subsets::new(numbers(25, 100_000, 1)));
     row!("partitions of a number", count, partitions::Partitions(64));
     row!("domino tilings", count, dominoes::Dominoes(0x7f7f_7f7f_7f7f_7f7f));
-    row!("graceful orderings, with `prune`", count, graceful::Graceful(12));
+    row!("graceful orderings, with `prune`", count, graceful::Graceful(11));
     row!("Latin squares, by snapshots", count, latin::Latin(7, 16));
-    row!("graph colourings, with `UNDO`", count, colouring::Colouring::new(&numbers(75, 1000, 5)));
-    row!("walks, with `UndoArray`", count, walks::Walks(16));
-    let (grid, walks) = black_box((grid::Grid::<false>(16), walks::Walks(16)));
-    table.row("walks on a grid in a `Vec`, with `UNDO`", &|| count(Search::new(&grid)), &|| black_box(&walks).plain());
-    row!("knapsack", best, knapsack::Knapsack::new(numbers(27, 1000, 2)));
+    row!("graph colourings, with `UNDO`", count, colouring::Colouring::new(&numbers(66, 1000, 5)));
+    row!("walks, with `UndoArray`", count, walks::Walks(15));
+    let (grid, walks) = black_box((grid::Grid::<false>(15), walks::Walks(15)));
+    table.row("walks on a grid in a `Vec`, with `UNDO`", &|| count(Search::new(&grid)), &|| {
+        black_box(&walks).plain()
+    });
+    row!("knapsack", best, knapsack::Knapsack::new(numbers(25, 1000, 2)));
     row!("shortest tour", best, tour::Tour::new(13, &numbers(26, 1000, 3)));
-    row!("jobs on four machines", best, machines::Machines(numbers(15, 100_000, 4)));
+    row!("jobs on four machines", best, machines::Machines(numbers(14, 100_000, 4)));
     row!("Golomb ruler", best, golomb::Golomb(9));
     row!("independent set", best, independent::Independent::new(&numbers(2 * 230, 64, 6)));
 }
