@@ -68,6 +68,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
             }
             self.undo(problem, state, &mut mark, step);
         }
+        // It is not, but this way the compiler takes the loop to be hot, and inlines longer hooks.
+        std::hint::cold_path();
         budget
     }
 

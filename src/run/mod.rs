@@ -5,6 +5,7 @@
 pub(crate) mod divide;
 pub(crate) mod explorer;
 pub(crate) mod frontier;
+mod inspection;
 pub(crate) mod limits;
 mod passes;
 pub(crate) mod progress;
@@ -15,7 +16,7 @@ mod workers;
 
 use std::time::Duration;
 
-use explorer::{Explorer, ExplorerSource, Inspector};
+use explorer::ExplorerSource;
 use frontier::{Frontier, Scope};
 use limits::Cancel;
 use task::Task;
@@ -24,9 +25,8 @@ use crate::engine::memo::{DEFAULT_MEMO_BYTES, Memo};
 use crate::engine::pass::{Branch, LoopKind};
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
-use crate::model::policy::plan::Strategy;
 use crate::model::policy::schedule::Schedules;
-use crate::model::problem::{ANY_VALUE, NO_VALUE, Objective};
+use crate::model::problem::{ANY_VALUE, Objective};
 
 /// How a search is run. Set those that choose its tree or its solutions before its task begins.
 #[derive(Clone, Copy)]
@@ -130,7 +130,7 @@ impl Run {
 
     /// Goes on from a frontier, new or not.
     pub fn start(&mut self, mut frontier: Frontier) {
-        frontier.branches.sort_by(|left, right| right.cmp(left));
+        frontier.branches.sort_unstable_by(|left, right| right.cmp(left));
         (self.options.within, self.options.horizon) =
             (frontier.scope.within, frontier.scope.horizon);
         self.frontier = Some(frontier);
@@ -141,6 +141,13 @@ impl Run {
     #[inline]
     pub fn frontier(&self) -> Option<&Frontier> {
         self.frontier.as_ref()
+    }
+
+    /// The whole frontier, given that branch.
+    pub fn frontier_with(&self, rest: Option<Branch>, schedules: &Schedules) -> Option<Frontier> {
+        let mut frontier = self.frontier.clone()?;
+        rest.map(|rest| frontier.add_branch(rest, schedules));
+        Some(frontier)
     }
 
     /// Takes back the leading explorer's branch.
@@ -164,57 +171,5 @@ impl Run {
         sum.memo = self.memo.stats();
         leader.into_iter().chain(self.helper_stats.as_deref()).for_each(|stats| sum.absorb(stats));
         sum
-    }
-}
-
-impl Frontier {
-    /// Whether all its paths are in the tree of this policy and seed.
-    pub(crate) fn fits(
-        &self,
-        explorer: &mut dyn Explorer,
-        schedules: &Schedules,
-        seed: u64,
-    ) -> bool {
-        let config = self.config(schedules, seed);
-        let found = (self.best.iter().map(|best| (best, false)))
-            .chain(self.kept.iter().map(|kept| (kept, true)));
-        self.pass.nodes_before <= self.tally.nodes
-            && self.total.as_ref().is_none_or(|total| *total != 0)
-            && self.branches.iter().all(|branch| explorer.load(&config, branch))
-            && found.into_iter().all(|(found, counting)| {
-                explorer
-                    .load(&self.config_of(counting, found.pass, schedules, seed), &found.below())
-                    && explorer.is_at_goal()
-                    && explorer.found(found.pass).value == found.value
-            })
-    }
-
-    /// A value that no solution exceeds, by what has been searched and what the rules say of the rest.
-    /// `None` if they set no limit, or if there is no solution.
-    pub(crate) fn upper_bound(
-        &self,
-        inspector: &mut dyn Inspector,
-        schedules: &Schedules,
-        seed: u64,
-    ) -> Option<i64> {
-        let (config, strategy) = (self.config(schedules, seed), self.strategy(schedules));
-        let is_complete = self.task != Task::First && (self.is_seeking() || self.best.is_some());
-        let target = self.best_value().map_or(self.least_value(), |best| best.saturating_add(1));
-        let open = match () {
-            () if is_complete && (self.finished || (self.pass.counting && self.best.is_some())) => {
-                NO_VALUE
-            }
-            () if strategy == Strategy::Ida && self.pass.target < i64::MAX => self.pass.target,
-            () if is_complete && strategy == Strategy::DepthFirst && config.shuffle.is_none() => {
-                let bounds = self
-                    .branches
-                    .iter()
-                    .map(|branch| inspector.upper_bound(&config, branch, target));
-                bounds.max().unwrap_or(NO_VALUE)
-            }
-            () => inspector.upper_bound(&config, &Branch::default(), target),
-        };
-        Some(open.max(self.best_value().unwrap_or(NO_VALUE)))
-            .filter(|&most| NO_VALUE < most && most < i64::MAX)
     }
 }

@@ -33,7 +33,7 @@ impl Frontier {
         if !matches!(self.task, Task::Sample { .. }) {
             return kept;
         }
-        kept.sort_by_key(|found| &found.path);
+        kept.sort_unstable_by_key(|found| &found.path);
         let ranks = self.ranks(seed);
         let pick = |rank| kept.get(ranks.binary_search(&rank).ok()?).copied();
         self.drawn_ranks(seed).into_iter().filter_map(pick).filter(|_| self.finished).collect()

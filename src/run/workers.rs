@@ -401,7 +401,7 @@ impl<'a> Workers<'a> {
         fresh.inspect(|branch| load(worker.explorer, &config, branch));
         let (pause, tally) = worker.explorer.step(&config, &slice);
         let nodes = tally.nodes;
-        worker.end_slice(nodes);
+        worker.end_slice(nodes, self.deadline.is_some());
 
         let mut shared = self.lock();
         shared.running -= 1;
@@ -502,7 +502,7 @@ impl<'a> Workers<'a> {
             0
         };
         let surveyed = leader.explorer.survey(&config, &self.slice(shared, budget, target));
-        leader.end_slice(surveyed.nodes - done);
+        leader.end_slice(surveyed.nodes - done, self.deadline.is_some());
         if survey.is_running {
             shared.frontier.record_survey(surveyed, cost);
             shared.nodes_left -= shared.frontier.tally.nodes - nodes_before;
@@ -545,13 +545,16 @@ impl Shared<'_> {
 
 impl Worker<'_> {
     /// Reads the clock, and sizes the next slice by how long this one took.
-    fn end_slice(&mut self, nodes: u64) {
-        if self.pace < u64::MAX {
+    fn end_slice(&mut self, nodes: u64, has_deadline: bool) {
+        if self.now.is_none() && nodes < self.pace && self.pace <= FIRST_SLICE && !has_deadline {
+            // A pause at a solution does not end the first slice.
+            self.pace -= nodes;
+        } else if self.pace < u64::MAX {
             let (began, now) = (self.now, Instant::now());
             let took = began.map_or(SLICE / 2, |began| now - began);
             let fitting = (nodes as f64 * SLICE.div_duration_f64(took)) as u64;
             if nodes == self.pace || took > SLICE {
-                self.pace = fitting.clamp(1, 4 * self.pace);
+                self.pace = fitting.clamp(1, 4 * self.pace.max(FIRST_SLICE / 4));
             }
             self.now = Some(now);
         }

@@ -20,10 +20,7 @@ impl<P: SearchProblem> Search<'_, P> {
     }
 
     pub(super) fn rest(&self) -> Option<Frontier> {
-        let (mut frontier, schedules) =
-            (self.run.frontier()?.clone(), self.policy.as_ref()?.schedules());
-        self.engine.rest().map(|rest| frontier.add_branch(rest, schedules));
-        Some(frontier)
+        self.run.frontier_with(self.engine.rest(), self.policy.as_ref()?.schedules())
     }
 
     /// Makes the next call of the frontier's task go on from it, on the same problem.
@@ -53,22 +50,15 @@ impl<P: SearchProblem> Search<'_, P> {
 
     fn fits(&mut self, frontier: &Frontier) -> bool {
         self.current_policy();
-        let (options, scope) = (self.run.options, frontier.scope);
-        let has_scope = options.within.is_none_or(|within| scope.within == Some(within))
-            && options.horizon.is_none_or(|horizon| scope.horizon == Some(horizon));
-        let fits = self.with_spare(|spare, schedules, seed| {
-            let has_origin = frontier.origin.as_ref().is_none_or(|(text, own_seed)| {
-                schedules.has_tree_of(text) && (seed == *own_seed || !frontier.uses_seed(schedules))
-            });
-            has_origin && frontier.fits(spare, schedules, seed)
-        });
-        has_scope && fits == Some(true)
+        let options = self.run.options;
+        self.with_spare(|spare, schedules, _| frontier.fits(spare, schedules, &options))
+            == Some(true)
     }
 
     /// Starts over, as the tree or the question has changed. A frontier that was just resumed is kept,
     /// so that the order of the settings does not matter.
     pub(super) fn reconsider(mut self) -> Self {
-        match self.run.frontier().filter(|_| self.is_resumed).cloned() {
+        match self.is_resumed.then(|| self.rest()).flatten() {
             Some(frontier) => self.is_misfit = !self.fits(&frontier),
             None => self.forget(),
         }

@@ -6,6 +6,8 @@ mod trees;
 use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
 /// Each side runs this often, in turn with the other, unless that takes longer than this.
 const RUNS: usize = 9;
 const TIME: Duration = Duration::from_secs(2);
@@ -21,7 +23,7 @@ impl Table {
         println!("\n| {columns} | Ratio |\n|---|--:|--:|--:|");
     }
 
-    /// Prints the least time of each side. They must give the same answer.
+    /// Prints the least CPU time of each side. They must give the same answer.
     fn row<T: PartialEq + Debug>(
         &mut self,
         title: &str,
@@ -34,7 +36,7 @@ impl Table {
         let (started, mut least) = (Instant::now(), [f64::MAX; 2]);
         for _ in (0..RUNS).take_while(|&run| run < 2 || started.elapsed() < TIME) {
             let answers = [(ours, 0), (theirs, 1)].map(|(side, index)| {
-                let (started, answer) = (Instant::now(), side());
+                let (started, answer) = (ThreadTime::now(), side());
                 least[index] = least[index].min(started.elapsed().as_secs_f64() * 1e3);
                 answer
             });
