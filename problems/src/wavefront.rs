@@ -9,7 +9,7 @@ const FRONT_WEIGHTS: [i64; 4] = [2, 8, 1, 32];
 
 const MOST_TRIES: usize = 32;
 /// The vertices that all tries together may visit.
-const PLANNING_VISITS: usize = 1 << 17;
+pub(crate) const PLANNING_VISITS: usize = 1 << 17;
 
 /// Vertices in the order to decide them.
 #[derive(Default)]

@@ -27,6 +27,8 @@ const MOVES: usize = 100;
 const MOVES_AFTER_GAIN: usize = 1000;
 /// How far below the present length, or above the wanted one, a trial may stray.
 const MOST_DRIFT: u64 = 24;
+/// An end does not join the route further than this from both ends, as finding the place takes long.
+const MOST_WALKED: u64 = 4096;
 /// One move in so many changes ends, and one in so many goes back without need.
 const SWAP_ODDS: usize = 10;
 const RETREAT_ODDS: usize = 100;
@@ -164,7 +166,10 @@ impl Attempt {
                 (head, steps) = (End { cell: next, left: NONE }, steps + 1);
                 continue;
             }
-            let (towards_head, from_tail) = self.locate(next, head.cell, tail.cell);
+            head.left = next;
+            let Some((towards_head, from_tail)) = self.locate(next, head.cell, tail.cell) else {
+                continue;
+            };
             if let Some(shorter) =
                 from_tail.map(|dropped| steps - dropped).filter(|steps| wanted.contains(steps))
             {
@@ -175,7 +180,6 @@ impl Attempt {
                 self.join(head.cell, next);
                 return Some(shorter);
             }
-            head.left = next;
             if !self.is_closing_edge(next, towards_head) {
                 self.cut(next, towards_head);
                 self.join(head.cell, next);
@@ -214,10 +218,10 @@ impl Attempt {
     /// Walks in from both ends to a cell of the route. Gives its neighbour on the head's side, and,
     /// if it is nearer the tail and the cells in between may go, their number.
     #[inline]
-    fn locate(&mut self, cell: u32, head: u32, tail: u32) -> (u32, Option<u64>) {
+    fn locate(&mut self, cell: u32, head: u32, tail: u32) -> Option<(u32, Option<u64>)> {
         let (mut from_head, mut from_tail) = ((head, NONE), (tail, NONE));
         let (mut walked, mut may_go) = (0, true);
-        while from_head.0 != cell && from_tail.0 != cell {
+        while from_head.0 != cell && from_tail.0 != cell && walked < MOST_WALKED {
             may_go &= from_tail.0 != self.maze.dog && from_tail.0 != self.maze.door;
             for (here, last) in [&mut from_head, &mut from_tail] {
                 (*here, *last) = (self.beyond(*here, *last), *here);
@@ -226,9 +230,9 @@ impl Attempt {
         }
         self.work += walked;
         if from_tail.0 == cell {
-            (self.beyond(cell, from_tail.1), may_go.then_some(walked))
+            Some((self.beyond(cell, from_tail.1), may_go.then_some(walked)))
         } else {
-            (from_head.1, None)
+            (from_head.0 == cell).then_some((from_head.1, None))
         }
     }
 

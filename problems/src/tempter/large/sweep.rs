@@ -8,10 +8,13 @@ use tremaux::Key;
 
 use super::edges::Edges;
 use crate::tempter::direction::{Direction, count};
-use crate::wavefront::{self, Sequence};
+use crate::wavefront::{self, PLANNING_VISITS, Sequence};
 
 /// The live cells in an order that follows the shape of the maze, where that beats straight lines.
 pub(super) fn narrowest(edges: &Edges) -> Sequence {
+    if edges.live_count as usize > PLANNING_VISITS {
+        return Sequence { vertices: by_lines(edges), work: u128::MAX };
+    }
     let cells: Vec<_> = edges.live().map(|index| index as u32).collect();
     let neighbours = |index: u32| {
         let open = edges.cells[index as usize].open;
