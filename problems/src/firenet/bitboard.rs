@@ -1,7 +1,7 @@
 //! The board's streets, and one row of marks, as bits.
 
 use smallvec::SmallVec;
-use tremaux::{Key, UndoArray, reversible};
+use tremaux::{Key, OnDemand, UndoArray, reversible};
 
 /// A bit for each cell, in reading order. Up to 64 cells it is one word, and needs no heap.
 #[derive(Clone, Debug, Default)]
@@ -71,18 +71,28 @@ reversible! {
     /// are on the undo stack, so that a move on a wide board costs only what it changes.
     pub(super) struct Line {
         first: u64,
-        further: UndoArray<u64>,
+        further: OnDemand<UndoArray<u64>>,
     }
 }
 
 impl Line {
     #[inline]
     pub fn new(width: usize) -> Self {
-        Self { first: 0, further: vec![0; (width - 1) / 64].into() }
+        let mut line = Self { first: 0, further: OnDemand::default() };
+        line.widen(width);
+        line
     }
 
+    #[inline]
     pub fn widen(&mut self, width: usize) {
-        self.further.lengthen(width / 64, 0);
+        if width > 64 {
+            self.further.get_or_build(UndoArray::default).lengthen((width - 1) / 64, 0);
+        }
+    }
+
+    #[inline]
+    fn further(&self) -> &[u64] {
+        self.further.get().map_or(&[], |words| words)
     }
 
     #[inline]
@@ -103,14 +113,14 @@ impl Line {
 
     #[inline]
     pub fn word(&self, index: usize) -> u64 {
-        index.checked_sub(1).map_or(self.first, |index| self.further[index])
+        index.checked_sub(1).map_or(self.first, |index| self.further()[index])
     }
 
     #[inline]
     pub fn set_word(&mut self, index: usize, word: u64) {
         match index.checked_sub(1) {
             None => self.first = word,
-            Some(index) => _ = self.further.set(index, word),
+            Some(index) => _ = self.further.get_or_build(UndoArray::default).set(index, word),
         }
     }
 
@@ -118,7 +128,7 @@ impl Line {
     #[inline]
     pub fn write(&self, key: &mut Key) {
         key.push(self.first);
-        for (place, &word) in (0..).zip(self.further.iter()).filter(|&(_, &word)| word != 0) {
+        for (place, &word) in (0..).zip(self.further()).filter(|&(_, &word)| word != 0) {
             key.extend(&[place, word]);
         }
     }

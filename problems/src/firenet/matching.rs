@@ -2,7 +2,7 @@
 
 use std::cell::RefMut;
 
-use tremaux::{PerNode, reversible};
+use tremaux::{OnDemand, PerNode, reversible};
 
 use super::board::{FireNet, NONE};
 use super::largest::{Matcher, Mates};
@@ -15,15 +15,34 @@ reversible! {
     /// It catches up with the steps when it is asked, so a policy that never asks never pays. It takes
     /// them one by one, so the result does not depend on when it was asked. A step that was in the
     /// matching already changes nothing, so the way down to a best placement costs no repairs.
-    #[derive(Default)]
     pub(super) struct Matching {
         /// How many steps it has caught up with.
         followed: u32,
         /// How many pairs it has fewer than the board's best.
         lost: u32,
+        work: OnDemand<Work>,
+    }
+}
+
+reversible! {
+    /// What most tiny boards never need. Kept apart, it leaves their states small and quick to make.
+    #[derive(Default)]
+    struct Work {
         repairs: Repairs,
         /// The board's best, while it is being found in slices. A rewind does not undo that work.
-        matcher: PerNode<Option<Box<Matcher>>>,
+        matcher: PerNode<Option<Matcher>>,
+    }
+}
+
+impl Matching {
+    #[inline]
+    pub fn new(board: &FireNet) -> Self {
+        let mut work = OnDemand::default();
+        // What is built below the root is dropped on the way back, and costs the board's size again.
+        if board.streets.len() > 64 {
+            work.get_or_build(Work::default);
+        }
+        Self { followed: 0, lost: 0, work }
     }
 }
 
@@ -57,7 +76,10 @@ impl FireNet {
         turn: u32,
     ) -> (u32, u32) {
         let segment = self.segment_at(placement, turn as usize);
-        let partner = matching.repairs.partner(&best.partners, segment);
+        let partner = match matching.work.get() {
+            Some(work) => work.repairs.partner(&best.partners, segment),
+            None => best.partners[segment as usize],
+        };
         (segment, if self.turn_of(placement, partner) < turn { NONE } else { partner })
     }
 
@@ -70,13 +92,11 @@ impl FireNet {
     #[inline(never)]
     fn sliced_best(&self, placement: &Placement, slices: u32) -> Option<&Mates> {
         let mut matching = placement.matching.borrow_mut();
-        let matcher = matching.matcher.scratch();
+        let matcher = matching.work.get_or_build(Work::default).matcher.scratch();
         while self.best_in_slices.get().is_none()
             && slices > matcher.as_ref().map_or(0, |matcher| matcher.slices)
         {
-            if let Some(best) =
-                matcher.get_or_insert_with(|| Matcher::new(self).into()).advance(self)
-            {
+            if let Some(best) = matcher.get_or_insert_with(|| Matcher::new(self)).advance(self) {
                 self.best_in_slices.get_or_init(|| best.into());
                 *matcher = None;
             }
@@ -100,8 +120,9 @@ impl FireNet {
             matching.followed += 1;
             if partner != matched {
                 let is_decided = |other| self.turn_of(placement, other) <= turn;
-                matching.lost +=
-                    matching.repairs.decide(self, &best.partners, [segment, partner], is_decided);
+                let repairs = &mut matching.work.get_or_build(Work::default).repairs;
+                let lost = repairs.decide(self, &best.partners, [segment, partner], is_decided);
+                matching.lost += lost;
             }
         }
         (best, matching)

@@ -196,7 +196,7 @@ impl SearchProblem for FireNet {
             watched: Line::new(self.width()),
             waits: 0,
             is_planned: false,
-            matching: UndoRefCell::default(),
+            matching: UndoRefCell::new(Matching::new(self)),
         }
     }
 

@@ -10,7 +10,7 @@ reversible! {
     pub(super) struct Repairs {
         /// Each segment's partner, XOR its best one. It is empty until the first change.
         changes: UndoArray<u32>,
-        paths: PerNode<Option<Box<Paths>>>,
+        paths: PerNode<Paths>,
     }
 }
 
@@ -82,8 +82,7 @@ impl Repairs {
         start: u32,
         is_decided: impl Fn(u32) -> bool,
     ) -> bool {
-        let mut paths = self.paths.scratch().take().unwrap_or_default();
-        let Paths { reached_from, queue } = &mut *paths;
+        let Paths { mut reached_from, mut queue } = std::mem::take(self.paths.scratch());
         reached_from.resize(best.len(), NONE);
         let rows = board.rows.len() as u32;
         let (mut from, mut searched) = (start, 0);
@@ -113,7 +112,7 @@ impl Repairs {
             single = self.join(best, reached_from[single as usize], single);
         }
         queue.drain(..).for_each(|segment| reached_from[segment as usize] = NONE);
-        *self.paths.scratch() = Some(paths);
+        *self.paths.scratch() = Paths { reached_from, queue };
         end.is_some()
     }
 }
