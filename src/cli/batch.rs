@@ -82,7 +82,7 @@ pub(super) struct QueuedCase {
 }
 
 struct Feed {
-    reader: CaseReader<Problem>,
+    reader: CaseReader,
     next_index: u64,
     times_reading: bool,
     /// Reported after the answers to the cases before it.
@@ -120,7 +120,7 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub fn run(
-        reader: CaseReader<Problem>,
+        reader: CaseReader,
         handler: &'a dyn Handler,
         meter: &'a Meter,
         threads: usize,

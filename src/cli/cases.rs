@@ -5,39 +5,27 @@ use super::args::Cases;
 use super::plugins::{Declared, Parse, Problem};
 use super::source::Source;
 use crate::tools::figures::plural;
-use crate::tools::plugin::{Case, Input, Plugin, Setting, Settings};
+use crate::tools::plugin::{Case, Input, Settings};
 
 /// Streams all cases, or the one that `--case` names.
-pub(super) struct CaseReader<P> {
+pub(super) struct CaseReader {
     pub input: Input<'static>,
     only: Option<u64>,
-    parse: Parse<P>,
+    parse: Parse,
 }
 
-impl<P: Plugin> CaseReader<P> {
-    pub fn open(cases: &Cases) -> Result<Self, Failure> {
-        Self::open_with(cases, P::SETTINGS, |input| input.next_case())
+impl CaseReader {
+    pub fn new(plugin: &Declared, source: Source, only: Option<u64>, settings: Settings) -> Self {
+        Self { input: source.into_input().with_settings(settings), only, parse: plugin.parse }
     }
-}
 
-impl CaseReader<Problem> {
     pub fn of_plugin(plugin: &Declared, cases: &Cases) -> Result<Self, Failure> {
-        Self::open_with(cases, plugin.settings, plugin.parse)
-    }
-}
-
-impl<P> CaseReader<P> {
-    pub fn new(source: Source, only: Option<u64>, settings: Settings, parse: Parse<P>) -> Self {
-        Self { input: source.into_input().with_settings(settings), only, parse }
-    }
-
-    fn open_with(cases: &Cases, declared: &[Setting], parse: Parse<P>) -> Result<Self, Failure> {
-        let settings = cases.settings(declared)?;
-        Ok(Self::new(Source::open(cases.file.as_deref())?, cases.case, settings, parse))
+        let settings = cases.settings(plugin.settings)?;
+        Ok(Self::new(plugin, Source::open(cases.file.as_deref())?, cases.case, settings))
     }
 
     /// The next problem; `input` then has its number and its text.
-    pub fn next_problem(&mut self) -> Result<Option<P>, Failure> {
+    pub fn next_problem(&mut self) -> Result<Option<Problem>, Failure> {
         while self.only.is_none_or(|only| self.input.case() < only) {
             match ((self.parse)(&mut self.input)?, self.only) {
                 (None, Some(only)) => return Err(no_such_case(only, &self.input)),
@@ -49,7 +37,7 @@ impl<P> CaseReader<P> {
     }
 
     /// All of them, for a command that cannot stream. None at all is an error.
-    pub fn all(mut self) -> Result<Vec<Case<P>>, Failure> {
+    pub fn all(mut self) -> Result<Vec<Case<Problem>>, Failure> {
         let mut cases = Vec::new();
         while let Some(problem) = self.next_problem()? {
             cases.push(Case {
@@ -66,7 +54,7 @@ impl<P> CaseReader<P> {
     }
 
     /// The case that `--case` names, or else the first.
-    pub fn first(mut self) -> Result<Case<P>, Failure> {
+    pub fn first(mut self) -> Result<Case<Problem>, Failure> {
         self.only.get_or_insert(1);
         Ok(self.all()?.remove(0))
     }

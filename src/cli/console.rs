@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-pub(super) use super::destination::Destination;
 use super::{Failure, Status};
 use crate::run::limits::Cancel;
 

@@ -25,7 +25,7 @@ use crate::tools::plugin::{Input, InputError, Plugin, Setting};
 
 /// An instance of some plugin.
 pub(super) type Problem = Box<dyn Any + Send>;
-pub(super) type Parse<T> = fn(&mut Input<'_>) -> Result<Option<T>, InputError>;
+pub(super) type Parse = fn(&mut Input<'_>) -> Result<Option<Problem>, InputError>;
 pub(super) type OnImprovement = Box<dyn FnMut(i64) + Send>;
 
 /// What a [`Plugin`] declares.
@@ -43,7 +43,7 @@ pub(super) struct Declared {
     pub answer_is_verdict: bool,
     pub objective: Objective,
     pub unbounded: bool,
-    pub parse: Parse<Problem>,
+    pub parse: Parse,
     pub generate: fn(usize, &mut Dice) -> String,
 }
 

@@ -113,11 +113,13 @@ pub(super) fn run(
         large_memo: Mutex::new(()),
         listing,
         first_case: request.cases.case.unwrap_or(1),
+        times_cases: shared.json || shared.timeout.is_some() || shared.max_nodes.is_some(),
+        started,
         stats: Mutex::new(Stats::default()),
     };
     // The wait for a pipe is no case's fault.
     let times_reading = shared.timeout.is_some() && source.bytes.is_some();
-    let reader = CaseReader::new(source, request.cases.case, settings, declared.parse);
+    let reader = CaseReader::new(declared, source, request.cases.case, settings);
     let ended =
         Batch::run(reader, &solver, &meter, threads, solver.listing.is_none(), times_reading);
     solver.save()?;
@@ -150,6 +152,9 @@ struct Solver<'a> {
     large_memo: Mutex<()>,
     listing: Option<Listing<'a>>,
     first_case: u64,
+    /// Without limits or JSON, only a signal needs a time, and that of the run will do.
+    times_cases: bool,
+    started: Instant,
     stats: Mutex<Stats>,
 }
 
@@ -165,7 +170,7 @@ impl Handler for Solver<'_> {
         context: &mut dyn CaseContext,
     ) -> Result<(), Failure> {
         let QueuedCase { number: case, problem, earlier, reading_time, .. } = queued;
-        let started = (self.shared.json || self.plugin.objective.is_scored()).then(Instant::now);
+        let started = self.times_cases.then(Instant::now);
         let Spare { search, logged_case } = match spare {
             Some(spare) => {
                 spare.search.replace_problem(problem);
@@ -221,9 +226,11 @@ impl Handler for Solver<'_> {
             case,
             is_first_case: case == self.first_case,
             stopped: reason.as_deref(),
-            seconds: started
-                .filter(|_| self.shared.json || stop.is_some())
-                .map_or(0.0, |started| started.elapsed().as_secs_f64()),
+            seconds: if self.shared.json || stop.is_some() {
+                started.unwrap_or(self.started).elapsed().as_secs_f64()
+            } else {
+                0.0
+            },
         };
         ending.write(search, report).map_err(|error| self.misfit(error))?;
         if let Some(listing) = &self.listing {

@@ -270,7 +270,9 @@ impl<'a> Input<'a> {
     }
 
     fn read_line(&mut self) -> Result<(), InputError> {
-        self.text.drain(..std::mem::take(&mut self.case_start));
+        if self.case_start > 0 {
+            self.text.drain(..std::mem::take(&mut self.case_start));
+        }
         self.unread = self.text.len()..self.text.len();
         self.lines_read += 1;
         if self.bytes_used == self.bytes.len() {
