@@ -49,21 +49,25 @@ impl Checker<'_> {
                 );
                 examined.map_err(|fault| Box::new(Fault { case: Some(case.number), ..*fault }))
             };
+            let mut small = Vec::new();
             for case in cases {
+                let cut_short = report.cut_short;
                 if is_late() {
                     report.not_reached += 1;
                 } else {
                     examine(case, &combinations[0], report)?;
+                    small.extend((report.cut_short == cut_short).then_some(case));
                 }
             }
-            // Other settings get what is left of the time, and do not count as further instances.
+            // Other settings get what is left of the time, on the cases that were checked in full.
             let (counts, nodes) = ((report.instances, report.cut_short), report.nodes);
             for suites in &combinations[1..] {
-                report.settings_tried += 1;
-                for case in cases {
+                report.settings_tried += usize::from(!small.is_empty());
+                for case in &small {
                     if is_late() || report.nodes - nodes > TOTAL_NODES {
                         return Ok(());
                     }
+                    // It is no further instance.
                     report.instances -= 1;
                     examine(case, suites, report)?;
                     (report.instances, report.cut_short) = counts;

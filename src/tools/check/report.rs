@@ -141,7 +141,12 @@ impl fmt::Display for Fault {
             (None, true) => {}
         }
         block(f, &self.instance)?;
-        for Place { moves, drawing } in &self.places {
+        // Without drawings, a state before and after a rewind would be shown as the same line twice.
+        for Place { moves, drawing } in self
+            .places
+            .chunk_by(|one, next| one == next && one.drawing.is_empty())
+            .map(|same| &same[0])
+        {
             match moves.len() {
                 0 => write!(f, "\nat the root")?,
                 1..=MOST_MOVES => write!(f, "\nafter the moves {}", moves.join(", "))?,
@@ -210,6 +215,8 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(fault) = &self.fault {
             return fault.fmt(f);
+        } else if self.instances + self.not_reached == 0 {
+            return f.write_str("not checked: there was no instance");
         }
         write!(
             f,

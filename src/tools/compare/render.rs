@@ -151,6 +151,9 @@ impl Comparison {
     }
 
     pub(super) fn blocks(&self) -> Vec<Block> {
+        if self.policies.iter().all(|result| result.cases.is_empty()) {
+            return vec![Block::Text("There are no cases to compare policies on.".into())];
+        }
         let rows = self.policies.iter().map(|result| self.policy_row(result));
         let mut blocks = vec![Block::Table(Table::new(
             ["policy", "nodes", "time", "spread", "ratio", "finished", "whole tree, estimated"],

@@ -52,7 +52,7 @@ pub struct PolicyResult {
     pub obstacle: Option<String>,
     /// Nodes entered.
     pub nodes: u64,
-    /// If it did not finish, an estimate of the nodes that it would need. See
+    /// If it did not finish and its trees have a known end, an estimate of the nodes that it would need. See
     /// [`Search::estimate`](crate::Search::estimate) for what that cannot foresee.
     pub estimated_nodes: Option<f64>,
     /// The sum of each case's shortest time.

@@ -217,7 +217,12 @@ impl<'a> Trial<'a> {
         };
         let sample = open.iter().step_by(open.len().div_ceil(ESTIMATED.0).max(1));
         let scale = open.len() as f64 / sample.len() as f64;
-        (!open.is_empty()).then(|| {
+        // Without an optimum, nothing tells how many passes an unbounded tree will take.
+        let has_end = |&index: &usize| {
+            !self.comparer.catalog.unbounded
+                || all.iter().any(|trial| trial.attempts[index].optimum.is_some())
+        };
+        (!open.is_empty() && open.iter().all(has_end)).then(|| {
             (self.nodes() as f64 + scale * sample.map(nodes_to_come).sum::<f64>()).min(f64::MAX)
         })
     }
