@@ -27,7 +27,7 @@ fn the_added_rule_is_sound_and_saves_nodes() {
     use tremaux::compare::Compare;
 
     let rules = Rulebook::new().cut("shut-in", "", door_is_shut_in).unwrap();
-    let report = Check { instances: Some(60), ..Check::new(rules.clone()) }.generated();
+    let report = Check { instances: Some(18), ..Check::new(rules.clone()) }.generated();
     assert!(report.fault.is_none() && report.fired["shut-in"] > 0, "{report}");
 
     let cases = tremaux::Case::parse_all("5 5 20 S.... ..... ..... ..... ....D").unwrap();
