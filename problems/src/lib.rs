@@ -2,6 +2,7 @@
 
 pub mod clique;
 pub mod cover;
+mod cpu;
 pub mod firenet;
 mod grid;
 pub mod queens;

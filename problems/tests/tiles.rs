@@ -74,8 +74,17 @@ fn every_task_agrees_with_breadth_first_search_on_any_shape_and_goal() {
         let known = Vec::from_iter(breadth_first(&goal, width));
         for _ in 0..20 {
             let &(ref board, (distance, paths)) = &known[dice.below(known.len())];
-            let mut terms =
-                vec!["manhattan", "conflicts", "patterns", "walking", "memo", "order=shuffled"];
+            let mut terms = vec![
+                "manhattan",
+                "conflicts",
+                "patterns",
+                "mirror",
+                "repeats",
+                "small=0",
+                if cells <= 12 { "large=0" } else { "length=0" },
+                "memo",
+                "order=shuffled",
+            ];
             terms.retain(|_| dice.chance(0.5));
             dice.shuffle(&mut terms);
             terms.insert(0, if distance > 10 { "patterns" } else { "none" });
@@ -126,6 +135,29 @@ fn stronger_heuristics_find_the_same_length_in_fewer_nodes() {
     }
     assert!(longest > 43, "no board was hard enough for the large tables");
     assert!(nodes[0] > 2 * nodes[1] && nodes[1] > nodes[2], "{nodes:?}");
+}
+
+#[test]
+fn the_rules_that_keep_one_solution_keep_a_shortest_one() {
+    let goal = Vec::from_iter(0..9);
+    let is_own_mirror = |board: &[u8]| {
+        (0..9).all(|cell| board[cell % 3 * 3 + cell / 3] == board[cell] % 3 * 3 + board[cell] / 3)
+    };
+    let (mut mirrored, mut nodes) = (0, [0; 2]);
+    for (index, (board, (distance, _))) in breadth_first(&goal, 3).into_iter().enumerate() {
+        if index % 20 == 0 || is_own_mirror(&board) {
+            mirrored += u32::from(is_own_mirror(&board));
+            let puzzle = Tiles::new(&board).unwrap();
+            for (nodes, policy) in
+                nodes.iter_mut().zip(["manhattan,mirror,repeats,small=0", "manhattan"])
+            {
+                let mut search = Search::new(&puzzle).policy(policy).unwrap();
+                assert_eq!(search.best().unwrap().unwrap().score, distance, "{board:?}");
+                *nodes += search.nodes();
+            }
+        }
+    }
+    assert!(mirrored > 3 && nodes[0] < nodes[1], "{mirrored} {nodes:?}");
 }
 
 #[test]

@@ -62,6 +62,13 @@ impl<P: SearchProblem> Context<'_, P> {
         wanted.inspect(|_| self.pass.target_was_read.set(true))
     }
 
+    /// The same limit, in the passes of IDA* too. It may only be used to choose among bounds that
+    /// are all true, as when a costly one pays in long passes alone.
+    #[inline]
+    pub fn score_limit(self) -> Option<i64> {
+        P::OBJECTIVE.wanted_score(self.target)
+    }
+
     /// The strategy's current pass, from 0.
     #[inline]
     pub fn pass(self) -> u64 {

@@ -14,6 +14,8 @@ pub struct Board {
     /// Four bits for each cell, in reading order.
     pub(super) tiles: u64,
     pub(super) moves: u32,
+    /// The ways of the last steps, two bits each, the latest lowest.
+    pub(super) history: u32,
     pub(super) distance: u8,
     pub(super) blank: u8,
     /// The ways that the blank may go, as bits.

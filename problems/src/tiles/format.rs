@@ -32,7 +32,7 @@ type Numbers = SmallVec<[u8; MOST_NUMBERS]>;
 type Written = (Numbers, Option<usize>);
 
 fn is_comment(line: &str) -> bool {
-    content(line).chars().all(is_separator)
+    content(line).chars().all(is_separator) || line.starts_with("```")
 }
 
 fn content(line: &str) -> &str {

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::board::{Board, tile_at};
-use super::patterns::Patterns;
-use super::walking::Walking;
+use super::patterns::{Halves, Patterns};
+use super::repeats::Repeats;
 
 /// The size of a board, whose cells are numbered from 0 in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +50,8 @@ pub(super) struct Layout {
     /// By the blank's cell, a way and the tile there: the way's bit if that tile would get nearer home.
     homeward: [[[u8; 16]; 4]; 16],
     patterns: OnceLock<Patterns>,
-    walking: OnceLock<Option<Walking>>,
+    halves: OnceLock<Halves>,
+    repeats: OnceLock<Repeats>,
 }
 
 impl Layout {
@@ -87,7 +88,8 @@ impl Layout {
             exits,
             homeward,
             patterns: OnceLock::new(),
-            walking: OnceLock::new(),
+            halves: OnceLock::new(),
+            repeats: OnceLock::new(),
         }
     }
 
@@ -104,16 +106,30 @@ impl Layout {
             | down[tile_at(turned, below)]
     }
 
+    /// Whether reflection in the main diagonal keeps both the board and the goal.
+    #[cold]
+    pub fn is_own_mirror_image(&self, board: &Board) -> bool {
+        let side = self.shape.columns;
+        let mirror = |cell: usize| cell % side * side + cell / side;
+        let home = |cell| tile_at(board.tiles, cell) ^ self.blank_home;
+        self.shape.rows == side
+            && mirror(self.blank_home) == self.blank_home
+            && (0..side * side).all(|cell| home(mirror(cell)) == mirror(home(cell)))
+    }
+
     #[inline]
     pub fn patterns(&self) -> &Patterns {
         self.patterns.get_or_init(|| Patterns::new(self))
     }
 
-    /// Only a 4×4 board has these tables.
     #[inline]
-    pub fn walking(&self) -> Option<&Walking> {
-        let is_15_puzzle = self.shape == Shape { rows: 4, columns: 4 };
-        self.walking.get_or_init(|| is_15_puzzle.then(|| Walking::new(self))).as_ref()
+    pub fn repeats(&self) -> &Repeats {
+        self.repeats.get_or_init(|| Repeats::new(self.shape))
+    }
+
+    #[inline]
+    pub fn halves(&self) -> &Halves {
+        self.halves.get_or_init(|| Halves::new(self))
     }
 }
 

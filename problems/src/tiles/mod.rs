@@ -14,9 +14,10 @@ mod format;
 mod layout;
 mod patterns;
 mod plugin;
+mod repeats;
 mod rules;
 mod steps;
-mod walking;
+mod table;
 
 use std::fmt;
 
@@ -86,7 +87,7 @@ impl Tiles {
         let (mut homes, mut numbers) = ([0; 16], [0; 16]);
         goal.iter().enumerate().for_each(|(cell, &number)| homes[usize::from(number)] = cell);
         let home = |number: u8| homes[usize::from(number)];
-        let mut board = Board { tiles: 0, moves: 0, distance: 0, blank: 0, exits: 0 };
+        let mut board = Board { tiles: 0, moves: 0, history: 0, distance: 0, blank: 0, exits: 0 };
         let mut inversions = 0;
         for (cell, &number) in start.iter().enumerate() {
             let tile = home(number) ^ home(0);
@@ -153,6 +154,7 @@ impl SearchProblem for Tiles {
         *board = Board {
             tiles: board.tiles ^ tile << (4 * cell) ^ tile << (4 * board.blank),
             moves: board.moves + 1,
+            history: step.added_to(board.history),
             distance: board.distance + 2 * u8::from(step.is_detour()) - 1,
             blank: cell,
             exits: self.layout.exits[usize::from(cell)] & !step.way_back(),

@@ -8,58 +8,103 @@
 //! are built only for an upright board with the blank's home as near the top left as can be. Where
 //! two images are like that, they give two sums, and the larger is taken.
 
+use std::array::from_fn;
 use std::sync::Arc;
 
-use tremaux::Bits;
+use memmap2::MmapMut;
+use wide::u64x2;
 
-use super::board::tile_at;
+use super::board::{Board, tile_at};
 use super::layout::{Layout, Shape};
+use super::table::States;
+use crate::cpu::with_best_instructions;
 
-/// A *placement* has four bits for each tile of a group: its cell.
-pub(super) struct Patterns {
-    /// By cell, then by tile: its part of all groups' placements, end to end, for both images.
-    parts: [[[u64; 2]; 16]; 16],
-    /// Their lengths are powers of two.
-    tables: Arc<[Vec<u8>]>,
+/// Lays a board on the upright one.
+struct Images {
+    /// The layout whose tables serve.
+    standard: &'static Layout,
+    /// The home cells of each group's tiles there.
+    groups: Vec<Vec<usize>>,
+    /// The image of each cell, twice.
+    cells: [Vec<usize>; 2],
+    blank_home: usize,
 }
 
-impl Patterns {
-    pub fn new(layout: &Layout) -> Self {
+impl Images {
+    /// `groups` gives those of an upright board with the blank's home in cell 0.
+    fn new(layout: &Layout, groups: fn(Shape) -> Vec<Vec<usize>>) -> Self {
         let Layout { shape, blank_home, .. } = *layout;
         let upright =
             Shape { rows: shape.rows.max(shape.columns), columns: shape.rows.min(shape.columns) };
         let mut images = images(shape, upright);
         images.sort_by_key(|image| image[blank_home]);
         let image_home = images[0][blank_home];
-        let second = usize::from(images[1][blank_home] == image_home);
-
-        let groups = groups(upright, image_home);
-        let tiles = groups.concat();
-        let mut parts = [[[0; 2]; 16]; 16];
-        for (side, image) in [&images[0], &images[second]].into_iter().enumerate() {
-            for (home, imaged) in image.iter().enumerate() {
-                let Some(slot) = tiles.iter().position(|tile| tile == imaged) else { continue };
-                for (cell, &imaged) in image.iter().enumerate() {
-                    parts[cell][home ^ blank_home][side] = (imaged as u64) << (4 * slot);
-                }
-            }
-        }
-        let tables = match Layout::shared(upright, image_home) {
-            standard if standard != layout => standard.patterns().tables.clone(),
-            _ => groups.iter().map(|group| table(Frame::new(shape), blank_home, group)).collect(),
-        };
-        Self { parts, tables }
+        let cells =
+            [0, usize::from(images[1][blank_home] == image_home)].map(|at| images[at].clone());
+        let mut groups = groups(upright);
+        groups.iter_mut().flatten().filter(|home| **home == image_home).for_each(|home| *home = 0);
+        Self { standard: Layout::shared(upright, image_home), groups, cells, blank_home }
     }
 
-    /// A number of moves that no solution of the board with these `tiles` is below.
-    #[inline]
-    pub fn moves_left(&self, tiles: u64) -> u32 {
-        let mut placements = [0; 2];
-        for (cell, parts) in self.parts.iter().enumerate() {
-            let [direct, mirrored] = parts[tile_at(tiles, cell)];
-            placements = [placements[0] | direct, placements[1] | mirrored];
+    /// Asks `part` what a tile adds to a word, given its home and its cell in an image.
+    fn parts(&self, part: impl Fn(usize, usize) -> u64) -> Parts {
+        let part = |cell: usize, tile: usize, image: &Vec<usize>| {
+            image
+                .get(tile ^ self.blank_home)
+                .zip(image.get(cell))
+                .map_or(0, |(&home, &cell)| part(home, cell))
+        };
+        Parts(from_fn(|cell| {
+            from_fn(|tile| {
+                u64x2::from_array(self.cells.each_ref().map(|image| part(cell, tile, image)))
+            })
+        }))
+    }
+}
+
+/// By cell, then by tile: its bits in a word for each image.
+struct Parts([[u64x2; 16]; 16]);
+
+impl Parts {
+    #[inline(always)]
+    fn of(&self, tiles: u64) -> u64x2 {
+        (0..16).fold(u64x2::ZERO, |words, cell| words | self.0[cell][tile_at(tiles, cell)])
+    }
+}
+
+/// Groups of up to five tiles, whose tables are quick to build and to read.
+pub(super) struct Patterns {
+    /// Four bits for each tile, group after group: its cell.
+    cells: Parts,
+    /// Their lengths are powers of two.
+    tables: Arc<[Vec<u8>]>,
+}
+
+impl Patterns {
+    pub fn new(layout: &Layout) -> Self {
+        let images = Images::new(layout, small_groups);
+        let tables = match images.standard {
+            standard if standard != layout => standard.patterns().tables.clone(),
+            _ => {
+                let states = |group: &[usize]| States::new(layout.shape, group.len());
+                let table =
+                    |group: &Vec<_>| states(group).moves_by_placement(layout.blank_home, group);
+                images.groups.iter().map(table).collect()
+            }
+        };
+        let homes = images.groups.concat();
+        let slot = |home| homes.iter().position(|&other| other == home);
+        Self {
+            cells: images
+                .parts(|home, cell| slot(home).map_or(0, |slot| (cell as u64) << (4 * slot))),
+            tables,
         }
-        let mut sums = [0; 2];
+    }
+
+    /// A number of moves that no solution of the board is below.
+    #[inline]
+    pub fn moves_left(&self, board: &Board) -> u32 {
+        let (mut placements, mut sums) = (self.cells.of(board.tiles).to_array(), [0; 2]);
         for table in self.tables.iter() {
             for (sum, placements) in sums.iter_mut().zip(&mut placements) {
                 *sum += u32::from(table[*placements as usize & (table.len() - 1)]);
@@ -67,6 +112,72 @@ impl Patterns {
             }
         }
         sums[0].max(sums[1])
+    }
+}
+
+/// Two groups of up to seven tiles, whose tables also know where the blank is. A tile that is left
+/// over counts with its Manhattan distance.
+pub(super) struct Halves {
+    /// A byte for each tile of a group: its cell, beside that of a tile of the other group.
+    cells: Parts,
+    /// 16 bits each: the cells that the groups fill, and the blank's cell.
+    zones: Parts,
+    tables: Arc<(States, [MmapMut; 2])>,
+}
+
+impl Halves {
+    pub fn new(layout: &Layout) -> Self {
+        let images = Images::new(layout, halves);
+        let tables = match images.standard {
+            standard if standard != layout => standard.halves().tables.clone(),
+            _ => {
+                let states = States::new(layout.shape, images.groups[0].len());
+                let tables =
+                    [0, 1].map(|half| states.detours(layout.blank_home, &images.groups[half]));
+                Arc::new((states, tables))
+            }
+        };
+        let find = |home| {
+            (0..2).find_map(|half| {
+                Some((half, images.groups[half].iter().position(|&other| other == home)?))
+            })
+        };
+        let cells = images.parts(|home, cell| {
+            find(home).map_or(0, |(half, tile)| (cell as u64) << (8 * tile + 4 * half))
+        });
+        let zones = images.parts(|home, cell| match find(home) {
+            Some((half, _)) => 1 << (16 * half + cell),
+            None if home == images.standard.blank_home => (cell as u64) << 32,
+            None => 0,
+        });
+        Self { cells, zones, tables }
+    }
+
+    /// A number of moves that no solution of the board is below.
+    #[inline]
+    pub fn moves_left(&self, board: &Board) -> u32 {
+        let tiles = board.tiles;
+        board.distance()
+            + 2 * with_best_instructions(
+                #[inline(always)]
+                move || self.detours(tiles),
+            )
+    }
+
+    #[inline(always)]
+    fn detours(&self, tiles: u64) -> u32 {
+        let (states, [first, second]) = &*self.tables;
+        let (cells, zones) = (self.cells.of(tiles), self.zones.of(tiles).to_array());
+        let low = u64x2::splat(0x0f0f_0f0f_0f0f_0f0f);
+        let orders = [states.order_numbers(cells & low), states.order_numbers(cells >> 4u32 & low)];
+        let mut detours = 0;
+        for (side, zones) in zones.into_iter().enumerate() {
+            let blank = (zones >> 32) as usize;
+            let sum = states.read(first, zones as u16, blank, orders[0][side])
+                + states.read(second, (zones >> 16) as u16, blank, orders[1][side]);
+            detours = sum.max(detours);
+        }
+        detours.into()
     }
 }
 
@@ -86,90 +197,17 @@ fn images(shape: Shape, upright: Shape) -> Vec<Vec<usize>> {
         .collect()
 }
 
-/// The home cells of each group's tiles. Tiles that lie close together get in each other's way most.
-fn groups(upright: Shape, blank_home: usize) -> Vec<Vec<usize>> {
-    let (cells, size) = match (upright.rows, upright.columns) {
+/// Tiles whose homes lie close together get in each other's way most.
+fn small_groups(upright: Shape) -> Vec<Vec<usize>> {
+    let (homes, size) = match (upright.rows, upright.columns) {
         (3, 3) => (vec![1, 2, 4, 5, 3, 6, 7, 8], 4),
         (4, 4) => (vec![1, 4, 5, 8, 12, 2, 3, 6, 7, 11, 9, 10, 13, 14, 15], 5),
         _ => ((1..upright.cells()).rev().collect(), if upright.cells() <= 9 { 4 } else { 5 }),
     };
-    let swapped = |&cell: &usize| if cell == blank_home { 0 } else { cell };
-    cells.chunks(size).map(|group| group.iter().map(swapped).collect()).collect()
+    homes.chunks(size).map(<[_]>::to_vec).collect()
 }
 
-/// A board's cells as bits.
-#[derive(Clone, Copy)]
-struct Frame {
-    all: u32,
-    /// The cells that have one to their left.
-    inner: u32,
-    width: usize,
-}
-
-impl Frame {
-    fn new(shape: Shape) -> Self {
-        let inner =
-            (0..shape.cells()).filter(|cell| cell % shape.columns > 0).map(|cell| 1 << cell);
-        Self { all: (1 << shape.cells()) - 1, inner: inner.sum(), width: shape.columns }
-    }
-
-    /// The cells next to any of `cells`, and some below the board.
-    #[inline]
-    fn neighbours(self, cells: u32) -> u32 {
-        cells << 1 & self.inner
-            | (cells & self.inner) >> 1
-            | cells << self.width
-            | cells >> self.width
-    }
-
-    /// The cells that the blank can reach from `start` through `free`.
-    #[inline]
-    fn region(self, start: u32, free: u32) -> u16 {
-        let mut reached = start;
-        loop {
-            let grown = reached | self.neighbours(reached) & free;
-            if grown == reached {
-                return reached as u16;
-            }
-            reached = grown;
-        }
-    }
-}
-
-/// Fills a group's table level by level from the goal. The other tiles move for free, so all that
-/// matters of the blank is the region that the group's tiles shut it in.
-fn table(frame: Frame, blank_home: usize, group: &[usize]) -> Vec<u8> {
-    let cell_of = |placement: u32, slot: usize| placement >> (4 * slot) & 15;
-    let free_in = |placement| {
-        (0..group.len()).fold(frame.all, |free, slot| free ^ 1 << cell_of(placement, slot))
-    };
-
-    let home = group.iter().rev().fold(0, |placement, &cell| placement << 4 | cell as u32);
-    let mut table = vec![0; 1 << (4 * group.len())];
-    let mut blanks_seen = vec![0u16; table.len()];
-    blanks_seen[home as usize] = frame.region(1 << blank_home, free_in(home));
-    let mut level = vec![(home, blanks_seen[home as usize])];
-    let mut moves = 0;
-    while !level.is_empty() {
-        moves += 1;
-        for (placement, blanks) in std::mem::take(&mut level) {
-            let free = free_in(placement);
-            for slot in 0..group.len() {
-                let from = cell_of(placement, slot);
-                for to in Bits((frame.neighbours(1 << from) & u32::from(blanks)).into()) {
-                    let next = placement ^ (from ^ to) << (4 * slot);
-                    let seen = &mut blanks_seen[next as usize];
-                    if *seen & 1 << from == 0 {
-                        if *seen == 0 {
-                            table[next as usize] = moves;
-                        }
-                        let blanks = frame.region(1 << from, free ^ 1 << from ^ 1 << to);
-                        *seen |= blanks;
-                        level.push((next, blanks));
-                    }
-                }
-            }
-        }
-    }
-    table
+fn halves(upright: Shape) -> Vec<Vec<usize>> {
+    let homes = Vec::from_iter(1..upright.cells());
+    homes.chunks_exact(homes.len() / 2).take(2).map(<[_]>::to_vec).collect()
 }

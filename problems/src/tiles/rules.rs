@@ -1,6 +1,6 @@
 //! The heuristics. Each gives the moves so far plus a number that the rest cannot beat.
 
-use tremaux::Rules;
+use tremaux::{Context, Keeps, Rules, Skip};
 
 use super::board::tile_at;
 use super::layout::Layout;
@@ -13,10 +13,27 @@ pub(super) const RULES: Rules<Tiles> = Rules::<Tiles>::new()
         manhattan,
     )
     .bound("conflicts", "that, and tiles in their home line must pass each other", conflicts)
-    .bound("patterns", "the moves that each group of tiles needs, from tables", patterns)
-    .bound("walking", "the moves that sort the tiles into rows, and into columns", walking)
+    .bound_with("patterns", "the moves that each group of tiles needs, from tables", patterns)
+    .skip("mirror", "of two first steps that are mirror images, the second", mirror)
+    .keeps(Keeps::OneBelow)
+    .skip_with("repeats", "a run of steps that another run can stand in for", repeats)
+    .keeps(Keeps::One)
+    .setting("small", "tables are read in passes of this difficulty", NEVER, &[0, 54])
+    .setting("large", "large groups take over in passes of this difficulty", NEVER, &[88])
+    .setting(
+        "detours",
+        "`patterns` also reads them on a path with this many detours",
+        5,
+        &[0, NEVER],
+    )
+    .setting("length", "and on one that cannot end in fewer moves than this", 43, &[0, NEVER])
     .given_order("homeward", "first the steps that bring a tile nearer its home")
-    .policy("default", "manhattan,patterns,walking");
+    .policy(
+        "default",
+        "manhattan,patterns,mirror,repeats,small=54,large=88,detours=999,length=999",
+    );
+
+const NEVER: i64 = 999;
 
 #[inline(always)]
 fn manhattan(_: &Tiles, board: &Board, step: Step) -> i64 {
@@ -61,30 +78,48 @@ impl Line {
     }
 }
 
-/// A large board's tables are read only on a path with this many detours, or one that cannot end in
-/// fewer than this many moves. IDA* comes to such paths late, so an easy search ends before the
-/// tables are built; and unlike a count of calls, this gives a board the same bound every time.
-const HARD_DETOURS: u32 = 5;
-const HARD_LENGTH: u32 = 43;
-
+/// How long the pass is likely to be: its limit, and twice the detours that the limit allows. Unlike
+/// a count of calls, this gives a board the same bound every time.
 #[inline(always)]
-fn is_hard(puzzle: &Tiles, board: &Board) -> bool {
-    let hard = HARD_LENGTH.min(puzzle.start.distance() + 2 * HARD_DETOURS);
-    board.moves + board.distance() >= hard && puzzle.is_solvable()
+fn difficulty(puzzle: &Tiles, cx: Context<'_, Tiles>) -> i64 {
+    let limit = cx.score_limit().filter(|_| puzzle.is_solvable()).unwrap_or(0);
+    2 * limit.clamp(0, 255) - i64::from(puzzle.start.distance())
+}
+
+/// IDA* comes late to a path like this, so an easy search ends before it.
+#[inline(always)]
+fn is_long(puzzle: &Tiles, board: &Board, cx: Context<'_, Tiles>) -> bool {
+    let length = i64::from(board.moves + board.distance());
+    let detours = (length - i64::from(puzzle.start.distance())) / 2;
+    (detours >= cx.setting("detours") || length >= cx.setting("length")) && puzzle.is_solvable()
 }
 
 #[inline(always)]
-fn patterns(puzzle: &Tiles, board: &Board) -> i64 {
-    let left = if puzzle.layout.shape.cells() <= 9 || is_hard(puzzle, board) {
-        puzzle.layout.patterns().moves_left(board.tiles)
+fn patterns(puzzle: &Tiles, board: &Board, cx: Context<'_, Tiles>) -> i64 {
+    let (layout, difficulty) = (puzzle.layout, difficulty(puzzle, cx));
+    // In two rows the blank has little choice, so passes grow slowly.
+    let eighths = if layout.shape.rows.min(layout.shape.columns) == 2 { 5 } else { 8 };
+    let left = if difficulty * eighths / 8 >= cx.setting("large") {
+        layout.halves().moves_left(board)
+    } else if difficulty >= cx.setting("small")
+        || layout.shape.cells() <= 9
+        || is_long(puzzle, board, cx)
+    {
+        layout.patterns().moves_left(board)
     } else {
         board.distance()
     };
     (board.moves + left).into()
 }
 
+/// Up mirrors left, and right mirrors down. Like `repeats`, it keeps the first in the order of ways.
 #[inline(always)]
-fn walking(puzzle: &Tiles, board: &Board) -> i64 {
-    let tables = if is_hard(puzzle, board) { puzzle.layout.walking() } else { None };
-    (board.moves + tables.map_or(board.distance(), |tables| tables.moves_left(board))).into()
+fn mirror(puzzle: &Tiles, board: &Board, step: Step) -> Skip {
+    (board.moves == 0 && step.way() % 2 == 1 && puzzle.layout.is_own_mirror_image(board)).into()
+}
+
+#[inline(always)]
+fn repeats(puzzle: &Tiles, board: &Board, step: Step, cx: Context<'_, Tiles>) -> Skip {
+    let is_on = difficulty(puzzle, cx) >= cx.setting("small");
+    (is_on && puzzle.layout.repeats().ends(step.added_to(board.history), board.moves + 1)).into()
 }

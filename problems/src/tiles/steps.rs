@@ -27,6 +27,11 @@ impl Step {
         usize::from(self.0 % 4)
     }
 
+    #[inline(always)]
+    pub(super) fn added_to(self, history: u32) -> u32 {
+        history << 2 | self.way() as u32
+    }
+
     /// The way that takes it back, as a bit.
     #[inline(always)]
     pub(super) fn way_back(self) -> u8 {
