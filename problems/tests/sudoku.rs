@@ -46,7 +46,7 @@ fn brute_force(mut cells: [u8; 81], cell: usize) -> Vec<[u8; 81]> {
 fn random_policy(dice: &mut Dice) -> String {
     let mut terms: Vec<_> = RULES.into_iter().filter(|_| dice.chance(0.4)).collect();
     dice.shuffle(&mut terms);
-    terms.push(["order=fewest", "order=reading", "order=shuffled"][dice.below(3)]);
+    terms.push(["order=fewest", "order=linked", "order=reading", "order=shuffled"][dice.below(4)]);
     terms.join(",")
 }
 
@@ -194,6 +194,8 @@ fn a_row_of_blanks_is_told_from_a_border() {
         for form in [
             columns(","),
             columns(";"),
+            columns(",").lines().map(|row| format!("{row},\n")).collect(),
+            columns(",").replace('7', "7.0"),
             columns("\t"),
             rows.replace('.', "-"),
             rows.replace('.', "*"),

@@ -10,14 +10,14 @@
 //! # Ok::<(), tremaux::InputError>(())
 //! ```
 
-mod bands;
-mod cells;
+mod boxes;
 mod format;
 mod grid;
 mod orders;
 mod plugin;
 mod rules;
 mod subsets;
+mod sweep;
 
 pub use grid::Grid;
 use tremaux::{Buffer, Key, Listed, Rules, SearchProblem};
@@ -74,16 +74,18 @@ impl SearchProblem for Sudoku {
 
     #[inline]
     fn goal(&self, grid: &Grid) -> bool {
-        grid.open == cells::NONE
+        grid.open == boxes::NONE
     }
 
     /// The open cells and their candidates. What the filled cells hold no longer matters.
     #[inline]
     fn key(&self, grid: &Grid, key: &mut Key) {
-        let open = grid.open.to_array();
-        for (index, &places) in grid.places.iter().enumerate() {
-            let [top, middle, bottom, _] = (places & grid.open).to_array().map(u64::from);
-            key.extend(&[top | middle << 32, bottom | u64::from(open[index % 3]) << 32]);
+        for (place, &digits) in (0u32..).zip(&grid.digits) {
+            // An open cell has its spare bit set, which tells one without candidates from a filled one.
+            let open = grid.open >> place & boxes::FIRST;
+            let cells = digits & boxes::all_if_any(open) | open << 9u32;
+            let [top, middle, bottom, _] = cells.to_array().map(u64::from);
+            key.extend(&[top | middle << 32, bottom]);
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Entry, Grid, Sudoku, format};
 
 fn line(digits: [u8; 81]) -> String {
     let text = digits.map(|digit| if digit == 0 { b'.' } else { b'0' + digit });
-    String::from_utf8_lossy(&text).into_owned()
+    String::from_utf8(text.into()).expect("digits are ASCII")
 }
 
 impl Plugin for Sudoku {

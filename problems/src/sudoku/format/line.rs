@@ -13,6 +13,8 @@ pub(super) struct Row {
     pub cells: [u8; 9],
     /// How its first blank is written.
     pub blank: Option<char>,
+    /// Whether an empty tenth column follows.
+    pub is_padded: bool,
 }
 
 impl Row {
@@ -35,7 +37,7 @@ pub(super) enum Line {
 
 impl Line {
     pub fn of(line: &str) -> Self {
-        if line.trim_start().starts_with('#') {
+        if line.trim_start().starts_with(['#', '`']) {
             return Self::Ignored;
         }
         let cells = columns(line).unwrap_or_else(|| groups(line));
@@ -113,23 +115,32 @@ fn is_title(line: &str) -> bool {
         && !is_misencoded_row
 }
 
-/// A spreadsheet's row with empty cells.
+/// A spreadsheet's row, which may have empty cells.
 fn columns(line: &str) -> Option<Line> {
     let separator = [',', ';', '\t'].into_iter().find(|&separator| line.contains(separator))?;
-    let (mut cells, mut len, mut filled) = ([0; 81], 0, 0);
+    let (mut cells, mut len, mut filled, mut blank) = ([0; 81], 0, 0, None);
     for column in line.trim_matches(['[', ']']).split(separator) {
-        let mut chars = column.trim_matches(|c: char| c.is_whitespace() || c == '"').chars();
-        if let Some(first) = chars.next() {
+        let text = column.trim_matches(|c: char| c.is_whitespace() || c == '"');
+        // A data frame with empty cells writes the others as decimals.
+        let mut chars =
+            text.strip_suffix(".0").filter(|digit| !digit.is_empty()).unwrap_or(text).chars();
+        let first = chars.next();
+        if let Some(first) = first {
             *cells.get_mut(len)? = cell(first).filter(|_| chars.next().is_none())?;
             filled += 1;
         }
+        blank = blank.or((len < 9 && cells[len] == 0).then_some(first.unwrap_or(EMPTY)));
         len += 1;
     }
+    let is_padded = len == 10 && line.ends_with(separator);
     match (len, filled) {
-        (_, 81) | (9.., 9) => None,
+        (_, 81) => None,
+        _ if len == 9 || is_padded => {
+            Some(Line::Row(Row { cells: *cells.first_chunk()?, blank, is_padded }))
+        }
         (81, 1..) => Some(Line::Puzzle(cells, None)),
-        (9, _) => Some(Line::Row(Row { cells: *cells.first_chunk()?, blank: Some(EMPTY) })),
-        _ if filled == 0 || filled == len => None,
+        (_, 0 | 9) => None,
+        _ if filled == len => None,
         _ => Some(Line::Bad(format!("the line has {len} columns, but a row has 9"), None)),
     }
 }
@@ -169,7 +180,11 @@ fn groups(line: &str) -> Line {
     }
     match cells {
         0 => Line::Ignored,
-        9 => Line::Row(Row { cells: std::array::from_fn(|column| givens[column]), blank }),
+        9 => Line::Row(Row {
+            cells: std::array::from_fn(|column| givens[column]),
+            blank,
+            is_padded: false,
+        }),
         81 => Line::Bad(
             "the line's 81 cells are in uneven groups, so the last may be a note".into(),
             None,

@@ -155,6 +155,12 @@ fn read_rows(input: &mut Input<'_>, above: &[Row]) -> Result<[u8; 81], InputErro
     {
         return Err(input.error(DOUBTFUL_ROW));
     }
+    // The first of ten columns may be empty or hold the rows' numbers, and the last be the grid's.
+    if rows.iter().all(|row| row.is_padded) && rows.is_sorted_by_key(|row| row.cells[0]) {
+        return Err(input.error(
+            "the grid may be the first nine of its ten columns or the last nine; remove the other",
+        ));
+    }
     let mut givens = [0; 81];
     for (cells, row) in givens.rchunks_mut(9).zip(rows.iter().rev()) {
         cells.copy_from_slice(&row.cells);
