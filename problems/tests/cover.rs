@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use tremaux::{Dice, Input, Plugin, Search};
+use tremaux::{Dice, Input, Plugin, Rewind, Search, SearchProblem};
 use tremaux_problems::cover::Cover;
 
 fn read(text: &str) -> Cover {
@@ -41,6 +41,8 @@ fn random_problem(seed: u64) -> String {
     let mut dice = Dice::new(seed);
     let primary = &["a", "b", "c", "d", "e"][..dice.between(1, 5)];
     let mut text = primary.join(" ") + " | x y z";
+    // Unused items make it too large for one vector of bits.
+    text.extend((0..dice.below(2) * 120).map(|item| format!(" s{item}")));
     for _ in 0..dice.below(18) {
         let mut words: Vec<_> =
             primary.iter().filter(|_| dice.chance(0.3)).map(|item| item.to_string()).collect();
@@ -70,7 +72,7 @@ proptest! {
     #[test]
     fn every_task_agrees_with_brute_force(
         text in any::<u64>().prop_map(random_problem),
-        order in select(vec!["order=first", "order=fewest", "order=shuffled"]),
+        order in select(vec!["order=first", "order=fewest", "order=sweep", "order=shuffled"]),
         terms in subsequence(vec!["bare", "forced", "memo", "strategy=lds"], 0..=4).prop_shuffle(),
     ) {
         let (problem, expected) = (read(&text), brute_force(&text));
@@ -117,6 +119,50 @@ fn a_long_strip_has_a_fibonacci_number_of_tilings() {
         let mut search = Search::new(&strip).policy(policy).unwrap().max_nodes(100_000);
         assert_eq!(search.count().unwrap(), tilings, "{policy}");
     }
+}
+
+#[test]
+fn a_long_problem_is_swept_however_its_items_are_listed() {
+    let count = |problem| Search::owning(problem).max_nodes(20_000).count().unwrap();
+    assert_eq!(count(dominoes(4, 100)), count(dominoes(100, 4)));
+}
+
+/// Each cell of a row takes one of three colours, and neighbours differ.
+#[test]
+fn a_sweep_forgets_the_secondary_items_behind_it() {
+    let (cells, borders) =
+        ((0..50).map(|at| format!("c{at}")), (0..=50).map(|at| format!("b{at}")));
+    let mut builder = Cover::builder(cells, borders).unwrap();
+    for (at, left, step) in (0..300).map(|index| (index / 6, index % 3, index % 2 + 1)) {
+        let right = (left + step) % 3;
+        builder
+            .option([format!("c{at}"), format!("b{at}:{left}"), format!("b{}:{right}", at + 1)])
+            .unwrap();
+    }
+    assert_eq!(Search::owning(builder.build()).max_nodes(5000).count().unwrap(), 3 << 50);
+}
+
+/// The items `a`, `b` and `c` each have enough options to be closed as a crowd.
+#[test]
+fn crowded_items_agree_with_counting_by_hand() {
+    let mut builder = Cover::builder(["a", "b", "c"], (0..120).map(|at| format!("x{at}"))).unwrap();
+    for (at, item) in (0..65).flat_map(|at| ["a", "b"].map(|item| (at, item))) {
+        builder.option([item, &format!("x{at}")]).unwrap();
+    }
+    (0..70).try_for_each(|_| builder.option(["b", "c"])).unwrap();
+    builder.option(["c"]).unwrap();
+    let problem = builder.build();
+    for policy in ["default", "none", "bare,order=fewest", "order=shuffled,memo"] {
+        let count = Search::new(&problem).policy(policy).unwrap().count().unwrap();
+        assert_eq!(count, 65 * 64 + 65 * 70, "{policy}");
+    }
+
+    let mut state = problem.root();
+    let mark = state.mark();
+    problem.apply(&mut state, 0);
+    state.rewind(&mark);
+    assert!(state.is_open(2) && state.open_options(&problem, 0).count() == 65);
+    assert_eq!((state.options_left(0), state.tightest_item()), (Some(65), Some(0)));
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use tremaux::Input;
 
 use super::matrix::{Bunch, Cover, Options};
+use super::narrow::Masks;
+use super::sweep::Sweep;
 
 /// The most items of a problem.
 pub const MAX_ITEMS: usize = 10_000_000;
@@ -156,6 +158,19 @@ impl CoverBuilder {
         bunch_starts.resize(items + 1, bunches.len() as u32);
 
         let options = Arc::new(options);
-        Cover { names, primary, options, claimed_items, bunches, bunch_starts, text, text_starts }
+        let (masks, sweep) = (None, None);
+        let problem = Cover {
+            names,
+            primary,
+            options,
+            claimed_items,
+            bunches,
+            bunch_starts,
+            masks,
+            sweep,
+            text,
+            text_starts,
+        };
+        Cover { masks: Masks::new(&problem), sweep: Sweep::new(&problem), ..problem }
     }
 }

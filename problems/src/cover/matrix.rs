@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use super::narrow::Masks;
+use super::sweep::Sweep;
+
 /// Choosing options so that each primary item is in exactly one of them, and each secondary item is
 /// in at most one or has the same colour in all.
 ///
@@ -30,6 +33,8 @@ pub struct Cover {
     /// The bunches of each item, end to end, and where each item's start.
     pub(super) bunches: Vec<Bunch>,
     pub(super) bunch_starts: Vec<u32>,
+    pub(super) masks: Option<Masks>,
+    pub(super) sweep: Option<Sweep>,
     /// The options as they were written, end to end.
     pub(super) text: String,
     pub(super) text_starts: Vec<usize>,
@@ -93,6 +98,12 @@ impl Cover {
     /// An option as it was written, with single spaces.
     pub fn option_text(&self, option: usize) -> &str {
         self.text[self.text_starts[option]..self.text_starts[option + 1]].trim_end()
+    }
+
+    /// The number that a claim has in a memo key. They are numbered along any sweep.
+    #[inline]
+    pub(super) fn place(&self, claim: u32) -> u32 {
+        self.sweep.as_ref().map_or(claim, |sweep| sweep.places[claim as usize])
     }
 
     #[inline]

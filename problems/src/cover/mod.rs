@@ -4,11 +4,14 @@
 //! state is as large as the problem, so it lives on the undo stack and a move costs what it changes.
 
 mod builder;
+mod counted;
 mod format;
 mod matrix;
+mod narrow;
 mod rivals;
 mod sizes;
 mod state;
+mod sweep;
 
 use tremaux::{Buffer, Deduced, Key, Listed, Rules, SearchProblem};
 
@@ -33,7 +36,7 @@ impl Cover {
     #[inline]
     fn choose_forced(&self, selection: &mut Selection) -> Deduced {
         let mut deduced = Deduced::Nothing;
-        while selection.fewest() <= 1 {
+        while selection.fewest_up_to_two() <= 1 {
             let only = |item| selection.open_options(self, item).next();
             let Some(option) = selection.tightest_item().and_then(only) else {
                 return Deduced::Failed;
@@ -52,14 +55,19 @@ impl SearchProblem for Cover {
     type Moves = Listed;
 
     const RULES: Rules<Self> = Rules::<Self>::new()
-        .cut("bare", "an item has no option left", |_, selection| selection.fewest() == 0)
+        .cut("bare", "an item has no option left", |_, selection| selection.fewest_up_to_two() == 0)
         .deduce("forced", "an item's only option is chosen", Self::choose_forced)
         .given_order("first", "the options of the first item that is not covered")
         .order("fewest", "the options of the item that has fewest", |problem, selection, buffer| {
             problem.branch(selection, selection.tightest_item(), buffer)
         })
+        .order("sweep", "across a long problem from one end; otherwise `fewest`", |problem, selection, buffer| {
+            problem.branch(selection, selection.swept_item(problem).or_else(|| selection.tightest_item()), buffer)
+        })
         .policy("dlx", "order=fewest")
-        .policy("default", "forced,order=fewest,memo=1000");
+        .policy("default", "forced,memo=1000,count:order=sweep,solve:order=fewest/sweep,solve:strategy=restarts/1000");
+
+    const MAX_DEPTH: usize = MAX_ITEMS;
 
     fn root(&self) -> Selection {
         Selection::empty(self)

@@ -1,94 +1,64 @@
 //! The options chosen so far, and those that still fit with them.
 
-use std::iter::once;
-use std::sync::Arc;
-
-use tremaux::{Bits, Key, PerNode, Rewind, Undo, UndoArray, UndoLog, UndoStack, reversible};
+use either::Either;
+use tremaux::{Key, Rewind, UndoStack, reversible};
 
 use super::Cover;
-use super::matrix::Options;
-use super::rivals::Rivals;
-use super::sizes::{COVERED, Sizes};
-
-/// A state whose key would be longer is not remembered, so that keys cost a node little.
-const MAX_KEY_WORDS: usize = 64;
+use super::counted::Counted;
+use super::narrow::Narrow;
 
 reversible! {
     /// Options that do not clash.
     pub struct Selection {
         chosen: UndoStack<u32>,
-        // A bit for each claim that a chosen option makes.
-        claimed: UndoArray<u64>,
         uncovered: u32,
-        highest_covered: u32,
-        left: UndoLog<Left>,
-        fewest: PerNode<i32>,
-        rivals: PerNode<Rivals>,
+        // The place of the first uncovered item in the problem's sweep.
+        swept: u32,
+        open: Open,
     }
 }
 
-/// The options that clash with no chosen one.
-#[derive(Clone)]
-struct Left {
-    options: Arc<Options>,
-    open: Vec<u64>,
-    sizes: Sizes,
+/// Two ways to keep the open options, which give the same answers.
+pub enum Open {
+    Narrow(Narrow),
+    Counted(Box<Counted>),
 }
 
-/// One record undoes the counting of up to 64 options, where a log of writes would hold hundreds.
-enum Edit {
-    Chose(u32),
-    Closed { word: u32, options: u64 },
-    Settled,
-}
+impl Rewind for Open {
+    type Mark = Either<<Narrow as Rewind>::Mark, <Counted as Rewind>::Mark>;
 
-impl Options {
-    /// The primary items of each of the `options` in a word of a bit set.
     #[inline(always)]
-    fn each(&self, word: u32, options: u64) -> impl Iterator<Item = &[u32]> + Clone {
-        Bits(options).map(move |bit| self.primary_items((64 * word + bit) as usize))
+    fn mark(&mut self) -> Self::Mark {
+        match self {
+            Self::Narrow(open) => Either::Left(open.mark()),
+            Self::Counted(open) => Either::Right(open.mark()),
+        }
     }
-}
 
-impl Undo for Left {
-    type Edit = Edit;
+    #[inline(always)]
+    fn rewind(&mut self, mark: &Self::Mark) {
+        match (self, mark) {
+            (Self::Narrow(open), Either::Left(mark)) => open.rewind(mark),
+            (Self::Counted(open), Either::Right(mark)) => open.rewind(mark),
+            _ => unreachable!("a mark is of its own state"),
+        }
+    }
 
-    #[inline]
-    fn undo(&mut self, edit: Edit) {
-        match edit {
-            Edit::Chose(option) => {
-                self.sizes.take_back(once(self.options.primary_items(option as usize)), COVERED);
-                self.sizes.restore();
-            }
-            Edit::Closed { word, options } => {
-                self.open[word as usize] ^= options;
-                self.sizes.take_back(self.options.each(word, options), -1);
-            }
-            Edit::Settled => {}
+    fn fork(&self) -> Self {
+        match self {
+            Self::Narrow(open) => Self::Narrow(open.fork()),
+            Self::Counted(open) => Self::Counted(Counted::fork(open).into()),
         }
     }
 }
 
 impl Selection {
     pub(super) fn empty(problem: &Cover) -> Self {
-        let mut open = vec![0; problem.option_count().div_ceil(64)];
-        let mut sizes = vec![0; problem.primary];
-        for (item, size) in sizes.iter_mut().enumerate() {
-            for bunch in problem.bunches(item) {
-                open[bunch.word as usize] |= bunch.options;
-                *size += bunch.options.count_ones() as i32;
-            }
-        }
-        let options = problem.options.clone();
-        Self {
-            chosen: UndoStack::default(),
-            claimed: vec![0; problem.claimed_items.len().div_ceil(64)].into(),
-            uncovered: problem.primary as u32,
-            highest_covered: 0,
-            left: UndoLog::new(Left { options, open, sizes: Sizes::new(sizes) }),
-            fewest: PerNode::default(),
-            rivals: PerNode::default(),
-        }
+        let open = match &problem.masks {
+            Some(masks) => Open::Narrow(Narrow::new(masks)),
+            None => Open::Counted(Counted::new(problem).into()),
+        };
+        Self { chosen: UndoStack::default(), uncovered: problem.primary as u32, swept: 0, open }
     }
 
     /// The chosen options, in the order chosen.
@@ -106,89 +76,100 @@ impl Selection {
     /// Whether an option can still be chosen.
     #[inline]
     pub fn is_open(&self, option: usize) -> bool {
-        self.left.open[option / 64] >> (option % 64) & 1 != 0
+        match &self.open {
+            Open::Narrow(open) => open.is_open(option),
+            Open::Counted(open) => self.uncovered > 0 && open.is_open(option),
+        }
     }
 
     /// How many options could still cover a primary item, unless it is covered.
     #[inline]
     pub fn options_left(&self, item: usize) -> Option<usize> {
-        Some(self.left.sizes.get(item)).filter(|&size| size < COVERED).map(|size| size as usize)
+        match &self.open {
+            Open::Narrow(open) => open.is_uncovered(item).then(|| open.open_options(item).count()),
+            Open::Counted(open) => open.options_left(item),
+        }
     }
 
-    /// The fewest options that an uncovered item has left, or a huge number if all are covered.
+    /// The fewest options that an uncovered item has left, or 2 if none has fewer.
     #[inline]
-    pub(super) fn fewest(&self) -> i32 {
-        *self.fewest.get(|fewest| *fewest = self.left.sizes.least())
+    pub(super) fn fewest_up_to_two(&self) -> u32 {
+        match &self.open {
+            Open::Narrow(open) => open.fewest_up_to_two(),
+            Open::Counted(open) => open.fewest().min(2) as u32,
+        }
     }
 
     /// The first primary item that is not covered.
     #[inline]
     pub fn first_item(&self) -> Option<usize> {
-        self.left.sizes.first_with(COVERED)
+        match &self.open {
+            Open::Narrow(open) => open.first_item(),
+            Open::Counted(open) => open.first_item(),
+        }
+    }
+
+    /// The first uncovered item in the problem's sweep, if it has one.
+    #[inline]
+    pub(super) fn swept_item(&self, problem: &Cover) -> Option<usize> {
+        problem.sweep.as_ref()?.items.get(self.swept as usize).map(|&item| item as usize)
+    }
+
+    #[inline]
+    fn is_uncovered(&self, item: usize) -> bool {
+        match &self.open {
+            Open::Narrow(open) => open.is_uncovered(item),
+            Open::Counted(open) => open.is_uncovered(item),
+        }
     }
 
     /// The first of the uncovered items that have the fewest options left.
     #[inline]
     pub fn tightest_item(&self) -> Option<usize> {
-        self.left.sizes.first_with(self.fewest())
+        match &self.open {
+            Open::Narrow(open) => open.tightest_item(),
+            Open::Counted(open) => open.tightest_item(),
+        }
     }
 
     /// The options that could still cover a primary item, in the order written.
     #[inline]
     pub fn open_options(&self, problem: &Cover, item: usize) -> impl Iterator<Item = u32> {
-        problem.bunches(item).iter().flat_map(|bunch| {
-            let open = bunch.options & self.left.open[bunch.word as usize];
-            Bits(open).map(|bit| 64 * bunch.word + bit)
-        })
+        match &self.open {
+            Open::Narrow(open) => Either::Left(open.open_options(item)),
+            Open::Counted(open) => {
+                Either::Right(open.open_options(problem, item).filter(|_| self.uncovered > 0))
+            }
+        }
     }
 
     /// Chooses an option, and closes all that clash with it.
     #[inline]
     pub(super) fn choose(&mut self, problem: &Cover, option: u32) {
-        let covered = problem.primary_items(option as usize);
         self.chosen.push(option);
-        self.uncovered -= covered.len() as u32;
-        self.highest_covered = self.highest_covered.max(covered[covered.len() - 1]);
-        self.left.edit(|left| {
-            left.sizes.save();
-            left.sizes.add(once(covered), COVERED);
-            Edit::Chose(option)
-        });
-        let rivals = self.rivals.scratch();
-        for &claim in problem.options.claims(option as usize) {
-            let (place, bit) = (claim as usize / 64, 1 << (claim % 64));
-            // A colour that was given before has closed its rivals already.
-            if self.claimed[place] & bit == 0 {
-                self.claimed.update(place, |word| word | bit);
-                rivals.gather(problem, claim, &self.left.open);
-            }
+        self.uncovered -= problem.primary_items(option as usize).len() as u32;
+        match (&mut self.open, &problem.masks) {
+            (Open::Narrow(open), Some(masks)) => open.choose(masks, option),
+            (Open::Counted(open), _) => open.choose(problem, option, self.uncovered == 0),
+            (Open::Narrow(_), None) => unreachable!("a state is of its own problem"),
         }
-        for (word, options) in rivals.drain() {
-            self.left.edit(|left| {
-                left.open[word as usize] ^= options;
-                left.sizes.add(problem.options.each(word, options), -1);
-                Edit::Closed { word, options }
-            });
+        while self.uncovered > 0
+            && self.swept_item(problem).is_some_and(|item| !self.is_uncovered(item))
+        {
+            self.swept += 1;
         }
-        self.left.edit(|left| {
-            left.sizes.settle();
-            Edit::Settled
-        });
-        self.fewest.changed();
     }
 
-    /// Writes the claims made. The primary items before the first uncovered one, and after the last
-    /// covered one, are left out, so a long problem that is covered from one end has short keys.
+    /// Writes the claims made.
     #[inline]
     pub(super) fn write_key(&self, problem: &Cover, key: &mut Key) {
-        let Some(first) = self.first_item() else { return };
-        let primary = &self.claimed[first / 64..=first.max(self.highest_covered as usize) / 64];
-        let has_secondary = problem.names.len() > problem.primary;
-        let secondary = if has_secondary { &self.claimed[problem.primary / 64..] } else { &[] };
-        if primary.len() + secondary.len() <= MAX_KEY_WORDS {
-            key.push(first as u64);
-            key.extend(primary);
-            key.extend(secondary);
+        match &self.open {
+            _ if self.uncovered == 0 => {}
+            Open::Narrow(open) => key.extend(&open.claimed()),
+            Open::Counted(open) => {
+                let first = self.swept_item(problem).or_else(|| open.first_item());
+                open.write_key(problem, first.unwrap_or(0), key);
+            }
         }
     }
 }
