@@ -62,7 +62,7 @@ proptest! {
         vertices in 0..15u32,
         density in 0.0..1.0,
         seed: u64,
-        rules in subsequence(vec!["size", "colours", "palette", "neighbours", "memo"], 0..=5)
+        rules in subsequence(vec!["size", "colours", "palette", "neighbours", "forcing", "memo"], 0..=6)
             .prop_shuffle(),
         start in select(vec!["none", "order=shuffled", "strategy=ida", "strategy=restarts/4"]),
     ) {
@@ -70,6 +70,16 @@ proptest! {
         let policy = [&[start], &rules[..]].concat().join(",");
         assert_agrees(vertices, &edges, &brute_force(vertices, &edges), &policy);
     }
+}
+
+#[test]
+fn forcing_keeps_every_largest_clique_of_a_dense_graph() {
+    let graph = Clique::new(100, &random_edges(100, 0.7, 1)).unwrap();
+    let [with, without] = ["default", "default,-forcing"].map(|policy| {
+        let mut search = Search::new(&graph).policy(policy).unwrap();
+        ((search.count().unwrap(), search.best_score()), search.nodes())
+    });
+    assert!(with.0 == without.0 && with.1 < without.1, "{with:?} {without:?}");
 }
 
 /// Two sparse halves are joined completely, which gives long rows but few cliques.
@@ -149,6 +159,7 @@ fn an_edge_list_keeps_its_vertex_numbers() {
         ("\"a\";\"b\"\n\"7\";\"5\";0,5\n\"5\";\"9\";2", "5 7|5 9"),
         ("% sym\n1 2 1 1082008561\n2 1 1 1082008562\n2 2 1 1082008563", "1 2"),
         ("-1 116374117927631468606 {}\n3 3 {'weight': 3}", "-1 116374117927631468606"),
+        ("A graph,,\n,,\n1.0,2.0,NaN\n2.0,3.0,\n3.0,1.0,2.5\n3.0,4.0,1", "1 2 3"),
         ("4 4 3\n2 1\n3 1\n3 2", "1 2 3"),
     ] {
         let case = Case::<Clique>::parse_all(text).unwrap().remove(0);

@@ -69,27 +69,28 @@ impl Clique {
 /// vertex then has more lower neighbours than the graph's degeneracy, however large its hubs are.
 /// Gives the vertex of each rank, and the rank of each vertex.
 fn densest_first(neighbours: &Lists) -> (Vec<u32>, Vec<u32>) {
-    let mut degrees: Vec<_> = (0..neighbours.len()).map(|at| neighbours.get(at).len()).collect();
-    let by_degree = (0..degrees.len()).map(|vertex| (degrees[vertex] as u32, vertex as u32));
-    let Lists { mut starts, items: mut queue } = Lists::grouped(degrees.len(), by_degree);
-    let mut places = vec![0; queue.len()];
-    (0..).zip(&queue).for_each(|(place, &vertex)| places[vertex as usize] = place);
+    let degree = |vertex: u32| neighbours.get(vertex as usize).len() as u32;
+    let by_degree = (0..neighbours.len() as u32).map(|vertex| (degree(vertex), vertex));
+    let Lists { mut starts, items: mut queue } = Lists::grouped(neighbours.len(), by_degree);
+    // Each vertex's place in the queue and its degree, side by side to share a miss of the cache.
+    let mut known = vec![(0, 0); queue.len()];
+    (0..).zip(&queue).for_each(|(place, &vertex)| known[vertex as usize] = (place, degree(vertex)));
     for taken in 0..queue.len() as u32 {
         for &other in neighbours.get(queue[taken as usize] as usize) {
-            let (place, degree) = (places[other as usize], &mut degrees[other as usize]);
+            let (place, degree) = known[other as usize];
             if place > taken {
                 // It moves to the front of those of its degree, and so becomes the last of one less.
-                let front = starts[*degree].max(taken + 1);
-                places.swap(other as usize, queue[front as usize] as usize);
+                let front = starts[degree as usize].max(taken + 1);
+                known[queue[front as usize] as usize].0 = place;
+                known[other as usize] = (front, degree - 1);
                 queue.swap(place as usize, front as usize);
-                starts[*degree] = front + 1;
-                *degree -= 1;
+                starts[degree as usize] = front + 1;
             }
         }
     }
     queue.reverse();
-    places.iter_mut().for_each(|place| *place = queue.len() as u32 - 1 - *place);
-    (queue, places)
+    let ranks = known.iter().map(|&(place, _)| queue.len() as u32 - 1 - place).collect();
+    (queue, ranks)
 }
 
 /// Gives each rank the least colour that no lower neighbour has, and counts those that they do have.

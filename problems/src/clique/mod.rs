@@ -4,6 +4,7 @@
 //! with those listed before it, so each clique has one path.
 
 mod colouring;
+mod forcing;
 mod format;
 mod graph;
 mod plugin;

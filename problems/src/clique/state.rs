@@ -3,6 +3,7 @@
 use tremaux::{PerNode, UndoStack, reversible};
 
 use super::colouring::{Coloured, colour};
+use super::forcing::lacks_a_colour;
 use super::{Clique, Pick};
 
 reversible! {
@@ -22,6 +23,8 @@ reversible! {
         list_start: usize,
         // For each rank, 1 more than its number in the neighbourhood being built, or else 0.
         numbers: PerNode<Vec<u32>>,
+        // The candidates of each colour, as bit sets.
+        classes: PerNode<Vec<u64>>,
     }
 }
 
@@ -51,6 +54,21 @@ impl Members {
     #[inline]
     pub(super) fn candidate_set(&self) -> &[u64] {
         &self.sets[self.sets.len() - self.words()..]
+    }
+
+    /// Whether a candidate plainly cannot be joined by one candidate of each lower colour.
+    #[inline]
+    pub(super) fn lacks_a_colour(&self, pick: Pick) -> bool {
+        let (words, list) = (self.words(), &self.lists[self.list_start..]);
+        let classes = self.classes.get(|classes| {
+            classes.clear();
+            classes.resize(words * list[list.len() - 1].colour as usize, 0);
+            for &Coloured { local, colour } in list {
+                classes[words * (colour as usize - 1) + local as usize / 64] |= 1 << (local % 64);
+            }
+        });
+        let lower = &classes[..words * (pick.colour as usize - 1)];
+        lacks_a_colour(&self.strangers, lower, words, list[pick.place as usize].local as usize)
     }
 
     /// Adds a vertex. Its neighbours among the candidates listed before it stay candidates.

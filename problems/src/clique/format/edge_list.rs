@@ -25,21 +25,27 @@ fn split_number(text: &str) -> Option<(i128, &str)> {
     let text = text.trim_start_matches(is_separator);
     let len = text.bytes().take_while(|&byte| byte.is_ascii_digit() || byte == b'-').count();
     let (digits, rest) = text.split_at(len);
+    let rest = rest.strip_prefix(".0").unwrap_or(rest);
     let number = digits.parse::<u64>().map(i128::from).or_else(|_| digits.parse()).ok()?;
     rest.chars().next().is_none_or(is_separator).then_some((number, rest))
 }
 
-/// The two vertices on a line, and how many columns of numbers it starts with.
+/// The two vertices on a line, and how many columns it has if it has nothing but numbers.
 #[inline]
-fn split_edge(line: &str) -> Option<([i128; 2], usize)> {
+fn split_edge(line: &str) -> Option<([i128; 2], Option<usize>)> {
     let (one, between) = split_number(line)?;
     let (other, rest) = split_number(between)?;
+    if rest.is_empty() {
+        return Some(([one, other], Some(2)));
+    }
     // Unless commas part the vertices, a comma in a weight is a decimal one.
     let has_commas = between.trim_start_matches('"').starts_with(',');
+    let rest = rest.split(['#', '%']).next().unwrap_or_default();
     let words = rest.split(|c| is_separator(c) && (has_commas || c != ','));
-    let is_number = |word: &&str| word.starts_with(|c| matches!(c, '0'..='9' | '-' | '+' | '.'));
-    let more = words.filter(|word| !word.is_empty()).take_while(is_number).take(MOST_COLUMNS);
-    Some(([one, other], 2 + more.count()))
+    let is_number = |word: &str| word.starts_with(|c| matches!(c, '0'..='9' | '-' | '+' | '.'));
+    let mut words = words.filter(|word| !word.is_empty());
+    let columns = words.try_fold(2, |columns, word| is_number(word).then_some(columns + 1));
+    Some(([one, other], columns.filter(|_| !rest.ends_with([',', ';']))))
 }
 
 pub(super) fn is_edge(line: &str) -> bool {
@@ -87,8 +93,9 @@ pub(super) fn read(input: &mut Input<'_>) -> Result<Clique, InputError> {
     while let Some(line) = input.peek_line()? {
         if let Some(([one, other], columns)) = split_edge(line) {
             // The first line may hold the sizes.
-            if columns > MOST_COLUMNS
-                || !edges.is_empty() && *usual_columns.get_or_insert(columns) != columns
+            if let Some(columns) = columns
+                && (columns > MOST_COLUMNS
+                    || !edges.is_empty() && *usual_columns.get_or_insert(columns) != columns)
             {
                 return Err(input.error(
                     "each line of an edge list has the same two to four columns of numbers; \
@@ -124,30 +131,32 @@ fn other_reading(
     edges: &[(u32, u32)],
     names: &[i128],
 ) -> Option<String> {
-    let (([one, other], first_columns), (&first, rest)) =
-        (split_edge(first_line)?, edges.split_first()?);
-    let columns = columns?;
+    let ([one, other], first_columns) = split_edge(first_line)?;
+    let (&first, rest) = edges.split_first().filter(|(_, rest)| !rest.is_empty())?;
+    let (first_columns, lines) = (first_columns?, rest.len() as i128);
+    let columns = columns.unwrap_or(first_columns);
     if columns > 2 && columns == edges.len() && names.iter().all(|name| (0..=1).contains(name)) {
         return Some("this may be an edge list or an adjacency matrix, which is not read".into());
     }
-    let is_count = |count: i128| [count, count.saturating_mul(2)].contains(&(rest.len() as i128));
+    let counts_edges = |count: i128| count == lines || count.saturating_mul(2) == lines;
     let is_within =
         |most| rest.iter().all(|&(a, b)| names[a as usize].max(names[b as usize]) <= most);
-    let third = first_line.split(is_separator).filter(|word| !word.is_empty()).nth(2);
-    let is_matrix_size =
-        third.and_then(|word| word.parse().ok()).is_some_and(is_count) && is_within(one.max(other));
-    // METIS has a line for each vertex below its counts.
-    let is_graph_size = (is_count(other)
-        || one == rest.len() as i128 && one * columns as i128 == other.saturating_mul(2))
-        && is_within(one);
-    // Either way the graph is the same if the line is a loop, or an edge that is listed again.
-    let is_repeated =
-        one != other && rest.iter().any(|&edge| edge == first || edge == (first.1, first.0));
-    let is_doubtful = match first_columns {
-        2 => is_graph_size && !is_repeated || columns != 2,
-        _ => one != other && (is_matrix_size && !is_repeated || columns != first_columns),
+    let is_size = if first_columns == 2 {
+        // METIS has a line for each vertex below its counts.
+        let counts_lists = one == lines && lines * columns as i128 == other.saturating_mul(2);
+        (counts_edges(other) || counts_lists) && is_within(one)
+    } else if one == other {
+        // The size of a square matrix is harmless, as it reads as a loop.
+        return None;
+    } else {
+        let third = first_line.split(is_separator).filter(|word| !word.is_empty()).nth(2);
+        third.and_then(|word| word.parse().ok()).is_some_and(counts_edges)
+            && is_within(one.max(other))
     };
-    is_doubtful.then(|| {
+    // Either way the graph is the same if the line is an edge that is listed again.
+    let is_repeated =
+        || one != other && (rest.contains(&first) || rest.contains(&(first.1, first.0)));
+    (columns != first_columns || is_size && !is_repeated()).then(|| {
         format!(
             "{} may be an edge or the size of the graph; put `#` before a size, and move an edge \
              below the others",

@@ -18,22 +18,21 @@ pub(super) fn read(input: &mut Input<'_>) -> Result<Clique, InputError> {
         if edge_list::is_misplaced_header(line) {
             misplaced_header.get_or_init(|| Input::quote(line));
         }
-        let is_text =
-            line.contains(|c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER);
+        let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
+        let is_text = line.contains(is_letter) || !line.contains(char::is_numeric);
         let is_data = dimacs::is_data(line) || edge_list::is_edge(line);
         (is_comment(line) || is_text && !is_data) && !matrix_market::is_banner(line)
     })?;
     let line = input.peek_line()?.unwrap_or_default();
     if matrix_market::is_banner(line) {
         matrix_market::read(input)
+    } else if let Some(header) = misplaced_header.get().filter(|_| !dimacs::is_data(line)) {
+        Err(input.error(format!(
+            "by the header {header}, the vertices are not in the first two columns; \
+             remove the columns before them"
+        )))
     } else if edge_list::is_edge(line) {
-        match misplaced_header.get() {
-            None => edge_list::read(input),
-            Some(header) => Err(input.error(format!(
-                "by the header {header}, the vertices are not in the first two columns; \
-                 remove the columns before them"
-            ))),
-        }
+        edge_list::read(input)
     } else if line.parse::<u64>().is_ok() {
         Err(lone_number(input)?)
     } else {
@@ -55,7 +54,7 @@ fn lone_number(input: &mut Input<'_>) -> Result<InputError, InputError> {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.starts_with(['c', 'C', '#', '%']) || line.starts_with("//")
+    line.starts_with(['c', 'C', '#', '%', '`']) || line.starts_with("//")
 }
 
 /// Takes a number that must be on the current line.
