@@ -53,8 +53,17 @@ impl Bitboard {
     }
 
     /// The bits of 64 cells from `first` on. Those past the end are 0.
-    #[inline]
+    #[inline(always)]
     pub fn window(&self, first: usize) -> u64 {
+        if self.len < 64 {
+            self.last_word.unbounded_shr(first as u32)
+        } else {
+            self.wide_window(first)
+        }
+    }
+
+    #[inline]
+    fn wide_window(&self, first: usize) -> u64 {
         let pair = u128::from(self.word(first / 64 + 1)) << 64 | u128::from(self.word(first / 64));
         (pair >> (first % 64)) as u64
     }

@@ -78,6 +78,7 @@ impl Matcher {
         self.work(board, 1 << (board.streets.len().ilog2() * 2 / 3))
     }
 
+    #[inline(always)]
     fn work(&mut self, board: &FireNet, budget: usize) -> Option<Mates> {
         (self.budget, self.slices) = (budget, self.slices + 1);
         while self.budget > 0 {
@@ -101,6 +102,7 @@ impl Matcher {
 
     /// Gives the row segments from `row` on a partner each, by an augmenting path, as far as the
     /// credit goes. A search that fails has seen only column segments that no later path can use.
+    #[inline(never)]
     fn seat(&mut self, board: &FireNet, mut row: u32, mut credit: usize) {
         let rows = board.rows.len();
         let (partner_of_row, row_of) = self.partners.split_at_mut(rows);
@@ -172,6 +174,7 @@ impl Matcher {
 
     /// Makes the distances exact, by a breadth-first search from all single column segments. A row
     /// segment that waits for its turn still names the partner that it lost.
+    #[inline(never)]
     fn measure(&mut self, board: &FireNet) {
         let Phase::Measure { queue, searched } = &mut self.phase else { return };
         let (partner_of_row, row_of) = self.partners.split_at(board.rows.len());
@@ -195,7 +198,7 @@ impl Matcher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, board: &FireNet, mut kept: usize, mut next: usize) {
         let (rows, unreachable) = (board.rows.len(), board.columns);
         let (partner_of_row, row_of) = self.partners.split_at_mut(rows);

@@ -54,16 +54,17 @@ impl FireNet {
         (best.pairs - matching.lost) as usize
     }
 
-    /// What the matching does with the segment to be decided next.
+    /// The segment to be decided next, and its partner or `NONE`.
     #[inline(always)]
-    pub(super) fn matched_step(&self, placement: &Placement) -> Step {
+    pub(super) fn next_pair(&self, placement: &Placement) -> (u32, u32) {
         let (best, matching) = self.caught_up(placement);
-        let (segment, partner) =
-            self.pair_at(placement, best, &matching, placement.steps.len() as u32);
-        match partner {
-            NONE => Step::PASS,
-            _ => Step(self.cell_between(segment.min(partner), segment.max(partner))),
-        }
+        self.pair_at(placement, best, &matching, placement.steps.len() as u32)
+    }
+
+    /// The partner that a step gives `segment`, or `NONE` for a pass.
+    #[inline(always)]
+    pub(super) fn partner_by(&self, segment: u32, step: Step) -> u32 {
+        step.cell().map_or(NONE, |cell| self.crossing(segment, cell as u32))
     }
 
     /// The segment of a turn, and its partner unless an earlier turn has built their blockhouse.
@@ -116,15 +117,26 @@ impl FireNet {
         while let Some(&step) = placement.steps.get(matching.followed as usize) {
             let turn = matching.followed;
             let (segment, matched) = self.pair_at(placement, best, &matching, turn);
-            let partner = step.cell().map_or(NONE, |cell| self.crossing(segment, cell as u32));
+            let partner = self.partner_by(segment, step);
             matching.followed += 1;
             if partner != matched {
-                let is_decided = |other| self.turn_of(placement, other) <= turn;
-                let repairs = &mut matching.work.get_or_build(Work::default).repairs;
-                let lost = repairs.decide(self, &best.partners, [segment, partner], is_decided);
-                matching.lost += lost;
+                matching.lost += self.repair(placement, best, &mut matching, [segment, partner]);
             }
         }
         (best, matching)
+    }
+
+    /// Follows the last step, which left the matching, and says how many pairs that costs.
+    #[inline(never)]
+    fn repair(
+        &self,
+        placement: &Placement,
+        best: &Mates,
+        matching: &mut Matching,
+        pair: [u32; 2],
+    ) -> u32 {
+        let is_decided = |other| self.turn_of(placement, other) < matching.followed;
+        let repairs = &mut matching.work.get_or_build(Work::default).repairs;
+        repairs.decide(self, &best.partners, pair, is_decided)
     }
 }

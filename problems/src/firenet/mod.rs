@@ -92,7 +92,12 @@ impl Placement {
 impl FireNet {
     #[inline(always)]
     fn plan_of(&self, placement: &Placement) -> Option<&Plan> {
-        placement.is_planned.then(|| &**self.plan.get_or_init(|| Plan::new(self).into()))
+        placement.is_planned.then(|| self.plan())
+    }
+
+    #[cold]
+    fn plan(&self) -> &Plan {
+        self.plan.get_or_init(|| Plan::new(self).into())
     }
 
     /// The segment that a step decides, by the step's number.

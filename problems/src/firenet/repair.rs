@@ -29,7 +29,6 @@ impl Repairs {
 
     /// Gives `segment` another partner, or none, for good, and says how many pairs that costs. It is
     /// one at most, and that can only be won back from a segment that has just lost its partner.
-    #[inline(never)]
     pub fn decide(
         &mut self,
         board: &FireNet,

@@ -2,6 +2,7 @@
 
 use tremaux::{Buffer, Context, Deduced, Keeps, Listed, Rules, SearchProblem};
 
+use super::board::NONE;
 use super::{FireNet, MAX_CELLS, Placement, Step, plan};
 
 /// The segments that `follow` decides at a node.
@@ -55,7 +56,7 @@ fn is_unbegun(board: &FireNet, placement: &Placement) -> bool {
     placement.steps.is_empty() && !placement.is_planned && !board.goal(placement)
 }
 
-#[inline]
+#[inline(always)]
 fn by_matching(board: &FireNet, placement: &Placement, cx: Context<'_, FireNet>) -> i64 {
     if is_waiting(board, placement, cx) {
         i64::MAX
@@ -66,17 +67,26 @@ fn by_matching(board: &FireNet, placement: &Placement, cx: Context<'_, FireNet>)
 
 /// The bound is exact, so no step that agrees with the matching is ever taken back. Making a node of
 /// each would cost more than finding the matching.
-#[inline]
+#[inline(always)]
 fn follow(board: &FireNet, placement: &mut Placement, cx: Context<'_, FireNet>) -> Deduced {
     if !is_large(board, cx) || board.goal(placement) || is_waiting(board, placement, cx) {
         return Deduced::Nothing;
     }
+    take_matched_steps(board, placement);
+    Deduced::Changed
+}
+
+#[inline(never)]
+fn take_matched_steps(board: &FireNet, placement: &mut Placement) {
     for _ in 0..STRIDE {
         if !board.goal(placement) {
-            board.apply(placement, board.matched_step(placement));
+            let step = match board.next_pair(placement) {
+                (_, NONE) => Step::PASS,
+                (one, other) => Step(board.cell_between(one.min(other), one.max(other))),
+            };
+            board.apply(placement, step);
         }
     }
-    Deduced::Changed
 }
 
 #[inline]
@@ -91,8 +101,8 @@ fn matched_first(
     }
     board.list_steps(placement, &mut buffer);
     if buffer.len() > 1 {
-        let matched = board.matched_step(placement);
-        let place = buffer.iter().position(|&step| step == matched);
+        let (segment, partner) = board.next_pair(placement);
+        let place = buffer.iter().position(|&step| board.partner_by(segment, step) == partner);
         buffer.swap(0, place.expect("the matching agrees with the steps"));
     }
     buffer.finish()
