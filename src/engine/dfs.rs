@@ -40,6 +40,7 @@ pub(crate) struct Dfs<'a, P: SearchProblem> {
 }
 
 impl<'a, P: SearchProblem> Dfs<'a, P> {
+    #[inline(always)]
     pub(super) fn new(
         engine: &'a mut Engine<P>,
         rules: RuleRunner<'a, P>,
@@ -80,11 +81,13 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Tally {
+    #[inline(always)]
+    pub(super) fn finish(&mut self) -> Tally {
         self.tally.nodes = self.slice.budget - self.nodes_left();
         self.engine.target_was_read = self.rules.context.target_was_read.get();
-        (self.engine.moves, self.engine.store) = (self.moves, self.store);
-        self.tally
+        std::mem::swap(&mut self.engine.moves, &mut self.moves);
+        std::mem::swap(&mut self.engine.store, &mut self.store);
+        std::mem::take(&mut self.tally)
     }
 
     #[inline]

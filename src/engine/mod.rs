@@ -3,8 +3,10 @@
 //! `recursion` is the depth-first step as the textbook has it. When it must pause, it unwinds into
 //! the explicit `stack`, which goes on from there, and which also takes the nodes that need a record
 //! of their own: for the memo, an observer, a shuffle or a pass's limit. Both judge nodes and moves
-//! through `rules`. `position` passes unexplored branches in and out.
+//! through `rules`. The cheapest counts go faster still in `batches`.
+//! `position` passes unexplored branches in and out.
 
+mod batches;
 mod dfs;
 pub(crate) mod memo;
 pub(crate) mod open_nodes;
@@ -19,6 +21,7 @@ pub(crate) mod survey;
 pub(crate) mod tally;
 pub(crate) mod variants;
 
+use batches::Batches;
 use dfs::Dfs;
 use open_nodes::OpenNodes;
 use pass::{PassConfig, Pause, Slice};
@@ -89,11 +92,12 @@ pub(crate) struct Engine<P: SearchProblem> {
     /// The depths at which the target changes on the path, if any rule has read it.
     targets: Vec<(u32, i64)>,
     target_was_read: bool,
-    /// The frames that the recursion leaves as it unwinds, deepest first, each with the move that it
-    /// took last, if it has not come back from that.
-    unwound: Vec<(Frame<P>, Option<P::Move>)>,
+    /// For each frame that the recursion leaves as it unwinds, the move that it took last, if it has
+    /// not come back from that.
+    unwound_moves: Vec<Option<P::Move>>,
     /// Marks that own memory, to be used again.
     spare_marks: Vec<Mark<P>>,
+    batches: Batches<P::State, P::Moves>,
     open: OpenNodes,
     stats: Option<Box<Stats>>,
 }
@@ -115,8 +119,9 @@ impl<P: SearchProblem> Engine<P> {
             discrepancies: 0,
             targets: Vec::new(),
             target_was_read: false,
-            unwound: Vec::new(),
+            unwound_moves: Vec::new(),
             spare_marks: Vec::new(),
+            batches: Batches::NEW,
             open: OpenNodes::default(),
             stats: None,
         }
@@ -127,6 +132,7 @@ impl<P: SearchProblem> Engine<P> {
     pub fn reset(&mut self) {
         (self.state, self.root, self.is_busy, self.stats) = (None, None, false, None);
         self.frames.clear();
+        self.batches = Batches::NEW;
         self.open.reset();
     }
 

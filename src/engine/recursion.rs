@@ -8,7 +8,7 @@ use super::pass::Pause;
 use super::stats::Stats;
 use super::variants::{RuleForm, Variant};
 use super::{Frame, Mark};
-use crate::model::moves::{Cursor, Listed, put};
+use crate::model::moves::{Cursor, put};
 use crate::model::observer::Node;
 use crate::model::problem::{SearchProblem, apply};
 use crate::model::undo::Rewind;
@@ -26,7 +26,7 @@ const fn is_small<T>() -> bool {
 
 impl<P: SearchProblem> Dfs<'_, P> {
     /// Whether each child is a copy of its parent, so that nothing is rewound.
-    const COPIES: bool =
+    pub(super) const COPIES: bool =
         P::UNDO.is_none() && !<P::State as Rewind>::HAS_TRAIL && is_small::<P::State>();
 
     /// Tries each move of a node at this depth.
@@ -40,6 +40,10 @@ impl<P: SearchProblem> Dfs<'_, P> {
         depth: usize,
         mut budget: i64,
     ) -> i64 {
+        if IS_OUTER && stack_address() < self.stack_limit {
+            self.reserve += budget as u64;
+            return self.unwind(Self::frame(state, cursor, 0, None), None);
+        }
         let mut taken = 0;
         while let Some(step) = cursor.take_move(&self.store.items) {
             taken += u32::from(!P::Moves::IS_LISTED);
@@ -91,7 +95,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
         }
         let is_solved = self.accepts(problem, state);
         if is_solved && let Some(pause) = self.take(problem, variant, state, depth) {
-            return self.pause_at(state, start, budget, pause, variant.stats());
+            let stats = variant.stats();
+            return Self::lend(state, |state| self.pause_at(state, start, budget, pause, stats));
         }
         // Two levels in each call halve the calls, and give each level branches of its own to predict.
         if const { IS_OUTER && V::IS_SMALL } {
@@ -99,15 +104,52 @@ impl<P: SearchProblem> Dfs<'_, P> {
             return self.try_moves::<V, false>(problem, variant, state, cursor, depth, budget);
         }
         // A leaf needs no call. But an iterator is best made by the callee, which then sees its constants.
-        let mut listed = Listed { next: 0, end: 0 };
-        if P::Moves::IS_LISTED || (V::IS_SMALL && is_solved) {
+        if const { P::Moves::IS_LISTED } {
             let cursor = self.list_moves(problem, variant, state, start);
             if cursor.is_spent() {
                 return budget;
             }
-            listed = cursor.listed();
+            Self::lend(state, |state| {
+                problem.search_moves(self, state, budget, cursor, variant, depth)
+            })
+        } else if V::IS_SMALL
+            && is_solved
+            && self.list_moves(problem, variant, state, start).is_spent()
+        {
+            budget
+        } else {
+            Self::lend(state, |state| problem.search_node(self, state, budget, variant, depth))
         }
-        problem.recurse(self, state, budget, listed, variant, depth)
+    }
+
+    /// Searches below the node that the explicit stack has just entered.
+    #[inline(always)]
+    pub(super) fn start<V: Variant<P>>(
+        &mut self,
+        variant: &mut V,
+        state: &mut P::State,
+        depth: usize,
+        budget: i64,
+    ) -> i64 {
+        let (problem, start) = (self.rules.problem, self.buffer_end());
+        if const { P::Moves::IS_LISTED } {
+            let cursor = self.rules.cursor(state, self.store.lend(start));
+            self.note_moves(&cursor, variant.stats());
+            problem.search_moves(self, state, budget, cursor, variant, depth)
+        } else {
+            problem.search_node(self, state, budget, variant, depth)
+        }
+    }
+
+    /// Gives a call a copy of a tiny state. The state itself then has no address and can stay in
+    /// registers; in memory, a wide copy would stall on the narrow writes of the move before.
+    #[inline(always)]
+    fn lend(state: &mut P::State, call: impl FnOnce(&mut P::State) -> i64) -> i64 {
+        if const { Self::COPIES && size_of::<P::State>() <= 64 } {
+            call(&mut state.fork())
+        } else {
+            call(state)
+        }
     }
 
     #[inline(always)]
@@ -129,7 +171,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     }
 
     #[inline(always)]
-    pub(super) fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
+    fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
         stats.map(|stats| stats.note_moves(cursor.clone().take_move(&self.store.items).is_some()));
     }
 
@@ -220,7 +262,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
     #[cold]
     #[inline(never)]
     fn unwind(&mut self, frame: Frame<P>, step: Option<P::Move>) -> i64 {
-        self.engine.unwound.push((frame, step));
+        self.engine.frames.push(frame);
+        self.engine.unwound_moves.push(step);
         PAUSED
     }
 
@@ -232,28 +275,32 @@ impl<P: SearchProblem> Dfs<'_, P> {
     }
 }
 
-/// The recursive call. As a method of the problem it lands in the codegen unit of the problem's
-/// hooks, which can then be inlined without `#[inline]` or link-time optimisation.
-pub(super) trait Recurse: SearchProblem {
-    /// Searches below a node that has been entered, and whose moves, if they are `Listed`, are these.
+/// The recursive call, below a node that has been entered. As a method of the problem it lands in the
+/// codegen unit of the problem's hooks, which can then be inlined without link-time optimisation.
+trait Recurse: SearchProblem {
     #[inline(never)]
-    fn recurse<V: Variant<Self>>(
+    fn search_node<V: Variant<Self>>(
         &self,
         dfs: &mut Dfs<'_, Self>,
         state: &mut Self::State,
         budget: i64,
-        listed: Listed,
         variant: &mut V,
         depth: usize,
     ) -> i64 {
-        let cursor = match Self::Moves::from_listed(listed) {
-            Some(cursor) => cursor,
-            None => dfs.list_moves(self, variant, state, 0),
-        };
-        if stack_address() < dfs.stack_limit {
-            dfs.reserve += budget as u64;
-            return dfs.unwind(Dfs::frame(state, cursor, 0, None), None);
-        }
+        let cursor = dfs.list_moves(self, variant, state, 0);
+        dfs.try_moves::<V, true>(self, variant, state, cursor, depth, budget)
+    }
+
+    #[inline(never)]
+    fn search_moves<V: Variant<Self>>(
+        &self,
+        dfs: &mut Dfs<'_, Self>,
+        state: &mut Self::State,
+        budget: i64,
+        cursor: Self::Moves,
+        variant: &mut V,
+        depth: usize,
+    ) -> i64 {
         dfs.try_moves::<V, true>(self, variant, state, cursor, depth, budget)
     }
 }

@@ -1,16 +1,19 @@
 //! The explicit stack: it goes on from a pause, and takes the nodes that need a record of their own.
 
+use super::batches::Batched;
 use super::dfs::{Dfs, PAUSED};
 use super::open_nodes::Lookup;
 use super::pass::{LoopKind, Pause};
 use super::rules::Which;
 use super::tally::Tally;
 use super::variants::{Visitor, start_recursion};
-use super::{Frame, NextMove, Shuffled};
+use super::{Engine, Frame, NextMove, Shuffled};
 use crate::model::count::Count;
 use crate::model::dice::{Dice, child_seed};
 use crate::model::moves::{Cursor, put};
 use crate::model::observer::{Effect, Node, RuleCall, Verdict};
+use crate::model::policy::plan::MoveOrder;
+use crate::model::policy::schedule::RuleMasks;
 use crate::model::problem::{NO_VALUE, SearchProblem, apply, value_of};
 use crate::model::undo::Rewind;
 
@@ -140,7 +143,13 @@ impl<P: SearchProblem> Dfs<'_, P> {
             && self.pause.is_none()
             && !is_watched
         {
-            return self.recurse(state, depth, unrecorded - 1, visitor);
+            match self.count_at_once(state, depth, unrecorded - 1, visitor.is_some()) {
+                Batched::Counted(..) => return,
+                Batched::Unsuited(most_nodes) => {
+                    return self.recurse(state, depth, most_nodes, visitor);
+                }
+                Batched::TooLarge => {}
+            }
         }
         self.push_frame(state);
         if self.observer.is_some() || self.engine.stats.is_some() {
@@ -234,6 +243,43 @@ impl<P: SearchProblem> Dfs<'_, P> {
         }
     }
 
+    /// Counts the subtree of the node just entered in batches, if that suits it.
+    #[inline(always)]
+    fn count_at_once(
+        &mut self,
+        state: &P::State,
+        depth: usize,
+        most_nodes: u64,
+        has_visitor: bool,
+    ) -> Batched {
+        let only_counts = || {
+            let is_bare =
+                self.rules.masks == RuleMasks::default() && self.config.order == MoveOrder::Given;
+            is_bare
+                && self.loop_kind == LoopKind::Inlined
+                && self.slice.solutions.is_none()
+                && !has_visitor
+        };
+        if const { Self::SUITS_BATCHES } && only_counts() {
+            let batched = self.try_batches(state, depth, most_nodes);
+            if let Batched::Counted(nodes, solutions) = batched {
+                (self.reserve, self.budget) = (self.nodes_left() - nodes, 0);
+                self.book(nodes, solutions);
+            }
+            return batched;
+        }
+        Batched::Unsuited(most_nodes)
+    }
+
+    /// Adds what was searched off the stack.
+    #[inline(always)]
+    fn book(&mut self, nodes: u64, solutions: u64) {
+        let found = Tally { count: solutions.into(), ..Tally::default() };
+        self.tally.count += &found.count;
+        self.engine.open.credit(&found);
+        self.engine.open.nodes += nodes;
+    }
+
     /// Hands the subtree of the node just entered to the recursion, for at most so many nodes. If that
     /// pauses, its frames go on the stack.
     fn recurse(
@@ -256,22 +302,32 @@ impl<P: SearchProblem> Dfs<'_, P> {
         self.budget = budget.max(0);
         let spent = granted - self.nodes_left();
         self.reserve = nodes_left - spent - self.budget as u64;
-        self.engine.open.nodes += spent;
-        let found = Tally { count: (solutions - self.solutions_left).into(), ..Tally::default() };
-        self.tally.absorb(&found);
-        self.engine.open.credit(&found);
+        self.book(spent, solutions - self.solutions_left);
+        if budget == PAUSED {
+            self.adopt_frames(state, depth);
+        }
+    }
 
-        while let Some((mut frame, step)) = self.engine.unwound.pop() {
+    /// Puts in order the frames that the recursion has left, deepest first, from this depth down.
+    fn adopt_frames(&mut self, state: &mut P::State, top: usize) {
+        let Engine { frames, unwound_moves, next, .. } = &mut *self.engine;
+        let mut start = frames[..top].last().map_or(0, |parent| parent.cursor.listed().end);
+        frames[top..].reverse();
+        for (depth, frame) in frames.iter_mut().enumerate().skip(top) {
+            // A list's moves were not counted as they were taken.
             if P::Moves::IS_LISTED {
-                frame.taken = (frame.cursor.listed().next - self.buffer_end()) as u32;
+                let listed = frame.cursor.listed();
+                (frame.taken, start) = ((listed.next - start) as u32, listed.end);
             }
-            if !self.engine.unwound.is_empty() {
-                step.inspect(|&step| put(&mut self.moves, self.engine.frames.len(), step));
-            } else {
-                self.engine.next = step.map(|step| NextMove { step, from: frame.taken - 1 });
-                frame.mark.as_ref().inspect(|copy| state.rewind(copy));
+            match unwound_moves.pop().flatten() {
+                Some(step) if !unwound_moves.is_empty() => put(&mut self.moves, depth, step),
+                step => {
+                    *next = step.map(|step| NextMove { step, from: frame.taken - 1 });
+                    if let Some(copy) = &frame.mark {
+                        state.rewind(copy);
+                    }
+                }
             }
-            self.engine.frames.push(frame);
         }
     }
 

@@ -4,10 +4,8 @@ use std::ops::ControlFlow;
 
 use super::dfs::Dfs;
 use super::pass::LoopKind;
-use super::recursion::Recurse;
 use super::rules::{RuleRunner, Which};
 use super::stats::Stats;
-use crate::model::moves::{Cursor, Listed};
 use crate::model::observer::Node;
 use crate::model::policy::plan::{MoveOrder, Strategy};
 use crate::model::policy::schedule::{PRUNE_BIT, RuleMasks};
@@ -102,7 +100,6 @@ pub(crate) trait Visitor<P: SearchProblem> {
         dfs: &mut Dfs<'_, P>,
         state: &mut P::State,
         budget: i64,
-        listed: Listed,
         depth: usize,
     ) -> i64;
 }
@@ -118,10 +115,9 @@ impl<P: SearchProblem, F: FnMut(Node<'_, P>) -> ControlFlow<()>> Visitor<P> for 
         dfs: &mut Dfs<'_, P>,
         state: &mut P::State,
         budget: i64,
-        listed: Listed,
         depth: usize,
     ) -> i64 {
-        dfs.rules.problem.recurse(dfs, state, budget, listed, &mut Listing(self), depth)
+        dfs.start(&mut Listing(self), state, depth, budget)
     }
 }
 
@@ -166,27 +162,20 @@ pub(super) fn start_recursion<P: SearchProblem>(
     budget: i64,
     visitor: Option<&mut (dyn Visitor<P> + '_)>,
 ) -> i64 {
-    let (problem, mut stats) = (dfs.rules.problem, dfs.engine.stats.take());
-    let mut listed = Listed { next: 0, end: 0 };
-    if P::Moves::IS_LISTED {
-        let start = dfs.buffer_end();
-        let cursor = dfs.rules.cursor(state, dfs.store.lend(start));
-        dfs.note_moves(&cursor, stats.as_deref_mut());
-        listed = cursor.listed();
-    }
     if dfs.loop_kind == LoopKind::Called {
+        let mut stats = dfs.engine.stats.take();
         let general = &mut General { visitor, stats: stats.as_deref_mut() };
-        let budget = problem.recurse(dfs, state, budget, listed, general, depth);
+        let budget = dfs.start(general, state, depth, budget);
         dfs.engine.stats = stats;
         return budget;
     } else if let Some(visitor) = visitor {
-        return visitor.recurse(dfs, state, budget, listed, depth);
+        return visitor.recurse(dfs, state, budget, depth);
     }
 
     let RuleMasks { on_nodes, on_moves } = dfs.rules.masks;
     let (rules, is_given) = (on_nodes | on_moves, dfs.config.order == MoveOrder::Given);
     if const { P::RULES.tests.len > 0 } && is_given && rules == 0 {
-        return problem.recurse(dfs, state, budget, listed, &mut NoRules, 0);
+        return dfs.start(&mut NoRules, state, 0, budget);
     }
     let has_all = rules & !PRUNE_BIT == const { (1 << P::RULES.tests.len) - 1 };
     let needs_bounds = P::OBJECTIVE.is_scored()
@@ -195,8 +184,8 @@ pub(super) fn start_recursion<P: SearchProblem>(
     if const { P::RULES.tests.len + P::RULES.orders.len == 0 }
         || (const { has_few_rules::<P>() } && is_given && has_all && !needs_bounds)
     {
-        problem.recurse(dfs, state, budget, listed, &mut AllRules, 0)
+        dfs.start(&mut AllRules, state, 0, budget)
     } else {
-        problem.recurse(dfs, state, budget, listed, &mut SomeRules, 0)
+        dfs.start(&mut SomeRules, state, 0, budget)
     }
 }

@@ -45,7 +45,8 @@ impl<P: SearchProblem> Context<'_, P> {
     #[track_caller]
     pub fn setting(self, name: &str) -> i64 {
         // With a literal name, this search is done by the compiler.
-        let declared = const { &P::RULES.names.settings.items };
+        let declared =
+            const { P::RULES.names.settings.items.split_at(P::RULES.names.settings.len).0 };
         for (index, setting) in declared.iter().enumerate() {
             if setting.is_some_and(|setting| setting.name == name) {
                 return self.pass.settings[index].1;

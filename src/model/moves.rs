@@ -20,11 +20,6 @@ pub trait Cursor<M>: Clone {
     fn listed(&self) -> Listed {
         Listed { next: 0, end: 0 }
     }
-    #[doc(hidden)]
-    #[inline(always)]
-    fn from_listed(_: Listed) -> Option<Self> {
-        None
-    }
 }
 
 impl<M, I: Iterator<Item = M> + Clone> Cursor<M> for I {
@@ -66,11 +61,6 @@ impl<M: Copy> Cursor<M> for Listed {
     #[inline(always)]
     fn listed(&self) -> Listed {
         *self
-    }
-
-    #[inline(always)]
-    fn from_listed(listed: Listed) -> Option<Self> {
-        Some(listed)
     }
 }
 

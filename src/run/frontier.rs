@@ -122,6 +122,10 @@ impl Frontier {
         !self.finished && first.is_none_or(|first| branch.path <= first.path)
     }
 
+    pub(super) fn sort_branches(&mut self) {
+        self.branches.sort_unstable_by(|left, right| right.cmp(left));
+    }
+
     /// Adds a branch, if it is wanted, and says whether it was.
     pub(crate) fn add_branch(&mut self, branch: Branch, schedules: &Schedules) -> bool {
         let is_wanted = self.wants(&branch, schedules);

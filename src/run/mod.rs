@@ -129,8 +129,9 @@ impl Run {
     }
 
     /// Goes on from a frontier, new or not.
+    #[inline]
     pub fn start(&mut self, mut frontier: Frontier) {
-        frontier.branches.sort_unstable_by(|left, right| right.cmp(left));
+        frontier.sort_branches();
         (self.options.within, self.options.horizon) =
             (frontier.scope.within, frontier.scope.horizon);
         self.frontier = Some(frontier);

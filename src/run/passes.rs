@@ -81,6 +81,7 @@ impl Frontier {
     }
 
     /// Whether the leftmost solution of this pass ends it.
+    #[inline]
     pub(crate) fn wants_leftmost(&self, schedules: &Schedules) -> bool {
         !self.pass.counting && self.takes_any_solution(schedules)
     }
@@ -127,10 +128,12 @@ impl Frontier {
     }
 
     /// The current pass, without the memo.
+    #[inline(always)]
     pub(crate) fn config<'a>(&self, schedules: &'a Schedules, seed: u64) -> PassConfig<'a> {
         self.config_of(self.pass.counting, self.pass.number, schedules, seed)
     }
 
+    #[inline(always)]
     pub(crate) fn config_of<'a>(
         &self,
         counting: bool,
@@ -238,6 +241,7 @@ impl Frontier {
     }
 
     /// Under restarts, how many nodes this pass may back out of.
+    #[inline]
     pub(super) fn restart_quota(&self, schedules: &Schedules) -> Option<u64> {
         let plan = schedules.plan(self.pass.counting);
         let Strategy::Restarts { unit } = plan.strategy else { return None };

@@ -25,7 +25,7 @@ use crate::model::policy::schedule::Schedules;
 /// A call runs alone for this long before helpers join, so that a tiny one starts none.
 const SOLO: Duration = Duration::from_micros(500);
 /// Long enough to hide the cost of a report, short enough that an idle worker soon gets a branch.
-const SLICE: Duration = Duration::from_micros(200);
+const SLICE: Duration = Duration::from_micros(400);
 /// The nodes of a first slice. A task that ends within them reads no clock.
 const FIRST_SLICE: u64 = 64;
 const LEADER: usize = 0;
@@ -347,28 +347,28 @@ impl<'a> Workers<'a> {
         shared
     }
 
+    #[inline(always)]
     fn config(&self, shared: &Shared<'_>) -> PassConfig<'a> {
         let (frontier, schedules) = (&*shared.frontier, self.schedules);
-        let config = frontier.config(schedules, self.options.seed());
+        let mut config = frontier.config(schedules, self.options.seed());
         let plan = config.schedule.plan.memo;
-        let memo = (self.has_key && plan != MemoPlan::Off).then(|| MemoUse {
-            table: self.memo,
-            plan,
-            counts: frontier.memo_counts(schedules),
-            is_scored: schedules.catalog.objective.is_scored(),
-            is_unbounded: schedules.catalog.unbounded,
-            cost: frontier.cost(schedules),
-            // Halved, as their buffer grows by doubling.
-            open_key_words: self.memo.spare_bytes() / size_of::<u64>() / 2 / shared.workers,
-        });
-        PassConfig {
-            memo,
-            max_depth: self.options.max_depth,
-            loop_kind: self.options.loop_kind,
-            ..config
+        if self.has_key && plan != MemoPlan::Off {
+            config.memo = Some(MemoUse {
+                table: self.memo,
+                plan,
+                counts: frontier.memo_counts(schedules),
+                is_scored: schedules.catalog.objective.is_scored(),
+                is_unbounded: schedules.catalog.unbounded,
+                cost: frontier.cost(schedules),
+                // Halved, as their buffer grows by doubling.
+                open_key_words: self.memo.spare_bytes() / size_of::<u64>() / 2 / shared.workers,
+            });
         }
+        (config.max_depth, config.loop_kind) = (self.options.max_depth, self.options.loop_kind);
+        config
     }
 
+    #[inline(always)]
     fn slice(&self, shared: &Shared<'_>, budget: u64, target: i64) -> Slice<'_> {
         let flags =
             [self.cancel.map(Cancel::flag), (shared.workers > 1).then_some(&self.attention)];
@@ -384,8 +384,8 @@ impl<'a> Workers<'a> {
             quota.map_or(u64::MAX, |quota| quota - shared.frontier.pass_nodes() % quota);
         let pace = self.options.poll_every.unwrap_or(worker.pace);
         let budget = pace.min(shared.nodes_left).min(to_next_check);
-        let (config, mut slice) =
-            (self.config(&shared), self.slice(&shared, budget, shared.frontier.pass.target));
+        let config = self.config(&shared);
+        let mut slice = self.slice(&shared, budget, shared.frontier.pass.target);
         let listed = shared
             .solutions_left
             .filter(|_| shared.frontier.pass.counting)
@@ -551,7 +551,7 @@ impl Worker<'_> {
             self.pace -= nodes;
         } else if self.pace < u64::MAX {
             let (began, now) = (self.now, Instant::now());
-            let took = began.map_or(SLICE / 2, |began| now - began);
+            let took = began.map_or(SLICE / 4, |began| now - began);
             let fitting = (nodes as f64 * SLICE.div_duration_f64(took)) as u64;
             if nodes == self.pace || took > SLICE {
                 self.pace = fitting.clamp(1, 4 * self.pace.max(FIRST_SLICE / 4));

@@ -1,6 +1,7 @@
 //! Stopping and going on.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use proptest::prelude::*;
@@ -142,4 +143,20 @@ fn a_frontier_from_another_tree_is_refused() {
     let mut search = Search::owning(Subsets(30)).max_nodes(25);
     assert!(search.count().stop().is_some());
     assert!(Search::new(&Graph::<PLAIN>::random(1, 5)).resume(search.frontier().unwrap()).is_err());
+}
+
+#[test]
+fn a_cancel_is_noticed_within_a_few_nodes_however_long_the_search_has_run() {
+    let (cancel, calls) = (Cancel::new(), std::sync::Arc::new(AtomicU64::new(0)));
+    let (handle, counter) = (cancel.clone(), calls.clone());
+    let book = tremaux::Rulebook::new().cut("cancels", "", move |_, _| {
+        if counter.fetch_add(1, Ordering::Relaxed) == 200_000 {
+            handle.cancel();
+        }
+        false
+    });
+    let policy = book.unwrap().policy("cancels").unwrap();
+    let mut search = Search::owning(Subsets(200)).with_policy(&policy).cancel_on(&cancel);
+    assert_eq!(search.count().stop(), Some(Stop::Cancelled));
+    assert!(search.nodes() <= 200_001 + 64, "{}", search.nodes());
 }

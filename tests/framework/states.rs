@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use tremaux::{
-    Buffer, Listed, PerNode, Rewind, Rules, Search, SearchProblem, Undo, UndoArray, UndoCell,
+    Bits, Buffer, Listed, PerNode, Rewind, Rules, Search, SearchProblem, Undo, UndoArray, UndoCell,
     UndoLog, UndoStack, reversible,
 };
 
@@ -217,4 +217,41 @@ fn a_million_moves_deep_fits_a_64_kb_stack() {
         std::thread::Builder::new().stack_size(64 << 10).spawn(search).unwrap().join().unwrap(),
         (1_000_000, Some(1))
     );
+}
+
+/// Langford pairings: a tiny state with a bit mask for its cursor, which is counted in batches.
+struct Pairings(u32);
+
+impl SearchProblem for Pairings {
+    type State = (u64, u32);
+    type Move = u32;
+    type Moves = Bits;
+
+    fn root(&self) -> (u64, u32) {
+        ((1 << (2 * self.0)) - 1, self.0)
+    }
+
+    fn moves(&self, &(free, pair): &(u64, u32), _: Buffer<'_, u32>) -> Bits {
+        Bits(free & free >> (pair + 1))
+    }
+
+    fn apply(&self, (free, pair): &mut (u64, u32), place: u32) {
+        *free ^= 1 << place | 1 << (place + *pair + 1);
+        *pair -= 1;
+    }
+
+    fn goal(&self, &(_, pair): &(u64, u32)) -> bool {
+        pair == 0
+    }
+}
+
+#[test]
+fn batches_count_the_same_nodes_and_stop_at_the_same_limit() {
+    let mut plain = Search::owning(Pairings(11)).with_stats();
+    // Twice OEIS A014552, as mirror images are told apart.
+    assert_eq!(plain.count().unwrap(), 2 * 17_792);
+    let mut batched = Search::owning(Pairings(11)).max_nodes(1_000_001);
+    assert_eq!((batched.count().finished(), batched.nodes()), (None, 1_000_001));
+    let mut resumed = Search::owning(Pairings(11)).resume(batched.frontier().unwrap()).unwrap();
+    assert_eq!((resumed.count(), resumed.nodes()), (plain.count(), plain.nodes()));
 }

@@ -55,12 +55,6 @@ impl<P: SearchProblem> Rulebook<P> {
         Ok(self.into_policy(plans, Some(text.into())))
     }
 
-    /// The policy with these plans, less whatever is unsound for each.
-    pub(crate) fn compile(&self, solving: Plan, counting: Plan) -> Policy<P> {
-        let solving = self.catalog.make_sound(solving, false);
-        self.compile_as_given([solving, self.catalog.make_sound(counting, true)])
-    }
-
     /// The policy with these plans for solving and counting, sound or not.
     pub(crate) fn compile_as_given(&self, plans: [Plan; 2]) -> Policy<P> {
         self.clone().into_policy(plans, None)

@@ -62,7 +62,11 @@ impl Plan {
     };
 
     /// The round that a restart belongs to, and its order.
+    #[inline]
     pub fn turn(&self, restart: u64) -> (u64, MoveOrder) {
+        if restart == 0 {
+            return (0, self.order);
+        }
         let turns = 1 + self.other_orders.len() as u64;
         let other = ((restart % turns) as usize).checked_sub(1);
         (restart / turns, other.map_or(self.order, |other| self.other_orders[other]))

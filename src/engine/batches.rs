@@ -1,0 +1,122 @@
+//! Counting a small subtree without branches, which beats recursion where branches are mispredicted.
+//!
+//! Each round gives one move to each of the top few open nodes, and keeps parent and child by adding a
+//! condition to an index. That loses the order of moves, so there is no pausing: a subtree that turns
+//! out too large is given up, and searched by the stack.
+
+use super::dfs::Dfs;
+use crate::model::moves::Cursor;
+use crate::model::problem::{SearchProblem, apply};
+use crate::model::undo::Rewind;
+
+const WIDTH: usize = 64;
+const MOST_NODES: u64 = 1 << 14;
+
+/// What the subtrees so far have shown.
+pub(super) struct Batches<S, C> {
+    /// Shallower subtrees are likely to be too large.
+    min_depth: usize,
+    /// The nodes that were counted in batches, the dead ends among them, and those given up.
+    nodes: u64,
+    dead_ends: u64,
+    wasted: u64,
+    /// The open nodes, then the children of one round.
+    open: Vec<(S, C)>,
+}
+
+impl<S, C> Batches<S, C> {
+    pub const NEW: Self =
+        Self { min_depth: 0, nodes: 0, dead_ends: 0, wasted: 0, open: Vec::new() };
+}
+
+/// What to do with a subtree.
+pub(super) enum Batched {
+    /// It has this many nodes below its root, and solutions among them.
+    Counted(u64, u64),
+    TooLarge,
+    /// It is for the recursion, which is to come back after so many nodes.
+    Unsuited(u64),
+}
+
+impl<P: SearchProblem> Dfs<'_, P> {
+    /// Only a tiny state with a bit mask for its cursor is cheap enough to move about.
+    pub(super) const SUITS_BATCHES: bool = Self::COPIES
+        && !P::OBJECTIVE.is_scored()
+        && size_of::<P::State>() <= 32
+        && size_of::<P::Moves>() == size_of::<u64>()
+        && align_of::<P::Moves>() == align_of::<u64>();
+
+    /// For a pass that has no rules, and only counts.
+    pub(super) fn try_batches(
+        &mut self,
+        state: &P::State,
+        depth: usize,
+        most_nodes: u64,
+    ) -> Batched {
+        let &mut Batches { min_depth, nodes, dead_ends, wasted, .. } = &mut self.engine.batches;
+        // A tree with few dead ends is regular, and its branches are predicted well.
+        let is_regular = nodes > MOST_NODES && dead_ends < nodes / 8;
+        let room = most_nodes.min(self.nodes_left()).min((self.config.max_depth - depth) as u64);
+        // What it gives up stays a small share of the search, and less for a try at a higher level.
+        let can_afford = |share| wasted + MOST_NODES / share < self.engine.open.nodes / share;
+        if is_regular {
+            return Batched::Unsuited(most_nodes);
+        } else if room < MOST_NODES || !can_afford(16) {
+            return Batched::Unsuited(most_nodes.min(MOST_NODES));
+        } else if depth < min_depth && !can_afford(64) {
+            return Batched::TooLarge;
+        }
+        let counted = self.rules.problem.count_in_batches(self, state);
+        let batches = &mut self.engine.batches;
+        let Some([nodes, solutions, leaves]) = counted else {
+            (batches.min_depth, batches.wasted) = (min_depth.max(depth + 1), wasted + MOST_NODES);
+            return Batched::TooLarge;
+        };
+        (batches.min_depth, batches.nodes) = (min_depth.min(depth), batches.nodes + nodes);
+        batches.dead_ends += leaves.saturating_sub(solutions);
+        Batched::Counted(nodes, solutions)
+    }
+}
+
+/// A method of the problem, for the same reason as the recursive call.
+trait CountInBatches: SearchProblem {
+    /// The nodes below `state`, and the solutions and the leaves among them.
+    #[inline(never)]
+    fn count_in_batches(&self, dfs: &mut Dfs<'_, Self>, state: &Self::State) -> Option<[u64; 3]> {
+        let (open, store) = (&mut dfs.engine.batches.open, &mut dfs.store);
+        let root = (state.fork(), self.moves(state, store.lend(0)));
+        let copy = |node: &(Self::State, Self::Moves)| (node.0.fork(), node.1.clone());
+        let (mut top, [mut nodes, mut solutions, mut leaves]) = (1, [0; 3]);
+        open.resize_with(open.len().max(1), || copy(&root));
+        open[0] = copy(&root);
+        while top > 0 {
+            if nodes + WIDTH as u64 > MOST_NODES || dfs.slice.interrupts.are_due() {
+                return None;
+            }
+            open.resize_with(open.len().max(top + WIDTH), || copy(&root));
+            let bottom = top.saturating_sub(WIDTH);
+            let (parents, children) = open[bottom..top + WIDTH].split_at_mut(top - bottom);
+            let (mut kept, mut born) = (0, 0);
+            for index in 0..parents.len() {
+                let (state, mut cursor) = copy(&parents[index]);
+                let Some(step) = cursor.take_move(&[]) else { continue };
+                let mut child = state.fork();
+                apply(self, &mut child, step);
+                let moves = self.moves(&child, store.lend(0));
+                nodes += 1;
+                solutions += u64::from(self.goal(&child));
+                let (is_kept, is_born) = (!cursor.is_spent(), !moves.is_spent());
+                (parents[kept], children[born]) = ((state, cursor), (child, moves));
+                (kept, born) = (kept + usize::from(is_kept), born + usize::from(is_born));
+            }
+            leaves += (parents.len() - born) as u64;
+            for index in 0..born {
+                open[bottom + kept + index] = copy(&open[top + index]);
+            }
+            top = bottom + kept + born;
+        }
+        Some([nodes, solutions, leaves])
+    }
+}
+
+impl<P: SearchProblem> CountInBatches for P {}
