@@ -43,7 +43,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
     #[inline(always)]
     pub(super) fn new(
         engine: &'a mut Engine<P>,
-        rules: RuleRunner<'a, P>,
+        mut rules: RuleRunner<'a, P>,
         config: &'a PassConfig<'a>,
         slice: &'a Slice<'a>,
         observer: Option<&'a mut dyn Observer<P>>,
@@ -59,6 +59,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
             () => LoopKind::Inlined,
         };
         rules.context.target_was_read.set(engine.target_was_read);
+        rules.context.limits = Some(&slice.interrupts);
         let budget = slice.budget.min(slice.interrupts.interval());
         Self {
             rules,

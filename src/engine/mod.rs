@@ -8,6 +8,8 @@
 
 mod batches;
 mod dfs;
+mod frames;
+mod handover;
 pub(crate) mod memo;
 pub(crate) mod open_nodes;
 pub(crate) mod pass;

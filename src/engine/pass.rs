@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use super::open_nodes::MemoUse;
+use crate::model::context::Limits;
 use crate::model::count::Count;
 use crate::model::policy::plan::MoveOrder;
 use crate::model::policy::schedule::Schedule;
@@ -66,7 +67,9 @@ pub(crate) struct Slice<'a> {
 /// What ends a slice before its budget is spent.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Interrupts<'a> {
-    pub flags: [Option<&'a AtomicBool>; 2],
+    pub cancel: Option<&'a AtomicBool>,
+    /// Set when another worker waits for this one's report.
+    pub attention: Option<&'a AtomicBool>,
     pub deadline: Option<Instant>,
 }
 
@@ -74,13 +77,20 @@ impl Interrupts<'_> {
     /// The nodes between two looks: few enough that a search stops soon even if its nodes turn slow.
     #[inline]
     pub fn interval(&self) -> u64 {
-        let has_any = self.deadline.is_some() || self.flags.iter().any(Option::is_some);
+        let has_any = self.deadline.is_some() || self.cancel.or(self.attention).is_some();
         if has_any { 64 } else { i64::MAX as u64 }
     }
 
     #[inline]
     pub fn are_due(&self) -> bool {
-        self.flags.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))
+        self.attention.is_some_and(|flag| flag.load(Ordering::Relaxed)) || self.are_reached()
+    }
+}
+
+impl Limits for Interrupts<'_> {
+    #[inline]
+    fn are_reached(&self) -> bool {
+        self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

@@ -89,7 +89,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
         budget: i64,
     ) -> i64 {
         apply(problem, state, step);
-        variant.stats().map(|stats| stats.note_node(depth));
+        if let Some(stats) = variant.stats() {
+            stats.note_node(depth);
+        }
         if self.cuts(problem, variant, state) {
             return budget;
         }
@@ -172,7 +174,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
 
     #[inline(always)]
     fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
-        stats.map(|stats| stats.note_moves(cursor.clone().take_move(&self.store.items).is_some()));
+        if let Some(stats) = stats {
+            stats.note_moves(cursor.clone().take_move(&self.store.items).is_some());
+        }
     }
 
     #[inline(always)]
@@ -213,7 +217,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
         state: &P::State,
         depth: usize,
     ) -> Option<Pause> {
-        variant.stats().map(Stats::note_goal);
+        if let Some(stats) = variant.stats() {
+            stats.note_goal();
+        }
         self.solutions_left -= 1;
         if V::KEEPS_PATH && variant.visit(self.node(problem, state, depth)).is_break() {
             return Some(Pause::Visitor);

@@ -85,6 +85,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
         let context = PassContext {
             settings: &schedule.settings,
             number: 0,
+            limits: None,
             reveals_target: true,
             target_was_read: Cell::new(false),
         };

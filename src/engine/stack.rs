@@ -1,21 +1,17 @@
 //! The explicit stack: it goes on from a pause, and takes the nodes that need a record of their own.
 
+use super::NextMove;
 use super::batches::Batched;
 use super::dfs::{Dfs, PAUSED};
 use super::open_nodes::Lookup;
 use super::pass::{LoopKind, Pause};
 use super::rules::Which;
 use super::tally::Tally;
-use super::variants::{Visitor, start_recursion};
-use super::{Engine, Frame, NextMove, Shuffled};
+use super::variants::Visitor;
 use crate::model::count::Count;
-use crate::model::dice::{Dice, child_seed};
-use crate::model::moves::{Cursor, put};
+use crate::model::moves::put;
 use crate::model::observer::{Effect, Node, RuleCall, Verdict};
-use crate::model::policy::plan::MoveOrder;
-use crate::model::policy::schedule::RuleMasks;
 use crate::model::problem::{NO_VALUE, SearchProblem, apply, value_of};
-use crate::model::undo::Rewind;
 
 /// Shows the observer, if there is one, an event at the node with this state and depth.
 macro_rules! observe {
@@ -33,7 +29,9 @@ macro_rules! report {
         if $call.effect != Effect::Passed && $dfs.rules.schedule.nonlocal >> $call.rule & 1 != 0 {
             $dfs.engine.open.leave_incomplete();
         }
-        $dfs.engine.stats.as_mut().map(|stats| stats.note_call($call));
+        if let Some(stats) = &mut $dfs.engine.stats {
+            stats.note_call($call);
+        }
         observe!($dfs, rule($state, $depth, $call));
     }};
 }
@@ -115,7 +113,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
         let (problem, target) = (self.rules.problem, self.target());
         self.engine.open.nodes += 1;
         self.note_target(depth, target);
-        self.engine.stats.as_mut().map(|stats| stats.note_node(depth));
+        if let Some(stats) = &mut self.engine.stats {
+            stats.note_node(depth);
+        }
         observe!(self, enter(state, depth));
 
         let rules = Which::Called(&self.rules.schedule.on_nodes);
@@ -154,7 +154,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
         self.push_frame(state);
         if self.observer.is_some() || self.engine.stats.is_some() {
             let has_moves = self.engine.has_untried(depth, &self.store);
-            self.engine.stats.as_mut().map(|stats| stats.note_moves(has_moves));
+            if let Some(stats) = &mut self.engine.stats {
+                stats.note_moves(has_moves);
+            }
             let verdict = match () {
                 () if is_solved => Verdict::Goal,
                 () if !has_moves => Verdict::DeadEnd,
@@ -200,12 +202,16 @@ impl<P: SearchProblem> Dfs<'_, P> {
     #[inline(always)]
     fn close_at_once(&mut self, state: &P::State, depth: usize, verdict: Verdict) {
         observe!(self, judged(state, depth, verdict));
-        self.observer.as_mut().map(|observer| observer.leave(depth));
+        if let Some(observer) = &mut self.observer {
+            observer.leave(depth);
+        }
     }
 
     fn take_solution(&mut self, state: &P::State, depth: usize, visitor: AnyVisitor<'_, '_, P>) {
         let problem = self.rules.problem;
-        self.engine.stats.as_mut().map(|stats| stats.note_goal());
+        if let Some(stats) = &mut self.engine.stats {
+            stats.note_goal();
+        }
         let mut one = Tally { count: 1.into(), ..Tally::default() };
         if self.config.counts_by_value {
             one.add_class(value_of(problem, state), &1.into());
@@ -224,7 +230,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     }
 
     #[inline]
-    fn solutions_missing(&self) -> Option<Count> {
+    pub(super) fn solutions_missing(&self) -> Option<Count> {
         self.slice.solutions.as_ref().map(|wanted| wanted.saturating_sub(&self.tally.count))
     }
 
@@ -241,166 +247,6 @@ impl<P: SearchProblem> Dfs<'_, P> {
             self.tally.upper_bound = self.tally.upper_bound.max(passed_over);
             self.engine.open.raise_bound(passed_over.max(accepted));
         }
-    }
-
-    /// Counts the subtree of the node just entered in batches, if that suits it.
-    #[inline(always)]
-    fn count_at_once(
-        &mut self,
-        state: &P::State,
-        depth: usize,
-        most_nodes: u64,
-        has_visitor: bool,
-    ) -> Batched {
-        let only_counts = || {
-            let is_bare =
-                self.rules.masks == RuleMasks::default() && self.config.order == MoveOrder::Given;
-            is_bare
-                && self.loop_kind == LoopKind::Inlined
-                && self.slice.solutions.is_none()
-                && !has_visitor
-        };
-        if const { Self::SUITS_BATCHES } && only_counts() {
-            let batched = self.try_batches(state, depth, most_nodes);
-            if let Batched::Counted(nodes, solutions) = batched {
-                (self.reserve, self.budget) = (self.nodes_left() - nodes, 0);
-                self.book(nodes, solutions);
-            }
-            return batched;
-        }
-        Batched::Unsuited(most_nodes)
-    }
-
-    /// Adds what was searched off the stack.
-    #[inline(always)]
-    fn book(&mut self, nodes: u64, solutions: u64) {
-        let found = Tally { count: solutions.into(), ..Tally::default() };
-        self.tally.count += &found.count;
-        self.engine.open.credit(&found);
-        self.engine.open.nodes += nodes;
-    }
-
-    /// Hands the subtree of the node just entered to the recursion, for at most so many nodes. If that
-    /// pauses, its frames go on the stack.
-    fn recurse(
-        &mut self,
-        state: &mut P::State,
-        depth: usize,
-        most_nodes: u64,
-        visitor: AnyVisitor<'_, '_, P>,
-    ) {
-        let nodes_left = self.nodes_left();
-        let granted = nodes_left.min(most_nodes);
-        let budget = granted.min(self.budget as u64) as i64;
-        self.reserve = granted - budget as u64;
-        let solutions = self.solutions_missing().map_or(u64::MAX, |missing| missing.saturated());
-        self.solutions_left = solutions;
-        self.limit_stack(self.config.max_depth - depth);
-
-        let budget = start_recursion(self, state, depth, budget, visitor);
-
-        self.budget = budget.max(0);
-        let spent = granted - self.nodes_left();
-        self.reserve = nodes_left - spent - self.budget as u64;
-        self.book(spent, solutions - self.solutions_left);
-        if budget == PAUSED {
-            self.adopt_frames(state, depth);
-        }
-    }
-
-    /// Puts in order the frames that the recursion has left, deepest first, from this depth down.
-    fn adopt_frames(&mut self, state: &mut P::State, top: usize) {
-        let Engine { frames, unwound_moves, next, .. } = &mut *self.engine;
-        let mut start = frames[..top].last().map_or(0, |parent| parent.cursor.listed().end);
-        frames[top..].reverse();
-        for (depth, frame) in frames.iter_mut().enumerate().skip(top) {
-            // A list's moves were not counted as they were taken.
-            if P::Moves::IS_LISTED {
-                let listed = frame.cursor.listed();
-                (frame.taken, start) = ((listed.next - start) as u32, listed.end);
-            }
-            match unwound_moves.pop().flatten() {
-                Some(step) if !unwound_moves.is_empty() => put(&mut self.moves, depth, step),
-                step => {
-                    *next = step.map(|step| NextMove { step, from: frame.taken - 1 });
-                    if let Some(copy) = &frame.mark {
-                        state.rewind(copy);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Where the moves of the next frame go.
-    #[inline(always)]
-    pub(super) fn buffer_end(&self) -> usize {
-        self.engine.frames.last().map_or(0, |parent| parent.cursor.listed().end)
-    }
-
-    #[inline(always)]
-    pub(super) fn note_target(&mut self, depth: usize, target: i64) {
-        if const { P::OBJECTIVE.is_scored() } {
-            let targets = &mut self.engine.targets;
-            while targets.pop_if(|last| last.0 as usize >= depth).is_some() {}
-            if targets.last().is_none_or(|last| last.1 != target) {
-                targets.push((depth as u32, target));
-            }
-        }
-    }
-
-    /// Lists a node's moves, shuffled if the pass wants that.
-    #[inline(always)]
-    pub(super) fn push_frame(&mut self, state: &P::State) {
-        let buffer_start = self.buffer_end();
-        let cursor = match self.config.shuffle {
-            None => self.rules.list_moves::<false>(
-                self.rules.problem,
-                state,
-                self.store.lend(buffer_start),
-            ),
-            Some(_) => self.shuffled_cursor(state, buffer_start),
-        };
-        self.engine.frames.extend(std::iter::once_with(|| Frame { cursor, taken: 0, mark: None }));
-    }
-
-    #[inline(never)]
-    fn shuffled_cursor(&mut self, state: &P::State, buffer_start: usize) -> P::Moves {
-        let (engine, shuffle) =
-            (&mut *self.engine, self.config.shuffle.expect("the pass shuffles"));
-        engine.shuffled.truncate(engine.frames.len());
-        let (seed, start) = match engine.shuffled.last().zip(engine.frames.last()) {
-            Some((parent, frame)) => {
-                (child_seed(parent.seed, (frame.taken - 1).into()), parent.end)
-            }
-            None => (shuffle.seed, 0),
-        };
-        self.store.noise = shuffle.by_order.then_some(seed);
-        let mut cursor = self.rules.cursor(state, self.store.lend(buffer_start));
-        let mut shuffled = Shuffled { seed, moves: None, end: start };
-        if self.store.noise.take().is_some() || !shuffle.by_order {
-            let mut list = engine.shuffled_store.lend(start);
-            while let Some(step) = cursor.take_move(&self.store.items) {
-                list.push(step);
-            }
-            Dice::new(seed).shuffle(&mut list);
-            (shuffled.end, shuffled.moves) = (start + list.len(), Some(list.finish()));
-        }
-        engine.shuffled.push(shuffled);
-        cursor
-    }
-
-    /// The next move of the deepest frame, whatever the rules say of it.
-    #[inline(always)]
-    pub(super) fn take_move(&mut self) -> Option<P::Move> {
-        let (depth, engine) = (self.engine.depth(), &mut *self.engine);
-        let frame = &mut engine.frames[depth];
-        let step = match engine.shuffled.get_mut(depth).and_then(|shuffled| shuffled.moves.as_mut())
-        {
-            Some(list) => list.take_move(&engine.shuffled_store.items),
-            None => frame.cursor.take_move(&self.store.items),
-        }?;
-        frame.taken += 1;
-        Some(step)
     }
 
     /// The next move that no rule skips and the pass allows. After `None` the node is done.
@@ -448,7 +294,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
             self.settle_values();
             self.engine.open.close(memo, |key| problem.key(state, key));
         }
-        self.observer.as_mut().map(|observer| observer.leave(depth));
+        if let Some(observer) = &mut self.observer {
+            observer.leave(depth);
+        }
         self.engine.frames.truncate(depth);
     }
 }

@@ -106,7 +106,9 @@ impl<P: SearchProblem> Survey<P> {
             let (step, mut most) = (self.moves.pop().expect("a move is left"), i64::MAX);
             let report = |call| {
                 RuleRunner::<P>::tighten(&mut most, call);
-                stats.as_mut().map(|stats| stats.note_call(call));
+                if let Some(stats) = &mut stats {
+                    stats.note_call(call);
+                }
             };
             let which = Which::Called(&self.rules[1]);
             match rules.on_move(which, problem, &parent.state, step, slice.target, report) {
@@ -138,10 +140,14 @@ impl<P: SearchProblem> Survey<P> {
     ) {
         let (problem, mut most) = (rules.problem, i64::MAX);
         self.nodes += 1;
-        stats.as_mut().map(|stats| stats.note_node(depth));
+        if let Some(stats) = &mut stats {
+            stats.note_node(depth);
+        }
         let report = |_: &_, call| {
             RuleRunner::<P>::tighten(&mut most, call);
-            stats.as_mut().map(|stats| stats.note_call(call));
+            if let Some(stats) = &mut stats {
+                stats.note_call(call);
+            }
         };
         if rules
             .on_node(Which::Called(&self.rules[0]), problem, &mut state, target, report)

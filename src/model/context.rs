@@ -27,10 +27,16 @@ pub struct Context<'a, P> {
     pub(crate) problem: PhantomData<fn(&P)>,
 }
 
+pub(crate) trait Limits {
+    /// Whether the search is cancelled or out of time.
+    fn are_reached(&self) -> bool;
+}
+
 pub(crate) struct PassContext<'a> {
     /// Every setting of the catalog, in its order.
     pub settings: &'a [(&'static str, i64)],
     pub number: u64,
+    pub limits: Option<&'a dyn Limits>,
     pub reveals_target: bool,
     /// Whether any rule has been told the target, so that the tree may depend on it.
     pub target_was_read: Cell<bool>,
@@ -68,6 +74,12 @@ impl<P: SearchProblem> Context<'_, P> {
     #[inline]
     pub fn score_limit(self) -> Option<i64> {
         P::OBJECTIVE.wanted_score(self.target)
+    }
+
+    /// Whether the search is cancelled or out of time. A cut or a bound that is at some long work, such
+    /// as building a table, may then give a weaker answer. Deductions and orders must not depend on it.
+    pub fn is_stopping(self) -> bool {
+        self.pass.limits.is_some_and(Limits::are_reached)
     }
 
     /// The strategy's current pass, from 0.

@@ -117,10 +117,13 @@ impl<T: Copy, const MAX: usize> List<T, MAX> {
     }
 }
 
-#[allow(clippy::type_complexity)]
+type Moves<P> = <P as SearchProblem>::Moves;
+type OrderFn<P> = fn(&P, &State<P>, Buffer<'_, Move<P>>) -> Moves<P>;
+type OrderWithFn<P> = fn(&P, &State<P>, Buffer<'_, Move<P>>, Context<'_, P>) -> Moves<P>;
+
 pub(crate) enum Order<P: SearchProblem> {
-    Plain(fn(&P, &State<P>, Buffer<'_, Move<P>>) -> P::Moves),
-    With(fn(&P, &State<P>, Buffer<'_, Move<P>>, Context<'_, P>) -> P::Moves),
+    Plain(OrderFn<P>),
+    With(OrderWithFn<P>),
 }
 
 impl<P: SearchProblem> Order<P> {
@@ -333,7 +336,7 @@ impl<P: SearchProblem> Rules<P> {
         mut self,
         name: &'static str,
         about: &'static str,
-        moves: fn(&P, &State<P>, Buffer<'_, Move<P>>) -> P::Moves,
+        moves: OrderFn<P>,
     ) -> Self {
         self.names.orders.push((name, about));
         self.orders.push(Order::Plain(moves));
@@ -345,7 +348,7 @@ impl<P: SearchProblem> Rules<P> {
         mut self,
         name: &'static str,
         about: &'static str,
-        moves: fn(&P, &State<P>, Buffer<'_, Move<P>>, Context<'_, P>) -> P::Moves,
+        moves: OrderWithFn<P>,
     ) -> Self {
         self.names.orders.push((name, about));
         self.orders.push(Order::With(moves));

@@ -6,6 +6,7 @@ pub(crate) mod divide;
 pub(crate) mod explorer;
 pub(crate) mod frontier;
 mod inspection;
+mod leader;
 pub(crate) mod limits;
 mod passes;
 pub(crate) mod progress;

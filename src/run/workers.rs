@@ -4,16 +4,14 @@
 //! target, and gives a branch to any worker that has none. Stealing from per-thread deques would put
 //! a synchronised push in every node, and would lose the order that the first solution needs.
 
-use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::Options;
 use super::explorer::{Explorer, load};
 use super::frontier::Frontier;
 use super::limits::{Cancel, Stop};
-use super::ticks::{Tick, Ticker};
-use super::{Options, Run, Setup};
 use crate::engine::memo::Memo;
 use crate::engine::open_nodes::MemoUse;
 use crate::engine::pass::{Branch, Interrupts, PassConfig, Pause, Slice};
@@ -22,276 +20,86 @@ use crate::model::count::Count;
 use crate::model::policy::plan::MemoPlan;
 use crate::model::policy::schedule::Schedules;
 
-/// A call runs alone for this long before helpers join, so that a tiny one starts none.
-const SOLO: Duration = Duration::from_micros(500);
 /// Long enough to hide the cost of a report, short enough that an idle worker soon gets a branch.
 const SLICE: Duration = Duration::from_micros(400);
 /// The nodes of a first slice. A task that ends within them reads no clock.
-const FIRST_SLICE: u64 = 64;
-const LEADER: usize = 0;
+pub(super) const FIRST_SLICE: u64 = 64;
+pub(super) const LEADER: usize = 0;
 
-struct Shared<'a> {
-    frontier: &'a mut Frontier,
-    surveyed: &'a mut Option<u64>,
-    helper_stats: &'a mut Option<Box<Stats>>,
+pub(super) struct Shared<'a> {
+    pub frontier: &'a mut Frontier,
+    pub surveyed: &'a mut Option<u64>,
+    pub helper_stats: &'a mut Option<Box<Stats>>,
     /// A sample's ranks, once it picks them.
-    ranks: Vec<Count>,
+    pub ranks: Vec<Count>,
     /// What is left of the limits, less what the running slices may use.
-    nodes_left: u64,
-    solutions_left: Option<u64>,
+    pub nodes_left: u64,
+    pub solutions_left: Option<u64>,
     /// The workers: all, in a slice, holding a branch, and waiting for one.
-    workers: usize,
-    running: usize,
-    busy: usize,
-    idle: usize,
+    pub workers: usize,
+    pub running: usize,
+    pub busy: usize,
+    pub idle: usize,
     /// The branch of each worker that holds one and waits, for a tick or for its share of a limit.
-    parked: Vec<(usize, Branch)>,
-    is_ticking: bool,
-    has_panicked: bool,
-    stop: Option<Stop>,
+    pub parked: Vec<(usize, Branch)>,
+    pub is_ticking: bool,
+    pub has_panicked: bool,
+    pub stop: Option<Stop>,
 }
 
-type Guard<'g, 'a> = MutexGuard<'g, Shared<'a>>;
+pub(super) type Guard<'g, 'a> = MutexGuard<'g, Shared<'a>>;
 
 /// What one thread keeps to itself.
-struct Worker<'w> {
-    id: usize,
-    explorer: &'w mut dyn Explorer,
+pub(super) struct Worker<'w> {
+    pub id: usize,
+    pub explorer: &'w mut dyn Explorer,
     /// The nodes of its next slice, and when that began. Without the clock, one slice does it all.
-    pace: u64,
-    now: Option<Instant>,
-}
-
-/// What the leader does besides searching.
-struct Duties<'d, 't> {
-    setup: &'d Setup<'d>,
-    ticker: Option<&'d mut (dyn Ticker + 't)>,
-    threads: usize,
-    /// When the next tick is due, and when helpers may join. Both are set after the first slice.
-    times: Option<(Option<Instant>, Instant)>,
+    pub pace: u64,
+    pub now: Option<Instant>,
 }
 
 pub(super) struct Workers<'a> {
-    options: &'a Options,
-    memo: &'a Memo,
-    schedules: &'a Schedules,
-    cancel: Option<&'a Cancel>,
-    has_key: bool,
-    deadline: Option<Instant>,
-    shared: Mutex<Shared<'a>>,
-    wake: Condvar,
+    pub options: &'a Options,
+    pub memo: &'a Memo,
+    pub schedules: &'a Schedules,
+    pub cancel: Option<&'a Cancel>,
+    pub has_key: bool,
+    pub deadline: Option<Instant>,
+    pub shared: Mutex<Shared<'a>>,
+    pub wake: Condvar,
     /// Asks the workers to end their slices, which may have turned slow.
-    attention: AtomicBool,
-}
-
-impl Run {
-    /// Works on the current task until it is finished or stopped. The caller's thread drives `leader`.
-    pub fn drive(
-        &mut self,
-        setup: &Setup<'_>,
-        leader: &mut dyn Explorer,
-        ticker: Option<&mut (dyn Ticker + '_)>,
-    ) -> Option<Stop> {
-        let Self { options, memo, frontier, surveyed, helper_stats } = self;
-        let frontier = frontier.as_mut().filter(|frontier| !frontier.finished)?;
-        let &Setup { schedules, cancel, has_key, .. } = setup;
-        let uses_memo = has_key && schedules.plan(frontier.pass.counting).memo != MemoPlan::Off;
-        if setup.is_observed || options.single_pass || !uses_memo {
-            frontier.survey.is_running = false;
-        }
-        let is_due = |&nodes: &u64| {
-            frontier.survey.is_running || (uses_memo && nodes < frontier.survey.nodes)
-        };
-        *surveyed = surveyed.filter(is_due);
-        let shared = Shared {
-            frontier,
-            surveyed,
-            helper_stats,
-            ranks: Vec::new(),
-            nodes_left: options.max_nodes,
-            solutions_left: options.max_solutions,
-            workers: 1,
-            running: 0,
-            busy: leader.is_busy().into(),
-            idle: 0,
-            parked: Vec::new(),
-            is_ticking: false,
-            has_panicked: false,
-            stop: None,
-        };
-        let workers = Workers {
-            options,
-            memo,
-            schedules,
-            cancel,
-            has_key,
-            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
-            shared: Mutex::new(shared),
-            wake: Condvar::new(),
-            attention: false.into(),
-        };
-        let ticker = ticker.map(|ticker| ticker as _);
-        workers.run(leader, &mut Duties { setup, ticker, threads: options.threads, times: None });
-        let shared = workers.lock();
-        shared.stop.filter(|_| !workers.is_done(&shared))
-    }
-}
-
-/// Stops the other workers if its own panics.
-struct StopOnPanic<'s, 'a>(&'s Workers<'a>);
-
-impl Drop for StopOnPanic<'_, '_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            let mut shared = self.0.lock();
-            shared.has_panicked = true;
-            self.0.halt(&mut shared, Stop::Cancelled);
-        }
-    }
+    pub attention: AtomicBool,
 }
 
 impl<'a> Workers<'a> {
-    fn run(&self, explorer: &mut dyn Explorer, duties: &mut Duties<'_, '_>) {
-        let has_duties =
-            duties.ticker.is_some() || (duties.threads > 1 && duties.setup.helpers.is_some());
-        let pace = if has_duties || self.deadline.is_some() { FIRST_SLICE } else { u64::MAX };
-        let leader = &mut Worker { id: LEADER, explorer, pace, now: None };
-        let wants_helpers = self.lead(leader, duties);
-        let Some(helpers) = duties.setup.helpers.filter(|_| wants_helpers) else { return };
-        std::thread::scope(|scope| {
-            let (_guard, mut threads) = (StopOnPanic(self), Vec::new());
-            loop {
-                let hired = std::mem::replace(&mut self.lock().workers, duties.threads);
-                for id in hired..duties.threads {
-                    let help = move || {
-                        let _guard = StopOnPanic(self);
-                        helpers.with_explorer(&mut |explorer| self.help(id, explorer));
-                    };
-                    // If the system has no more threads, the search makes do with those that it has.
-                    let Ok(thread) = std::thread::Builder::new().spawn_scoped(scope, help) else {
-                        break;
-                    };
-                    threads.push(thread);
-                }
-                if !self.lead(leader, duties) {
-                    break;
-                }
-            }
-            for thread in threads {
-                thread.join().unwrap_or_else(|panic| resume_unwind(panic));
-            }
-        });
-    }
-
-    /// Searches and ticks until the call is over, or else says that it is time for more helpers.
-    fn lead(&self, leader: &mut Worker<'_>, duties: &mut Duties<'_, '_>) -> bool {
-        let mut shared = self.lock();
-        while !self.is_over(&shared) {
-            let tick_time = duties.times.and_then(|times| times.0);
-            shared = self.take_turn(shared, leader, tick_time);
-            let Some(now) = leader.now.filter(|_| !self.is_done(&shared)) else { continue };
-            let solo = if self.options.poll_every.is_some() { Duration::ZERO } else { SOLO };
-            let (tick_time, hire_time) = duties.times.get_or_insert_with(|| {
-                (
-                    duties.ticker.as_mut().and_then(|ticker| now.checked_add(ticker.delay())),
-                    now + solo,
-                )
-            });
-            if let Some(ticker) =
-                duties.ticker.as_mut().filter(|_| tick_time.is_some_and(|time| now >= time))
-            {
-                let frontier;
-                (shared, frontier) = self.pause_all(shared, leader);
-                let (threads, setup, seed) = (duties.threads, duties.setup, self.options.seed());
-                let mut tick = Tick { frontier, threads, memo: self.memo, setup, seed };
-                if ticker.tick(&mut tick).is_break() {
-                    self.halt(&mut shared, Stop::Cancelled);
-                }
-                leader.now = Some(Instant::now());
-                *tick_time = leader.now.and_then(|now| now.checked_add(ticker.delay()));
-                (duties.threads, shared.is_ticking) = (tick.threads, false);
-                self.wake_all(&shared);
-            }
-            let can_share =
-                duties.setup.helpers.is_some() && !shared.frontier.is_sequential(self.schedules);
-            if shared.workers < duties.threads
-                && now >= *hire_time
-                && can_share
-                && !self.is_over(&shared)
-            {
-                return true;
-            }
-        }
-        self.wake_all(&shared);
-        false
-    }
-
-    fn help(&self, id: usize, explorer: &mut dyn Explorer) {
-        let helper = &mut Worker { id, explorer, pace: FIRST_SLICE, now: None };
-        let mut shared = self.lock();
-        while !self.is_over(&shared) {
-            shared = self.take_turn(shared, helper, None);
-        }
-        if let Some(rest) = helper.explorer.rest() {
-            shared.frontier.add_branch(rest, self.schedules);
-            shared.busy -= 1;
-        }
-        if let Some(stats) = helper.explorer.stats() {
-            shared.helper_stats.get_or_insert_default().absorb(stats);
-        }
-        self.wake.notify_all();
-    }
-
-    /// Waits until no helper is searching, and gives the whole frontier.
-    fn pause_all<'g>(
-        &'g self,
-        mut shared: Guard<'g, 'a>,
-        leader: &Worker<'_>,
-    ) -> (Guard<'g, 'a>, Frontier) {
-        shared.is_ticking = true;
-        self.attention.store(true, Ordering::Relaxed);
-        while shared.parked.len() + usize::from(leader.explorer.is_busy()) < shared.busy
-            && !shared.has_panicked
-        {
-            shared = self.wake.wait(shared).unwrap_or_else(PoisonError::into_inner);
-        }
-        let mut frontier = shared.frontier.clone();
-        for rest in
-            shared.parked.iter().map(|parked| parked.1.clone()).chain(leader.explorer.rest())
-        {
-            frontier.add_branch(rest, self.schedules);
-        }
-        (shared, frontier)
-    }
-
-    fn lock(&self) -> Guard<'_, 'a> {
+    pub fn lock(&self) -> Guard<'_, 'a> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wake_all(&self, shared: &Shared<'_>) {
+    pub fn wake_all(&self, shared: &Shared<'_>) {
         // Waking is a system call even when no one waits.
         if shared.workers > 1 {
             self.wake.notify_all();
         }
     }
 
-    fn halt(&self, shared: &mut Shared<'_>, stop: Stop) {
+    pub fn halt(&self, shared: &mut Shared<'_>, stop: Stop) {
         shared.stop.get_or_insert(stop);
         self.attention.store(true, Ordering::Relaxed);
         self.wake_all(shared);
     }
 
     /// Whether there is nothing left to search.
-    fn is_done(&self, shared: &Shared<'_>) -> bool {
+    pub fn is_done(&self, shared: &Shared<'_>) -> bool {
         shared.frontier.finished || (self.options.single_pass && shared.is_drained())
     }
 
-    fn is_over(&self, shared: &Shared<'_>) -> bool {
+    pub fn is_over(&self, shared: &Shared<'_>) -> bool {
         shared.stop.is_some() || self.is_done(shared)
     }
 
     /// Searches one slice, or waits for the chance, at most until `wake_time`.
-    fn take_turn<'g>(
+    pub fn take_turn<'g>(
         &'g self,
         mut shared: Guard<'g, 'a>,
         worker: &mut Worker<'_>,
@@ -370,9 +178,9 @@ impl<'a> Workers<'a> {
 
     #[inline(always)]
     fn slice(&self, shared: &Shared<'_>, budget: u64, target: i64) -> Slice<'_> {
-        let flags =
-            [self.cancel.map(Cancel::flag), (shared.workers > 1).then_some(&self.attention)];
-        let interrupts = Interrupts { flags, deadline: self.deadline };
+        let (cancel, attention) =
+            (self.cancel.map(Cancel::flag), (shared.workers > 1).then_some(&self.attention));
+        let interrupts = Interrupts { cancel, attention, deadline: self.deadline };
         Slice { budget, target, solutions: None, is_exact: false, interrupts }
     }
 

@@ -167,7 +167,9 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
         let report = states.on_improvement.as_mut().filter(|_| is_improvement);
         if is_needed || report.is_some() {
             let solution = Solution::new(self.node());
-            report.map(|report| report(&solution));
+            if let Some(report) = report {
+                report(&solution);
+            }
             states.solution = is_needed.then_some(solution);
         }
     }

@@ -2,7 +2,8 @@
 ///
 /// [`UndoArray`](crate::UndoArray), [`UndoStack`](crate::UndoStack), [`UndoCell`](crate::UndoCell) and
 /// [`UndoLog`](crate::UndoLog) fields undo their own writes, [`PerNode`](crate::PerNode) fields are
-/// forgotten, and any `Clone` field is snapshotted. The struct may have lifetimes and generics, and may
+/// forgotten, [`OnDemand`](crate::OnDemand) and [`UndoRefCell`](crate::UndoRefCell) wrap such a part,
+/// and any `Clone` field is snapshotted. The struct may have lifetimes and generics, and may
 /// derive `Debug` and `Hash`, but not `Clone`.
 ///
 /// ```
