@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::board::{Board, tile_at};
 use super::patterns::{Halves, Patterns};
 use super::repeats::Repeats;
+use super::steps::{Step, Steps};
 
 /// The size of a board, whose cells are numbered from 0 in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,14 +44,15 @@ pub(super) struct Layout {
     pub blank_home: usize,
     /// The row and column of each tile's home.
     pub homes: [[u8; 2]; 16],
-    /// What each way adds to the blank's cell, modulo 16.
-    pub offsets: [u8; 4],
+    /// By the blank's cell and a way: the next board's `blank`, which may not go back.
+    pub blank_after: [[u8; 4]; 16],
     /// For each cell, the ways that stay on the board, as bits.
     pub exits: [u8; 16],
-    /// By the blank's cell, a way and the tile there: the way's bit if that tile would get nearer home.
-    homeward: [[[u8; 16]; 4]; 16],
+    /// By the blank's cell, a way and the tile there: the bit of that step in [`Steps`].
+    steps: [[[u8; 16]; 4]; 16],
     patterns: OnceLock<Patterns>,
     halves: OnceLock<Halves>,
+    building: Mutex<()>,
     repeats: OnceLock<Repeats>,
 }
 
@@ -65,7 +67,7 @@ impl Layout {
 
     fn new(shape: Shape, blank_home: usize) -> Self {
         let offsets = [16 - shape.columns, 15, 1, shape.columns];
-        let (mut exits, mut homeward) = ([0; 16], [[[0; 16]; 4]; 16]);
+        let (mut exits, mut steps) = ([0; 16], [[[0; 16]; 4]; 16]);
         for blank in 0..shape.cells() {
             let [row, column] = shape.row_and_column(blank);
             let open = [row > 0, column > 0, column + 1 < shape.columns, row + 1 < shape.rows];
@@ -74,7 +76,7 @@ impl Layout {
                 let from = (blank + offsets[way]) % 16;
                 for home in 0..shape.cells() {
                     let is_nearer = shape.distance(blank, home) < shape.distance(from, home);
-                    homeward[blank][way][home ^ blank_home] = u8::from(is_nearer) << way;
+                    steps[blank][way][home ^ blank_home] = Step::new(way, !is_nearer).bit();
                 }
             }
         }
@@ -84,34 +86,41 @@ impl Layout {
             homes: std::array::from_fn(|tile| {
                 shape.row_and_column(tile ^ blank_home).map(|at| at as u8)
             }),
-            offsets: offsets.map(|offset| offset as u8),
+            blank_after: std::array::from_fn(|blank| {
+                std::array::from_fn(|way| {
+                    let cell = (blank + offsets[way]) % 16;
+                    cell as u8 | (exits[cell] & !(8 >> way)) << 4
+                })
+            }),
             exits,
-            homeward,
+            steps,
             patterns: OnceLock::new(),
             halves: OnceLock::new(),
+            building: Mutex::new(()),
             repeats: OnceLock::new(),
         }
     }
 
-    /// The ways in which the blank would push a tile nearer its home.
+    /// The steps that the blank may take.
     #[inline(always)]
-    pub fn homeward(&self, board: &Board) -> u8 {
-        // With the blank turned to cell 0, its neighbours are at the offsets.
-        let turned = board.tiles.rotate_right(4 * u32::from(board.blank));
-        let [above, below] = [0, 3].map(|way| usize::from(self.offsets[way] % 16));
-        let [up, left, right, down] = &self.homeward[usize::from(board.blank % 16)];
-        up[tile_at(turned, above)]
+    pub fn steps(&self, board: &Board) -> Steps {
+        // With the blank turned to cell 0, its neighbours are in the same cells on every board.
+        let turned = board.tiles.rotate_right(4 * board.blank_cell() as u32);
+        let (above, below) = (self.shape.columns.wrapping_neg() % 16, self.shape.columns % 16);
+        let [up, left, right, down] = &self.steps[board.blank_cell()];
+        let all = up[tile_at(turned, above)]
             | left[tile_at(turned, 15)]
             | right[tile_at(turned, 1)]
-            | down[tile_at(turned, below)]
+            | down[tile_at(turned, below)];
+        Steps::new(all, board.exits())
     }
 
     /// Whether reflection in the main diagonal keeps both the board and the goal.
     #[cold]
-    pub fn is_own_mirror_image(&self, board: &Board) -> bool {
+    pub fn is_own_mirror_image(&self, tiles: u64) -> bool {
         let side = self.shape.columns;
         let mirror = |cell: usize| cell % side * side + cell / side;
-        let home = |cell| tile_at(board.tiles, cell) ^ self.blank_home;
+        let home = |cell| tile_at(tiles, cell) ^ self.blank_home;
         self.shape.rows == side
             && mirror(self.blank_home) == self.blank_home
             && (0..side * side).all(|cell| home(mirror(cell)) == mirror(home(cell)))
@@ -127,9 +136,19 @@ impl Layout {
         self.repeats.get_or_init(|| Repeats::new(self.shape))
     }
 
+    /// `None` if they are not built yet, and the search stops before they are.
     #[inline]
-    pub fn halves(&self) -> &Halves {
-        self.halves.get_or_init(|| Halves::new(self))
+    pub fn halves(&self, is_stopping: &dyn Fn() -> bool) -> Option<&Halves> {
+        self.halves.get().or_else(|| self.build_halves(is_stopping))
+    }
+
+    #[cold]
+    fn build_halves(&self, is_stopping: &dyn Fn() -> bool) -> Option<&Halves> {
+        let _only_builder = self.building.lock().unwrap_or_else(PoisonError::into_inner);
+        self.halves.get().or_else(|| {
+            let halves = (!is_stopping()).then(|| Halves::new(self, is_stopping))??;
+            Some(self.halves.get_or_init(|| halves))
+        })
     }
 }
 

@@ -87,7 +87,7 @@ impl Tiles {
         let (mut homes, mut numbers) = ([0; 16], [0; 16]);
         goal.iter().enumerate().for_each(|(cell, &number)| homes[usize::from(number)] = cell);
         let home = |number: u8| homes[usize::from(number)];
-        let mut board = Board { tiles: 0, moves: 0, history: 0, distance: 0, blank: 0, exits: 0 };
+        let mut board = Board { tiles: 0, moves: 0, history: 0, distance: 0, blank: 0 };
         let mut inversions = 0;
         for (cell, &number) in start.iter().enumerate() {
             let tile = home(number) ^ home(0);
@@ -104,7 +104,7 @@ impl Tiles {
         // board of the wrong parity gets no moves, or every policy would deepen for ever.
         let (layout, blank) = (Layout::shared(shape, home(0)), usize::from(board.blank));
         if (inversions + shape.distance(blank, home(0))).is_multiple_of(2) {
-            board.exits = layout.exits[blank];
+            board.blank |= layout.exits[blank] << 4;
         }
         Ok(Self { layout, start: board, numbers })
     }
@@ -117,7 +117,7 @@ impl Tiles {
     /// Whether the goal can be reached, as it can from half of all boards.
     #[inline]
     pub fn is_solvable(&self) -> bool {
-        self.start.exits != 0
+        self.start.exits() != 0
     }
 
     /// The tiles of a board of this puzzle in reading order, with 0 for the blank.
@@ -135,6 +135,7 @@ impl SearchProblem for Tiles {
     const RULES: Rules<Self> = rules::RULES;
     const OBJECTIVE: Objective = Objective::Minimize;
     const UNBOUNDED: bool = true;
+    const MAX_DEPTH: usize = u16::MAX as usize - 1;
 
     #[inline]
     fn root(&self) -> Board {
@@ -144,20 +145,20 @@ impl SearchProblem for Tiles {
     /// Any step but the one that takes back the last, which no shortest solution does.
     #[inline(always)]
     fn moves(&self, board: &Board, _: Buffer<'_, Step>) -> Steps {
-        Steps::new(board.exits, self.layout.homeward(board))
+        self.layout.steps(board)
     }
 
     #[inline(always)]
     fn apply(&self, board: &mut Board, step: Step) {
-        let cell = board.blank.wrapping_add(self.layout.offsets[step.way()]) % 16;
-        let tile = tile_at(board.tiles, cell.into()) as u64;
+        let blank = self.layout.blank_after[board.blank_cell()][step.way()];
+        let (from, to) = (usize::from(blank % 16), board.blank_cell());
+        let tile = tile_at(board.tiles, from) as u64;
         *board = Board {
-            tiles: board.tiles ^ tile << (4 * cell) ^ tile << (4 * board.blank),
-            moves: board.moves + 1,
+            tiles: board.tiles ^ tile << (4 * from) ^ tile << (4 * to),
             history: step.added_to(board.history),
+            moves: board.moves + 1,
             distance: board.distance + 2 * u8::from(step.is_detour()) - 1,
-            blank: cell,
-            exits: self.layout.exits[usize::from(cell)] & !step.way_back(),
+            blank,
         };
     }
 
@@ -173,6 +174,6 @@ impl SearchProblem for Tiles {
 
     #[inline]
     fn key(&self, board: &Board, key: &mut Key) {
-        key.extend(&[board.tiles, board.exits.into()]);
+        key.extend(&[board.tiles, board.exits().into()]);
     }
 }

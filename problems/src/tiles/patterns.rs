@@ -101,10 +101,10 @@ impl Patterns {
         }
     }
 
-    /// A number of moves that no solution of the board is below.
-    #[inline]
-    pub fn moves_left(&self, board: &Board) -> u32 {
-        let (mut placements, mut sums) = (self.cells.of(board.tiles).to_array(), [0; 2]);
+    /// A number of moves that no solution is below. Inlined, it would slow the policies without it.
+    #[inline(never)]
+    pub fn moves_left(&self, tiles: u64) -> u32 {
+        let (mut placements, mut sums) = (self.cells.of(tiles).to_array(), [0; 2]);
         for table in self.tables.iter() {
             for (sum, placements) in sums.iter_mut().zip(&mut placements) {
                 *sum += u32::from(table[*placements as usize & (table.len() - 1)]);
@@ -126,14 +126,16 @@ pub(super) struct Halves {
 }
 
 impl Halves {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &Layout, is_stopping: &dyn Fn() -> bool) -> Option<Self> {
         let images = Images::new(layout, halves);
         let tables = match images.standard {
-            standard if standard != layout => standard.halves().tables.clone(),
+            standard if standard != layout => standard.halves(is_stopping)?.tables.clone(),
             _ => {
                 let states = States::new(layout.shape, images.groups[0].len());
-                let tables =
-                    [0, 1].map(|half| states.detours(layout.blank_home, &images.groups[half]));
+                let table = |half: usize| {
+                    states.detours(layout.blank_home, &images.groups[half], is_stopping)
+                };
+                let tables = [table(0)?, table(1)?];
                 Arc::new((states, tables))
             }
         };
@@ -150,7 +152,7 @@ impl Halves {
             None if home == images.standard.blank_home => (cell as u64) << 32,
             None => 0,
         });
-        Self { cells, zones, tables }
+        Some(Self { cells, zones, tables })
     }
 
     /// A number of moves that no solution of the board is below.

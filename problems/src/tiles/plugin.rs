@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 use tremaux::{Dice, Input, InputError, Plugin, SearchProblem, Setting};
 
-use super::{Board, Step, Steps, Tiles, format};
+use super::{Board, Step, Tiles, format};
 
 /// Up to this `--size`, half of the generated boards are 8-puzzles. None needs more moves.
 const LONGEST_8_PUZZLE: usize = 31;
@@ -29,8 +29,7 @@ impl Plugin for Tiles {
         let solved = Self::new(&Vec::from_iter(0..cells)).expect("the goal is a board");
         let mut board = solved.root();
         for _ in 0..size {
-            let steps: SmallVec<[Step; 4]> =
-                Steps::new(board.exits, solved.layout.homeward(&board)).collect();
+            let steps: SmallVec<[Step; 4]> = solved.layout.steps(&board).collect();
             solved.apply(&mut board, steps[dice.below(steps.len())]);
         }
         let numbers: Vec<_> = solved.numbers(&board).map(|number| number.to_string()).collect();

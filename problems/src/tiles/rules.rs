@@ -37,16 +37,17 @@ const NEVER: i64 = 999;
 
 #[inline(always)]
 fn manhattan(_: &Tiles, board: &Board, step: Step) -> i64 {
-    (board.moves + board.distance() + 2 * u32::from(step.is_detour())).into()
+    (board.moves_made() + board.distance() + 2 * u32::from(step.is_detour())).into()
 }
 
 #[inline(always)]
 fn conflicts(puzzle: &Tiles, board: &Board) -> i64 {
-    (board.moves + board.distance() + 2 * stepping_out(puzzle.layout, board.tiles)).into()
+    (board.moves_made() + board.distance() + 2 * stepping_out(puzzle.layout, board.tiles)).into()
 }
 
 /// The tiles that are in their home row cannot pass each other there. All but a rising run of them
 /// must step out and back, at two moves each that the Manhattan distance leaves out. So for columns.
+#[inline(never)]
 fn stepping_out(layout: &Layout, tiles: u64) -> u32 {
     let (mut stepping_out, mut columns) = (0, [Line::default(); 8]);
     for row in 0..layout.shape.rows {
@@ -89,7 +90,7 @@ fn difficulty(puzzle: &Tiles, cx: Context<'_, Tiles>) -> i64 {
 /// IDA* comes late to a path like this, so an easy search ends before it.
 #[inline(always)]
 fn is_long(puzzle: &Tiles, board: &Board, cx: Context<'_, Tiles>) -> bool {
-    let length = i64::from(board.moves + board.distance());
+    let length = i64::from(board.moves_made() + board.distance());
     let detours = (length - i64::from(puzzle.start.distance())) / 2;
     (detours >= cx.setting("detours") || length >= cx.setting("length")) && puzzle.is_solvable()
 }
@@ -100,26 +101,30 @@ fn patterns(puzzle: &Tiles, board: &Board, cx: Context<'_, Tiles>) -> i64 {
     // In two rows the blank has little choice, so passes grow slowly.
     let eighths = if layout.shape.rows.min(layout.shape.columns) == 2 { 5 } else { 8 };
     let left = if difficulty * eighths / 8 >= cx.setting("large") {
-        layout.halves().moves_left(board)
+        layout
+            .halves(&move || cx.is_stopping())
+            .map_or(board.distance(), |halves| halves.moves_left(board))
     } else if difficulty >= cx.setting("small")
         || layout.shape.cells() <= 9
         || is_long(puzzle, board, cx)
     {
-        layout.patterns().moves_left(board)
+        layout.patterns().moves_left(board.tiles)
     } else {
         board.distance()
     };
-    (board.moves + left).into()
+    (board.moves_made() + left).into()
 }
 
 /// Up mirrors left, and right mirrors down. Like `repeats`, it keeps the first in the order of ways.
 #[inline(always)]
 fn mirror(puzzle: &Tiles, board: &Board, step: Step) -> Skip {
-    (board.moves == 0 && step.way() % 2 == 1 && puzzle.layout.is_own_mirror_image(board)).into()
+    (board.moves == 0 && step.way() % 2 == 1 && puzzle.layout.is_own_mirror_image(board.tiles))
+        .into()
 }
 
 #[inline(always)]
 fn repeats(puzzle: &Tiles, board: &Board, step: Step, cx: Context<'_, Tiles>) -> Skip {
     let is_on = difficulty(puzzle, cx) >= cx.setting("small");
-    (is_on && puzzle.layout.repeats().ends(step.added_to(board.history), board.moves + 1)).into()
+    (is_on && puzzle.layout.repeats().ends(step.added_to(board.history), board.moves_made() + 1))
+        .into()
 }

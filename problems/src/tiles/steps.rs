@@ -10,6 +10,14 @@ pub struct Step(u8);
 const LETTERS: [char; 4] = ['U', 'L', 'R', 'D'];
 
 impl Step {
+    pub(super) fn new(way: usize, is_detour: bool) -> Self {
+        Self(way as u8 + 4 * u8::from(is_detour))
+    }
+
+    pub(super) fn bit(self) -> u8 {
+        1 << self.0
+    }
+
     /// `U`, `D`, `L` or `R`.
     pub fn letter(self) -> char {
         LETTERS[self.way()]
@@ -31,12 +39,6 @@ impl Step {
     pub(super) fn added_to(self, history: u32) -> u32 {
         history << 2 | self.way() as u32
     }
-
-    /// The way that takes it back, as a bit.
-    #[inline(always)]
-    pub(super) fn way_back(self) -> u8 {
-        8 >> (self.0 % 4)
-    }
 }
 
 impl fmt::Debug for Step {
@@ -50,9 +52,10 @@ impl fmt::Debug for Step {
 pub struct Steps(u32);
 
 impl Steps {
+    /// Those of the `steps` that go one of the `ways`. Both are sets of bits.
     #[inline(always)]
-    pub(super) fn new(legal: u8, homeward: u8) -> Self {
-        Self((legal & homeward | (legal & !homeward) << 4).into())
+    pub(super) fn new(steps: u8, ways: u8) -> Self {
+        Self((steps & (ways | ways << 4)).into())
     }
 }
 

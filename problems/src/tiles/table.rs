@@ -132,9 +132,14 @@ impl States {
 
     /// Four bits for each state of the tiles whose homes are `group`: half of the moves that it needs
     /// beyond their Manhattan distance. Most moves keep the order, so each order's zones lie together.
-    pub fn detours(&self, blank_home: usize, group: &[usize]) -> MmapMut {
+    pub fn detours(
+        &self,
+        blank_home: usize,
+        group: &[usize],
+        is_stopping: &dyn Fn() -> bool,
+    ) -> Option<MmapMut> {
         const BLOCK: usize = 128;
-        let (moves, orders) = (self.search(blank_home, group), self.orders.len());
+        let (moves, orders) = (self.search(blank_home, group, is_stopping)?, self.orders.len());
         let mut detours = zeroed(orders * self.row_len());
         for (block, zones) in self.zones.chunks(BLOCK).enumerate() {
             // By tile, then by place, then by zone.
@@ -167,16 +172,15 @@ impl States {
                 }
             }
         }
-        detours
+        Some(detours)
     }
 
     /// By the cells of those tiles, four bits each: the moves needed wherever the blank is. That is
     /// weaker and takes more memory for each tile, but is quicker to read.
     pub fn moves_by_placement(&self, blank_home: usize, group: &[usize]) -> Vec<u8> {
+        let moves = self.search(blank_home, group, &|| false).expect("nothing stops it");
         let mut table = vec![u8::MAX; 1 << (4 * self.tiles)];
-        for (zone, moves) in
-            self.zones.iter().zip(self.search(blank_home, group).chunks(self.orders.len()))
-        {
+        for (zone, moves) in self.zones.iter().zip(moves.chunks(self.orders.len())) {
             let cells: Vec<_> = Bits(zone.filled.into()).collect();
             for (places, &moves) in self.orders.iter().zip(moves) {
                 let cells = places[..self.tiles].iter().map(|&place| cells[usize::from(place)]);
@@ -198,7 +202,12 @@ impl States {
     }
 
     /// By zone, then by order: 1 more than the moves needed, or 0 for a state that cannot be solved.
-    fn search(&self, blank_home: usize, group: &[usize]) -> MmapMut {
+    fn search(
+        &self,
+        blank_home: usize,
+        group: &[usize],
+        is_stopping: &dyn Fn() -> bool,
+    ) -> Option<MmapMut> {
         let filled = group.iter().map(|home| 1 << home).sum();
         let order =
             self.order_number(std::array::from_fn(|tile| *group.get(tile).unwrap_or(&0) as u8));
@@ -216,6 +225,9 @@ impl States {
         level[zone * words + order / 64] = 1 << (order % 64);
         let (mut new_bits, mut new_orders) = (vec![0; words], Vec::new());
         for depth in 1.. {
+            if is_stopping() {
+                return None;
+            }
             let mut is_done = true;
             for (zone, &Zone { filled, blank }) in self.zones.iter().enumerate() {
                 let reached = level[bits_of(zone)].iter_mut().zip(&mut seen[bits_of(zone)]);
@@ -256,6 +268,6 @@ impl States {
             }
             std::mem::swap(&mut level, &mut next);
         }
-        moves
+        Some(moves)
     }
 }
