@@ -22,6 +22,10 @@ impl SearchProblem for Queens {
     fn goal(&self, attacks: &[u32; 3]) -> bool {
         attacks[0].trailing_ones() == self.0
     }
+    fn prune(&self, &[columns, up, down]: &[u32; 3]) -> bool {
+        let two_rows_on = columns | up << 1 | down >> 1;
+        columns.count_ones() + 2 <= self.0 && two_rows_on.trailing_ones() >= self.0
+    }
 }
 
 use tremaux::{Cli, Dice, Input, InputError, Plugin};

@@ -74,7 +74,7 @@ fn engine(track: &Track) {
     track.race(
         "engine: Korf's boards 4 to 9, `manhattan` policy",
         boards,
-        &tremaux("solve tiles --policy manhattan"),
+        &tremaux("solve tiles --set goal=blank-first --policy manhattan"),
         &plain("tiles"),
     );
 }
@@ -194,7 +194,7 @@ fn puzzles(track: &Track) {
     track.race(
         "tiles: korf100",
         || data("tiles/korf100.in"),
-        &tremaux("solve tiles"),
+        &tremaux("solve tiles --set goal=blank-first"),
         &plain("tiles"),
     );
 }
