@@ -84,11 +84,11 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
 
     #[inline(always)]
     pub(super) fn finish(&mut self) -> Tally {
-        self.tally.nodes = self.slice.budget - self.nodes_left();
+        let nodes = self.slice.budget - self.nodes_left();
         self.engine.target_was_read = self.rules.context.target_was_read.get();
         std::mem::swap(&mut self.engine.moves, &mut self.moves);
         std::mem::swap(&mut self.engine.store, &mut self.store);
-        std::mem::take(&mut self.tally)
+        Tally { nodes, ..std::mem::take(&mut self.tally) }
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Giving a node a frame on the explicit stack, and taking its moves, shuffled or not.
 
+use super::Shuffled;
 use super::dfs::Dfs;
-use super::{Frame, Shuffled};
 use crate::model::dice::{Dice, child_seed};
 use crate::model::moves::Cursor;
 use crate::model::problem::SearchProblem;
@@ -36,7 +36,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
             ),
             Some(_) => self.shuffled_cursor(state, buffer_start),
         };
-        self.engine.frames.extend(std::iter::once_with(|| Frame { cursor, taken: 0, mark: None }));
+        self.engine.push_frame(cursor, 0, None);
     }
 
     #[inline(never)]

@@ -151,6 +151,7 @@ impl<P: SearchProblem> Engine<P> {
     }
 
     /// Searches on until the slice is used up, its solutions are found or the branch is done.
+    #[inline(always)]
     pub fn step(
         &mut self,
         rules: RuleRunner<'_, P>,
@@ -165,6 +166,12 @@ impl<P: SearchProblem> Engine<P> {
         let tally = dfs.finish();
         (self.state, self.is_busy) = (Some(state), pause != Pause::Done);
         (pause, tally)
+    }
+
+    /// It is built where it will lie, as a copy would stall on the narrow writes just made to it.
+    #[inline(always)]
+    fn push_frame(&mut self, cursor: P::Moves, taken: u32, mark: Option<Mark<P>>) {
+        self.frames.extend(std::iter::once_with(|| Frame { cursor, taken, mark }));
     }
 
     pub fn depth(&self) -> usize {

@@ -14,6 +14,7 @@ pub(super) const WIDEST: usize = 1 << 16;
 impl<P: SearchProblem> Engine<P> {
     /// From the [`root`](Self::root), takes up a branch by replaying its path, which enters no node.
     /// False if the tree has no such path.
+    #[inline]
     pub fn load(
         &mut self,
         rules: RuleRunner<'_, P>,

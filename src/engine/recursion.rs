@@ -7,7 +7,7 @@ use super::dfs::{Dfs, PAUSED};
 use super::pass::Pause;
 use super::stats::Stats;
 use super::variants::{RuleForm, Variant};
-use super::{Frame, Mark};
+use super::{Engine, Mark};
 use crate::model::moves::{Cursor, put};
 use crate::model::observer::Node;
 use crate::model::problem::{SearchProblem, apply};
@@ -42,7 +42,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     ) -> i64 {
         if IS_OUTER && stack_address() < self.stack_limit {
             self.reserve += budget as u64;
-            return self.unwind(Self::frame(state, cursor, 0, None), None);
+            return self.leave_frame(state, cursor, 0, None, None);
         }
         let mut taken = 0;
         while let Some(step) = cursor.take_move(&self.store.items) {
@@ -53,7 +53,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 None => budget = self.spend(budget),
             }
             if budget < 0 {
-                return self.unwind(Self::frame(state, cursor, taken, None), Some(step));
+                return self.leave_frame(state, cursor, taken, None, Some(step));
             }
             if V::KEEPS_PATH {
                 put(&mut self.moves, depth, step);
@@ -68,7 +68,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 self.visit::<V, IS_OUTER>(problem, variant, state, step, child, budget)
             };
             if budget < 0 {
-                return self.unwind(Self::frame(state, cursor, taken, mark), Some(step));
+                return self.leave_frame(state, cursor, taken, mark, Some(step));
             }
             self.undo(problem, state, &mut mark, step);
         }
@@ -251,25 +251,38 @@ impl<P: SearchProblem> Dfs<'_, P> {
         (self.pause, self.reserve) = (Some(pause), self.reserve + budget as u64);
         let cursor = self.rules.cursor(state, self.store.lend(start));
         self.note_moves(&cursor, stats);
-        self.unwind(Self::frame(state, cursor, 0, None), None)
+        self.leave_frame(state, cursor, 0, None, None)
     }
 
+    /// Leaves a node's frame for the explicit stack to go on from, with the move that it is making.
     #[inline(always)]
-    fn frame(
+    fn leave_frame(
+        &mut self,
         state: &mut P::State,
         cursor: P::Moves,
         taken: u32,
         mark: Option<Mark<P>>,
-    ) -> Frame<P> {
-        Frame { cursor, taken, mark: if Self::COPIES { Some(state.mark()) } else { mark } }
-    }
-
-    /// Leaves a node's frame for the explicit stack to go on from.
-    #[cold]
-    #[inline(never)]
-    fn unwind(&mut self, frame: Frame<P>, step: Option<P::Move>) -> i64 {
-        self.engine.frames.push(frame);
-        self.engine.unwound_moves.push(step);
+        step: Option<P::Move>,
+    ) -> i64 {
+        #[cold]
+        #[inline(never)]
+        fn push<P: SearchProblem>(
+            engine: &mut Engine<P>,
+            cursor: P::Moves,
+            taken: u32,
+            mark: Option<Mark<P>>,
+            step: Option<P::Move>,
+        ) {
+            engine.push_frame(cursor, taken, mark);
+            engine.unwound_moves.push(step);
+        }
+        push(
+            self.engine,
+            cursor,
+            taken,
+            if Self::COPIES { Some(state.mark()) } else { mark },
+            step,
+        );
         PAUSED
     }
 

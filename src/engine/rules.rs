@@ -71,7 +71,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
         Self::with_schedule(problem, policy.rulebook(), policy.schedules().get(counting))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn for_pass(problem: &'a P, book: &'a Rulebook<P>, config: &PassConfig<'a>) -> Self {
         let mut rules = Self::with_schedule(problem, book, config.schedule);
         (rules.order, rules.is_sorted) = (config.order, config.shuffle.is_none());
@@ -80,7 +80,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
         rules
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_schedule(problem: &'a P, book: &'a Rulebook<P>, schedule: &'a Schedule) -> Self {
         let context = PassContext {
             settings: &schedule.settings,

@@ -203,6 +203,7 @@ impl Frontier {
     }
 
     /// Takes in what an explorer did in one step, and has it drop a branch that no longer matters.
+    #[inline(always)]
     pub(super) fn record(
         &mut self,
         explorer: &mut dyn Explorer,

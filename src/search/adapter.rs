@@ -79,6 +79,7 @@ impl<'e, 'a, P: SearchProblem> Adapter<'e, 'a, P> {
         Self { instance, engine, survey: None, visitor: None, observer: None }
     }
 
+    #[inline(always)]
     fn rules<'c>(&self, config: &PassConfig<'c>) -> RuleRunner<'c, P>
     where
         'e: 'c,
