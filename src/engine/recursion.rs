@@ -45,7 +45,13 @@ impl<P: SearchProblem> Dfs<'_, P> {
             return self.leave_frame(state, cursor, 0, None, None);
         }
         let mut taken = 0;
-        while let Some(step) = cursor.take_move(&self.store.items) {
+        loop {
+            if IS_OUTER && P::Moves::IS_LISTED && cursor.is_spent() {
+                // It is not, but this way the compiler takes the loop to be hot, and inlines longer hooks.
+                std::hint::cold_path();
+                break;
+            }
+            let Some(step) = cursor.take_move(&self.store.items) else { break };
             taken += u32::from(!P::Moves::IS_LISTED);
             match self.skips(problem, variant, state, step) {
                 Some(true) => break,
@@ -72,8 +78,6 @@ impl<P: SearchProblem> Dfs<'_, P> {
             }
             self.undo(problem, state, &mut mark, step);
         }
-        // It is not, but this way the compiler takes the loop to be hot, and inlines longer hooks.
-        std::hint::cold_path();
         budget
     }
 
@@ -242,7 +246,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     #[inline(never)]
     fn pause_at(
         &mut self,
-        state: &mut P::State,
+        state: &P::State,
         start: usize,
         budget: i64,
         pause: Pause,
@@ -258,7 +262,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     #[inline(always)]
     fn leave_frame(
         &mut self,
-        state: &mut P::State,
+        state: &P::State,
         cursor: P::Moves,
         taken: u32,
         mark: Option<Mark<P>>,
@@ -280,7 +284,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
             self.engine,
             cursor,
             taken,
-            if Self::COPIES { Some(state.mark()) } else { mark },
+            if Self::COPIES { Some(state.fork().mark()) } else { mark },
             step,
         );
         PAUSED

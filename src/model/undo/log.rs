@@ -29,7 +29,12 @@ impl<T: Undo> UndoLog<T> {
     #[inline]
     pub fn edit(&mut self, edit: impl FnOnce(&mut T) -> T::Edit) {
         let record = edit(&mut self.value);
-        self.edits.push(record);
+        if self.edits.len() == self.edits.capacity() {
+            self.edits = grown(std::mem::take(&mut self.edits));
+        }
+        if self.edits.len() < self.edits.capacity() {
+            self.edits.push(record);
+        }
     }
 }
 
@@ -62,4 +67,13 @@ impl<T: Undo> Rewind for UndoLog<T> {
     fn fork(&self) -> Self {
         Self::new(self.value.clone())
     }
+}
+
+/// It takes the list by value: a reference into the state would force the compiler to reload the
+/// state's other fields after every write.
+#[cold]
+#[inline(never)]
+fn grown<T>(mut edits: Vec<T>) -> Vec<T> {
+    edits.reserve(1);
+    edits
 }
