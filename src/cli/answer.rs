@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::batch::Report;
+use super::bound::prompt_bound;
 use super::plugins::{CaseSearch, Declared, Shown};
 use crate::run::frontier::Frontier;
 use crate::run::limits::Stop;
@@ -12,9 +13,6 @@ use crate::run::task::Task;
 use crate::search::resume::ResumeError;
 use crate::tools::figures::plural;
 use crate::tools::persist::json::json_line;
-
-/// A bound takes a replay of each open branch. If that may take longer, a stop would come late.
-const MOST_SECONDS_FOR_BOUND: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -201,13 +199,9 @@ impl Ending<'_> {
     }
 
     fn scores(&self, search: &mut dyn CaseSearch) -> Scores {
-        let frontier = frontier_of(search);
-        let steps = search.depth()
-            + frontier.branches.iter().map(|branch| branch.path.len()).sum::<usize>();
-        let (nodes, seconds) = (frontier.tally.nodes as f64, self.seconds * (steps + 1) as f64);
-        let has_bound = frontier.is_seeking() && seconds < nodes * MOST_SECONDS_FOR_BOUND;
-        let best_score = frontier.best_value().map(|value| self.plugin.objective.orient(value));
-        Scores { best_score, bound: has_bound.then(|| search.bound()).flatten() }
+        let orient = |value| self.plugin.objective.orient(value);
+        let best_score = frontier_of(search).best_value().map(orient);
+        Scores { best_score, bound: prompt_bound(search, self.seconds).map(orient) }
     }
 
     fn write_answer(

@@ -30,7 +30,6 @@ pub(crate) trait AnySearch {
     fn whole_frontier(&self) -> Option<Frontier>;
     fn go_on_from(&mut self, frontier: Frontier) -> Result<(), ResumeError>;
     fn statistics(&self) -> Stats;
-    fn bound(&mut self) -> Option<i64>;
     /// Lends `work` a spare engine, with the policy and the seed.
     fn inspect(&mut self, work: &mut dyn FnMut(&mut dyn Inspector, &Schedules, u64));
 }
@@ -81,10 +80,6 @@ impl<P: SearchProblem> AnySearch for Search<'_, P> {
 
     fn statistics(&self) -> Stats {
         self.stats()
-    }
-
-    fn bound(&mut self) -> Option<i64> {
-        self.proved_bound()
     }
 
     fn inspect(&mut self, work: &mut dyn FnMut(&mut dyn Inspector, &Schedules, u64)) {
