@@ -22,16 +22,23 @@ pub(super) fn prompt_bound(search: &mut dyn AnySearch, seconds: f64) -> Option<i
     search.inspect(&mut |inspector, schedules, seed| {
         let started = Instant::now();
         bound = frontier.upper_bound(inspector, schedules, seed);
-        let root_seconds = started.elapsed().as_secs_f64();
-        let root_moves = Branch { path: vec![0], ..Branch::default() };
-        if root_seconds < MOST_SECONDS
-            && inspector.load(&frontier.config(schedules, seed), &root_moves)
-        {
-            let steps: usize = branches.iter().map(|branch| branch.path.len()).sum();
-            if root_seconds * ((inspector.width() + steps) as f64) < MOST_SECONDS {
-                let open = Frontier { branches: branches.clone(), ..frontier.clone() };
-                bound = open.upper_bound(inspector, schedules, seed);
-            }
+        let (config, root_seconds) =
+            (frontier.config(schedules, seed), started.elapsed().as_secs_f64());
+        let mut load = |path| {
+            inspector
+                .load(&config, &Branch { path, ..Branch::default() })
+                .then(|| inspector.width())
+        };
+        let Some(width) = (root_seconds < MOST_SECONDS).then(|| load(vec![0])).flatten() else {
+            return;
+        };
+        // A root's work is often done beforehand, so one of its children is timed too.
+        let started = Instant::now();
+        load(vec![width as u32 / 2, 0]);
+        let steps: usize = branches.iter().map(|branch| branch.path.len()).sum();
+        if started.elapsed().as_secs_f64() * ((width + steps) as f64) < MOST_SECONDS {
+            let open = Frontier { branches: branches.clone(), ..frontier.clone() };
+            bound = open.upper_bound(inspector, schedules, seed);
         }
     });
     bound
