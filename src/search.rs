@@ -73,6 +73,8 @@ pub struct Search<'a, P: SearchProblem> {
     /// Whether no task has run since `resume`, and whether a later setting does not fit that frontier.
     is_resumed: bool,
     is_misfit: bool,
+    /// It stays set if a hook panics, which loses the branch that it was on.
+    is_running: bool,
     run: Run,
     /// That of the caller's thread.
     engine: Box<Engine<P>>,
@@ -110,6 +112,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             writes_score: None,
             is_resumed: false,
             is_misfit: false,
+            is_running: false,
             run: Run::new(P::MAX_DEPTH),
             engine: Box::new(Engine::new()),
             survey: None,
@@ -128,7 +131,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             self.run.forget();
             self.engine.reset();
             (self.states().solution, self.survey, self.classes) = (None, None, None);
-            (self.is_resumed, self.is_misfit) = (false, false);
+            (self.is_resumed, self.is_misfit, self.is_running) = (false, false, false);
         }
     }
 
@@ -137,14 +140,14 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     pub fn set_problem(&mut self, problem: P) {
         self.forget();
         self.engine.reset();
-        self.states().start = None;
+        (self.states().start, self.run.options.has_start) = (None, false);
         self.writes_score = self.writes_score.filter(|is_written| !is_written);
         self.problem = Held::Owned(problem);
     }
 
     /// Searches below this state in place of the root. A solution's moves then start here.
     pub fn start_at(mut self, state: P::State) -> Self {
-        self.states().start = Some(state);
+        (self.states().start, self.run.options.has_start) = (Some(state), true);
         self.engine.reset();
         self.reconsider()
     }

@@ -29,6 +29,7 @@ pub(crate) struct Dfs<'a, P: SearchProblem> {
     /// The nodes that may be entered before the next poll, and after it.
     pub(super) budget: i64,
     pub(super) reserve: u64,
+    interval: u64,
     /// Set at a solution that ends the call.
     pub(super) pause: Option<Pause>,
     pub(super) tally: Tally,
@@ -60,7 +61,8 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         };
         rules.context.target_was_read.set(engine.target_was_read);
         rules.context.limits = Some(&slice.interrupts);
-        let budget = slice.budget.min(slice.interrupts.interval());
+        let interval = slice.interrupts.interval(engine.open.nodes);
+        let budget = slice.budget.min(interval);
         Self {
             rules,
             target: slice.target.max(ANY_VALUE),
@@ -72,6 +74,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
             store: std::mem::take(&mut engine.store),
             budget: budget as i64,
             reserve: slice.budget - budget,
+            interval,
             pause: None,
             tally: Tally::default(),
             loop_kind: loop_kind.max(config.loop_kind),
@@ -109,7 +112,8 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         if self.slice.interrupts.are_due() {
             return PAUSED;
         }
-        let budget = self.reserve.min(self.slice.interrupts.interval());
+        self.interval = self.slice.interrupts.interval(self.interval.saturating_mul(2));
+        let budget = self.reserve.min(self.interval);
         self.reserve -= budget;
         budget as i64 - 1
     }

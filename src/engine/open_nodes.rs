@@ -24,6 +24,7 @@ pub(crate) struct MemoUse<'a> {
     pub table: &'a Memo,
     pub plan: MemoPlan,
     pub counts: Counts,
+    pub is_counting: bool,
     pub is_scored: bool,
     pub is_unbounded: bool,
     /// Where only cheapest solutions matter, what makes one way to a state cheaper than another.
@@ -237,7 +238,11 @@ impl OpenNodes {
     #[inline]
     fn end_key(&mut self, memo: &MemoUse<'_>, limits: usize) {
         if memo.is_unbounded {
-            self.keys.push(1 + limits as u64 + 4 * u64::from(memo.cost.is_some()));
+            // Under a limit on depth, a rule that keeps one solution may have kept a deeper one.
+            let is_apart = memo.is_counting && memo.cost != Some(Cost::Score);
+            self.keys.push(
+                1 + limits as u64 + 4 * u64::from(memo.cost.is_some()) + 8 * u64::from(is_apart),
+            );
         }
     }
 

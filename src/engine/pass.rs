@@ -74,11 +74,12 @@ pub(crate) struct Interrupts<'a> {
 }
 
 impl Interrupts<'_> {
-    /// The nodes between two looks: few enough that a search stops soon even if its nodes turn slow.
+    /// The nodes to the next look, after so many in all. They are few enough that a search stops soon
+    /// even if its nodes turn slow, and fewer at first, in case they are slow from the start.
     #[inline]
-    pub fn interval(&self) -> u64 {
+    pub fn interval(&self, nodes: u64) -> u64 {
         let has_any = self.deadline.is_some() || self.cancel.or(self.attention).is_some();
-        if has_any { 64 } else { i64::MAX as u64 }
+        if has_any { nodes.clamp(8, 64) } else { i64::MAX as u64 }
     }
 
     #[inline]

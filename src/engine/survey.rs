@@ -8,11 +8,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::open_nodes::{Cost, MemoUse};
 use super::pass::Slice;
+use super::position::WIDEST;
 use super::rules::{RuleRunner, Which};
 use super::stats::Stats;
 use crate::model::key::Key;
 use crate::model::moves::MoveStore;
-use crate::model::problem::{SearchProblem, value_of};
+use crate::model::problem::{SearchProblem, apply, value_of};
 
 /// How far a survey has got.
 #[derive(Clone, Copy)]
@@ -25,19 +26,27 @@ pub(crate) struct Surveyed {
     pub is_over: bool,
 }
 
+/// What a state owns cannot be measured. So of those that own memory, only one is kept for each so
+/// many bytes of the fringe's room, and the others are made again from the root.
+const BYTES_PER_OWNER: usize = 32 << 10;
+
 struct Waiting<S> {
-    state: S,
+    state: Option<S>,
     depth: usize,
-    /// A guess at its size.
-    bytes: usize,
+    /// The end of the way to it, in `ways`.
+    way: usize,
 }
 
 pub(crate) struct Survey<P: SearchProblem> {
     /// By the least cost of a solution through them.
     fringe: BTreeMap<i64, VecDeque<Waiting<P::State>>>,
-    fringe_bytes: usize,
+    /// The entries of the fringe, and the states that they hold.
+    waiting: usize,
+    held: usize,
+    /// For states that own memory, the last move to each, and where the way before it ends.
+    ways: Vec<(usize, P::Move)>,
     /// The state being expanded, with that cost, and its untried moves, last first.
-    parent: Option<(i64, Waiting<P::State>)>,
+    parent: Option<(i64, P::State, Waiting<()>)>,
     moves: Vec<P::Move>,
     /// The policy's rules on nodes and on moves, less those that depend on the way to a state.
     rules: [Vec<u8>; 2],
@@ -52,7 +61,9 @@ impl<P: SearchProblem> Survey<P> {
         let is_local = |rule: &u8| schedule.nonlocal >> rule & 1 == 0;
         Self {
             fringe: BTreeMap::new(),
-            fringe_bytes: 0,
+            waiting: 0,
+            held: 0,
+            ways: Vec::new(),
             parent: None,
             moves: Vec::new(),
             rules: [&schedule.on_nodes, &schedule.on_moves]
@@ -66,17 +77,25 @@ impl<P: SearchProblem> Survey<P> {
     pub fn advance(
         &mut self,
         rules: &RuleRunner<'_, P>,
-        root: impl FnOnce() -> P::State,
+        root: impl Fn() -> P::State,
         memo: &MemoUse<'_>,
         slice: &Slice<'_>,
         mut stats: Option<&mut Stats>,
     ) -> Surveyed {
         let (problem, last_node) = (rules.problem, self.nodes.saturating_add(slice.budget));
         if self.nodes == 0 && slice.budget > 0 {
-            self.enter(rules, memo, (root(), 0), i64::MIN, slice.target, stats.as_deref_mut());
+            self.enter(
+                rules,
+                memo,
+                (root(), 0, None),
+                i64::MIN,
+                slice.target,
+                stats.as_deref_mut(),
+            );
         }
         loop {
-            let Some((least, parent)) = self.parent.as_ref().filter(|_| !self.moves.is_empty())
+            let Some((least, parent, place)) =
+                self.parent.as_ref().filter(|_| !self.moves.is_empty())
             else {
                 let Some(mut cheapest) = self.fringe.first_entry() else {
                     let least_cost = (self.nodes == 0).then_some(i64::MIN);
@@ -87,16 +106,17 @@ impl<P: SearchProblem> Survey<P> {
                     cheapest.remove();
                     continue;
                 };
-                let is_solved =
-                    problem.goal(&next.state) && value_of(problem, &next.state) >= slice.target;
-                if is_solved || self.fringe_bytes > memo.table.spare_bytes() || memo.table.is_full()
-                {
+                (self.waiting, self.held) =
+                    (self.waiting - 1, self.held - usize::from(next.state.is_some()));
+                let Waiting { state, depth, way } = next;
+                let state = state.unwrap_or_else(|| self.replay(rules, root(), way, slice.target));
+                let is_solved = problem.goal(&state) && value_of(problem, &state) >= slice.target;
+                self.moves.extend(rules.moves(&state, &mut self.store).take(WIDEST));
+                if is_solved || self.moves.len() == WIDEST || !self.has_room(memo) {
                     return Surveyed { nodes: self.nodes, least_cost: Some(least), is_over: true };
                 }
-                self.fringe_bytes -= next.bytes;
-                self.moves.extend(rules.moves(&next.state, &mut self.store));
                 self.moves.reverse();
-                self.parent = Some((least, next));
+                self.parent = Some((least, state, Waiting { state: None, depth, way }));
                 continue;
             };
             let is_interrupted = || self.nodes.is_multiple_of(64) && slice.interrupts.are_due();
@@ -111,15 +131,41 @@ impl<P: SearchProblem> Survey<P> {
                 }
             };
             let which = Which::Called(&self.rules[1]);
-            match rules.on_move(which, problem, &parent.state, step, slice.target, report) {
+            match rules.on_move(which, problem, parent, step, slice.target, report) {
                 Some(cutoff) if cutoff.rest => self.moves.clear(),
                 Some(_) => {}
                 None => {
-                    let child = (rules.child(&parent.state, step), parent.depth + 1);
+                    let child =
+                        (rules.child(parent, step), place.depth + 1, Some((place.way, step)));
                     let least = Self::least_cost(memo, *least, most);
                     self.enter(rules, memo, child, least, slice.target, stats.as_deref_mut());
                 }
             }
+        }
+    }
+
+    fn has_room(&self, memo: &MemoUse<'_>) -> bool {
+        // A queue grows by doubling.
+        let bytes = 2 * self.waiting * size_of::<Waiting<P::State>>() + size_of_val(&self.ways[..]);
+        bytes <= memo.table.spare_bytes() && !memo.table.is_full()
+    }
+
+    /// The state at the end of a way from the root.
+    fn replay(
+        &self,
+        rules: &RuleRunner<'_, P>,
+        mut state: P::State,
+        way: usize,
+        target: i64,
+    ) -> P::State {
+        let link = |way: usize| way.checked_sub(1).map(|last| self.ways[last]);
+        let mut links: Vec<_> = std::iter::successors(link(way), |before| link(before.0)).collect();
+        let mut deductions = self.rules[0].clone();
+        deductions.retain(|rule| rules.schedule.deductions.contains(rule));
+        loop {
+            let _ = rules.judge_node(&deductions, &mut state, target);
+            let Some((_, step)) = links.pop() else { return state };
+            apply(rules.problem, &mut state, step);
         }
     }
 
@@ -133,7 +179,7 @@ impl<P: SearchProblem> Survey<P> {
         &mut self,
         rules: &RuleRunner<'_, P>,
         memo: &MemoUse<'_>,
-        (mut state, depth): (P::State, usize),
+        (mut state, depth, way): (P::State, usize, Option<(usize, P::Move)>),
         least: i64,
         target: i64,
         mut stats: Option<&mut Stats>,
@@ -163,11 +209,12 @@ impl<P: SearchProblem> Survey<P> {
         {
             return;
         }
-        // What a state owns is taken to be about as large as its key. A queue grows by doubling.
-        let owned = if std::mem::needs_drop::<P::State>() { 32 + 16 * words } else { 0 };
-        let bytes = 2 * size_of::<Waiting<P::State>>() + owned;
-        self.fringe_bytes += bytes;
+        let owns_memory = std::mem::needs_drop::<P::State>();
+        self.ways.extend(way.filter(|_| owns_memory));
+        let is_held = !owns_memory || self.held <= memo.table.spare_bytes() / BYTES_PER_OWNER;
+        (self.waiting, self.held) = (self.waiting + 1, self.held + usize::from(is_held));
+        let waiting = Waiting { state: is_held.then_some(state), depth, way: self.ways.len() };
         let least = Self::least_cost(memo, least.max(cost), most);
-        self.fringe.entry(least).or_default().push_back(Waiting { state, depth, bytes });
+        self.fringe.entry(least).or_default().push_back(waiting);
     }
 }

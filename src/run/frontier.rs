@@ -35,6 +35,8 @@ pub(crate) struct Scope {
     pub horizon: Option<u64>,
     /// Only the shallowest, as states recur and there is no score.
     pub shortest: bool,
+    /// Those below a state that stands in for the root.
+    pub has_start: bool,
 }
 
 /// How far the survey of a problem's states has got. Its fringe is not kept, so a resumed search

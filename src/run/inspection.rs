@@ -18,7 +18,8 @@ impl Frontier {
         options: &Options,
     ) -> bool {
         let seed = options.seed();
-        let has_scope = options.within.is_none_or(|within| self.scope.within == Some(within))
+        let has_scope = options.has_start == self.scope.has_start
+            && options.within.is_none_or(|within| self.scope.within == Some(within))
             && options.horizon.is_none_or(|horizon| self.scope.horizon == Some(horizon));
         let has_origin = self.origin.as_ref().is_none_or(|(text, own_seed)| {
             schedules.has_tree_of(text) && (seed == *own_seed || !self.uses_seed(schedules))

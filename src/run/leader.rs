@@ -15,6 +15,8 @@ use crate::model::policy::plan::MemoPlan;
 
 /// A call runs alone for this long before helpers join, so that a tiny one starts none.
 const SOLO: Duration = Duration::from_micros(500);
+/// As much as a main thread has, so that a state that fits there fits here.
+const HELPER_STACK_BYTES: usize = 8 << 20;
 
 /// What the leader does besides searching.
 struct Duties<'d, 't> {
@@ -96,7 +98,7 @@ impl<'a> Workers<'a> {
         let has_duties =
             duties.ticker.is_some() || (duties.threads > 1 && duties.setup.helpers.is_some());
         let pace = if has_duties || self.deadline.is_some() { FIRST_SLICE } else { u64::MAX };
-        let leader = &mut Worker { id: LEADER, explorer, pace, now: None };
+        let leader = &mut Worker { id: LEADER, explorer, pace, now: None, donates_from: None };
         let wants_helpers = self.lead(leader, duties);
         let Some(helpers) = duties.setup.helpers.filter(|_| wants_helpers) else { return };
         std::thread::scope(|scope| {
@@ -108,8 +110,9 @@ impl<'a> Workers<'a> {
                         let _guard = StopOnPanic(self);
                         helpers.with_explorer(&mut |explorer| self.help(id, explorer));
                     };
+                    let builder = std::thread::Builder::new().stack_size(HELPER_STACK_BYTES);
                     // If the system has no more threads, the search makes do with those that it has.
-                    let Ok(thread) = std::thread::Builder::new().spawn_scoped(scope, help) else {
+                    let Ok(thread) = builder.spawn_scoped(scope, help) else {
                         break;
                     };
                     threads.push(thread);
@@ -151,6 +154,7 @@ impl<'a> Workers<'a> {
                 leader.now = Some(Instant::now());
                 *tick_time = leader.now.and_then(|now| now.checked_add(ticker.delay()));
                 (duties.threads, shared.is_ticking) = (tick.threads, false);
+                self.attention.store(shared.stop.is_some(), Ordering::Relaxed);
                 self.wake_all(&shared);
             }
             let can_share =
@@ -168,7 +172,7 @@ impl<'a> Workers<'a> {
     }
 
     fn help(&self, id: usize, explorer: &mut dyn Explorer) {
-        let helper = &mut Worker { id, explorer, pace: FIRST_SLICE, now: None };
+        let helper = &mut Worker { id, explorer, pace: FIRST_SLICE, now: None, donates_from: None };
         let mut shared = self.lock();
         while !self.is_over(&shared) {
             shared = self.take_turn(shared, helper, None);

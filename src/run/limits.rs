@@ -19,7 +19,7 @@ pub enum Stop {
     /// It reached [`Search::max_depth`](crate::Search::max_depth).
     #[error(
         "depth limit reached (if a branch can go on for ever, as when states recur, the problem \
-         must set `UNBOUNDED`; if not, raise the maximum depth)"
+         must set `UNBOUNDED`, and a count of all scores needs a limit on them; if not, raise the maximum depth)"
     )]
     DepthLimit,
     /// It was asked for a best solution of a problem that has scores, but no objective.

@@ -37,6 +37,7 @@ pub(crate) struct Options {
     /// The least value of a solution, and its greatest depth.
     pub within: Option<i64>,
     pub horizon: Option<u64>,
+    pub has_start: bool,
     /// The limits on each call.
     pub max_nodes: u64,
     pub time_limit: Option<Duration>,
@@ -89,6 +90,7 @@ impl Run {
             seed: None,
             within: None,
             horizon: None,
+            has_start: false,
             max_nodes: u64::MAX,
             time_limit: None,
             max_solutions: None,
@@ -111,11 +113,11 @@ impl Run {
 
     /// The scope that its options give a task.
     pub fn scope(&self, task: Task, schedules: &Schedules, has_key: bool) -> Scope {
-        let Options { within, horizon, .. } = self.options;
+        let Options { within, horizon, has_start, .. } = self.options;
         let is_by_depth = schedules.catalog.unbounded && !schedules.catalog.objective.is_scored();
         let shortest =
             is_by_depth && has_key && horizon.is_none() && !matches!(task, Task::Top { .. });
-        Scope { within, horizon, shortest }
+        Scope { within, horizon, shortest, has_start }
     }
 
     /// Sets the options that stand for [`Search::within`](crate::Search::within). False if the problem

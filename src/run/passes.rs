@@ -141,7 +141,9 @@ impl Frontier {
         schedules: &'a Schedules,
         seed: u64,
     ) -> PassConfig<'a> {
-        let schedule = schedules.get(counting);
+        let minds_depth = self.scope.shortest || self.scope.horizon.is_some();
+        let schedule =
+            if minds_depth && !counting { schedules.by_depth() } else { schedules.get(counting) };
         let strategy = schedule.plan.strategy;
         let restart = if matches!(strategy, Strategy::Restarts { .. }) { number } else { 0 };
         let (round, order) = schedule.plan.turn(restart);
@@ -154,7 +156,8 @@ impl Frontier {
                 && (is_deepening || schedules.catalog.unbounded));
         PassConfig {
             schedule,
-            number,
+            // Every counting pass has the same tree, so that a path means one solution.
+            number: if counting { 0 } else { number },
             order,
             shuffle: (round > 0 || !by_order)
                 .then(|| Shuffle { seed: child_seed(seed, restart), by_order }),

@@ -13,7 +13,7 @@ use super::explorer::{Explorer, load};
 use super::frontier::Frontier;
 use super::limits::{Cancel, Stop};
 use crate::engine::memo::Memo;
-use crate::engine::open_nodes::MemoUse;
+use crate::engine::open_nodes::{Cost, MemoUse};
 use crate::engine::pass::{Branch, Interrupts, PassConfig, Pause, Slice};
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
@@ -24,6 +24,8 @@ use crate::model::policy::schedule::Schedules;
 const SLICE: Duration = Duration::from_micros(400);
 /// The nodes of a first slice. A task that ends within them reads no clock.
 pub(super) const FIRST_SLICE: u64 = 64;
+/// A worker that has replayed a path searches this many times as long before it gives any away.
+const WORK_PER_LOAD: u32 = 4;
 pub(super) const LEADER: usize = 0;
 
 pub(super) struct Shared<'a> {
@@ -56,6 +58,7 @@ pub(super) struct Worker<'w> {
     /// The nodes of its next slice, and when that began. Without the clock, one slice does it all.
     pub pace: u64,
     pub now: Option<Instant>,
+    pub donates_from: Option<Instant>,
 }
 
 pub(super) struct Workers<'a> {
@@ -161,13 +164,18 @@ impl<'a> Workers<'a> {
         let mut config = frontier.config(schedules, self.options.seed());
         let plan = config.schedule.plan.memo;
         if self.has_key && plan != MemoPlan::Off {
+            let (cost, is_counting) = (frontier.cost(schedules), frontier.pass.counting);
+            if cost == Some(Cost::Depth) && !is_counting {
+                config.schedule = schedules.by_depth();
+            }
             config.memo = Some(MemoUse {
                 table: self.memo,
                 plan,
                 counts: frontier.memo_counts(schedules),
                 is_scored: schedules.catalog.objective.is_scored(),
                 is_unbounded: schedules.catalog.unbounded,
-                cost: frontier.cost(schedules),
+                cost,
+                is_counting,
                 // Halved, as their buffer grows by doubling.
                 open_key_words: self.memo.spare_bytes() / size_of::<u64>() / 2 / shared.workers,
             });
@@ -206,7 +214,9 @@ impl<'a> Workers<'a> {
         shared.running += 1;
         drop(shared);
 
-        fresh.inspect(|branch| load(worker.explorer, &config, branch));
+        if let Some(branch) = &fresh {
+            worker.take_up(&config, branch);
+        }
         let (pause, tally) = worker.explorer.step(&config, &slice);
         let nodes = tally.nodes;
         worker.end_slice(nodes, self.deadline.is_some());
@@ -281,6 +291,7 @@ impl<'a> Workers<'a> {
     fn wants_branch(&self, shared: &Shared<'_>, worker: &Worker<'_>) -> bool {
         let frontier = &*shared.frontier;
         shared.workers > 1
+            && (worker.now >= worker.donates_from || self.options.poll_every.is_some())
             && frontier.branches.len() < shared.idle.max(1)
             && frontier.pass_nodes() >= 2 * worker.explorer.depth() as u64
             && !frontier.is_sequential(self.schedules)
@@ -309,6 +320,7 @@ impl<'a> Workers<'a> {
         } else {
             0
         };
+        self.attention.store(false, Ordering::Relaxed);
         let surveyed = leader.explorer.survey(&config, &self.slice(shared, budget, target));
         leader.end_slice(surveyed.nodes - done, self.deadline.is_some());
         if survey.is_running {
@@ -352,6 +364,15 @@ impl Shared<'_> {
 }
 
 impl Worker<'_> {
+    fn take_up(&mut self, config: &PassConfig<'_>, branch: &Branch) {
+        let began = self.now.filter(|_| !branch.path.is_empty()).map(|_| Instant::now());
+        load(self.explorer, config, branch);
+        if let Some(began) = began {
+            let now = Instant::now();
+            (self.now, self.donates_from) = (Some(now), Some(now + (now - began) * WORK_PER_LOAD));
+        }
+    }
+
     /// Reads the clock, and sizes the next slice by how long this one took.
     fn end_slice(&mut self, nodes: u64, has_deadline: bool) {
         if self.now.is_none() && nodes < self.pace && self.pace <= FIRST_SLICE && !has_deadline {

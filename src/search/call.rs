@@ -56,7 +56,12 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     pub(crate) fn begin(&mut self, task: Task) -> &Frontier {
         let is_spent =
             |frontier: &Frontier| task == Task::Enumerate && frontier.finished && !self.is_resumed;
-        if self.run.frontier().is_none_or(|frontier| frontier.task != task || is_spent(frontier)) {
+        if self.is_running
+            || self
+                .run
+                .frontier()
+                .is_none_or(|frontier| frontier.task != task || is_spent(frontier))
+        {
             self.forget();
             self.current_policy();
             let schedules = self.policy.as_ref().expect("it was just set").schedules();
@@ -107,7 +112,10 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             observer,
             ..Adapter::new(&instance, &mut self.engine)
         };
-        self.run.drive(&setup, &mut leader, ticker)
+        self.is_running = true;
+        let stop = self.run.drive(&setup, &mut leader, ticker);
+        self.is_running = false;
+        stop
     }
 
     /// Whether a problem without an objective has scores, which its author must have meant to count.

@@ -13,17 +13,20 @@ use crate::run::frontier::Frontier;
 pub struct ResumeError;
 
 impl<P: SearchProblem> Search<'_, P> {
-    /// What the current task has found and has yet to do; `None` before any task.
+    /// What the current task has found and has yet to do; `None` before any task, and after a panic.
     pub fn frontier(&self) -> Option<Frontier> {
         let origin = Some((self.policy.as_ref()?.to_string(), self.run.options.seed()));
         Some(Frontier { origin, ..self.rest()? })
     }
 
     pub(super) fn rest(&self) -> Option<Frontier> {
+        // After a panic, some of the tree is in no branch.
+        (!self.is_running).then_some(())?;
         self.run.frontier_with(self.engine.rest(), self.policy.as_ref()?.schedules())
     }
 
-    /// Makes the next call of the frontier's task go on from it, on the same problem.
+    /// Makes the next call of the frontier's task go on from it, on the same problem. Call
+    /// [`start_at`](Self::start_at) first if its search did.
     ///
     /// The search takes the frontier's policy, seed and [`within`](Self::within), unless it has its own,
     /// which must then give the same tree. One that is set later and does not stops the task with

@@ -246,6 +246,7 @@ fn a_search_can_start_at_any_state() {
     let mut search = Search::owning(Lattice(5, 0)).start_at([3, 2]);
     assert_eq!(search.count().unwrap(), 10);
     assert_eq!(search.first().unwrap().unwrap().moves, [0, 0, 1, 1, 1]);
+    assert!(Search::owning(Lattice(5, 0)).resume(search.frontier().unwrap()).is_err());
     search.set_problem(Lattice(2, 0));
     assert_eq!(search.count().unwrap(), 6);
 }
@@ -263,6 +264,20 @@ fn a_finished_listing_starts_over() {
     }
     assert_eq!(search.count_by(|node| node.moves.len()).unwrap().values().sum::<Count>(), 16);
     assert_eq!(search.solutions().count(), 16);
+}
+
+#[test]
+fn a_search_that_panicked_starts_over() {
+    let mut search = Search::owning(Subsets(6));
+    let visit = |node: tremaux::Node<Subsets>| match node.moves {
+        [1, 2] => std::panic::resume_unwind(Box::new(())),
+        _ => ControlFlow::Continue(()),
+    };
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| search.for_each(visit))).is_err()
+    );
+    assert!(search.frontier().is_none());
+    assert_eq!(search.solutions().count(), 64);
 }
 
 #[test]

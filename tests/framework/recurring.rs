@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use tremaux::{Buffer, Dice, Key, Objective, Rules, Search, SearchProblem, Stop};
+use tremaux::{Buffer, Dice, Keeps, Key, Objective, Rules, Search, SearchProblem, Stop};
 
 use crate::questions::{Way, ways};
 use crate::seeded;
@@ -206,4 +206,60 @@ fn a_problem_that_forgets_to_be_unbounded_stops_at_its_depth_limit() {
         }
     }
     assert!(Stop::DepthLimit.to_string().contains("`UNBOUNDED`"));
+}
+
+/// A walk on a ring of so many cells to the one opposite, with a state that owns memory. Its rules keep
+/// only a longer way.
+struct Ring(usize);
+
+impl SearchProblem for Ring {
+    type State = Vec<usize>;
+    type Move = usize;
+    type Moves = Range<usize>;
+
+    const UNBOUNDED: bool = true;
+    const RULES: Rules<Self> = Rules::<Self>::new()
+        .skip("one", "", |_, at, step| (at[0] == 0 && step == 2).into())
+        .keeps(Keeps::One)
+        .skip("below", "", |_, _, step| (step == 2).into())
+        .keeps(Keeps::OneBelow);
+
+    fn root(&self) -> Vec<usize> {
+        vec![0]
+    }
+
+    fn moves(&self, _: &Vec<usize>, _: Buffer<'_, usize>) -> Range<usize> {
+        0..3
+    }
+
+    fn apply(&self, at: &mut Vec<usize>, step: usize) {
+        at[0] = (at[0] + [self.0 - 1, 1, 2][step]) % self.0;
+    }
+
+    fn goal(&self, at: &Vec<usize>) -> bool {
+        at[0] == self.0 / 2
+    }
+
+    fn key(&self, at: &Vec<usize>, key: &mut Key) {
+        key.add(&at[0]);
+    }
+}
+
+#[test]
+fn rules_that_keep_one_solution_do_not_hide_the_shortest() {
+    for policy in ["none", "one", "below", "one,memo", "below,memo"] {
+        // The second size leaves no room to hold states, so the survey makes them again.
+        for memo_size in [1 << 28, 1 << 14] {
+            let mut search = Search::new(&Ring(14)).policy(policy).unwrap().memo_size(memo_size);
+            assert_eq!(search.first().unwrap().unwrap().moves, [1, 2, 2, 2], "{policy}");
+            assert_eq!(search.count().unwrap(), 4, "{policy}");
+        }
+    }
+}
+
+#[cfg(feature = "threads")]
+#[test]
+fn a_survey_goes_on_through_ticks_while_helpers_wait() {
+    let search = Search::owning(Jugs::<true>([22, 46, 78], 1)).threads(2).poll_every(50);
+    assert!(search.on_progress(std::time::Duration::ZERO, |_| {}).first().unwrap().is_none());
 }

@@ -70,6 +70,8 @@ impl Schedule {
 pub(crate) struct Schedules {
     pub catalog: Arc<Catalog>,
     both: [Schedule; 2],
+    /// Where branches may not end, the first without the rules that may drop a shallowest solution.
+    by_depth: Option<Box<Schedule>>,
 }
 
 impl Schedules {
@@ -80,7 +82,22 @@ impl Schedules {
         prune: Option<u8>,
         plans: [Plan; 2],
     ) -> Self {
-        Self { both: plans.map(|plan| Schedule::new(&catalog, declared, prune, plan)), catalog }
+        let schedule = |plan| Schedule::new(&catalog, declared, prune, plan);
+        let by_depth = catalog.unbounded.then(|| {
+            let mut plan = plans[0].clone();
+            // Deductions stay, as they shape the tree.
+            plan.rules.retain(|&rule| {
+                let rule = catalog.rules[usize::from(rule)];
+                rule.keeps == Keeps::All || rule.kind == RuleKind::Deduce
+            });
+            Box::new(schedule(plan))
+        });
+        Self { both: plans.map(schedule), by_depth, catalog }
+    }
+
+    /// The schedule for solving when a solution's depth matters.
+    pub fn by_depth(&self) -> &Schedule {
+        self.by_depth.as_deref().unwrap_or(self.get(false))
     }
 
     #[inline]

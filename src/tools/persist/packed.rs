@@ -30,7 +30,14 @@ pub(super) fn pack(frontier: &Frontier) -> String {
         origin: _,
     } = frontier;
     let mut out = Writer { text: String::with_capacity(24), bits: 0, len: 0 };
-    for flag in [*finished, pass.counting, tally.cut_short, scope.shortest, survey.is_running] {
+    for flag in [
+        *finished,
+        pass.counting,
+        tally.cut_short,
+        scope.shortest,
+        scope.has_start,
+        survey.is_running,
+    ] {
         out.bits(flag.into(), 1);
     }
     out.list(best.iter(), Writer::found);
@@ -64,8 +71,8 @@ pub(super) fn pack(frontier: &Frontier) -> String {
 
 pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
     let mut from = Reader { text: text.bytes(), bits: 0, len: 0 };
-    let [finished, counting, cut_short, shortest, is_running] =
-        [(); 5].map(|()| from.bits(1) == Some(1));
+    let [finished, counting, cut_short, shortest, has_start, is_running] =
+        [(); 6].map(|()| from.bits(1) == Some(1));
     let best = from.option(Reader::found)?;
     let anchor = best.as_ref().map_or(0, |best| best.value);
     let mut value = || match from.number()? {
@@ -86,7 +93,7 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
     for (value, count) in from.list(|from| from.signed().zip(from.count()))? {
         tally.add_class(value, &count);
     }
-    let scope = Scope { within, horizon, shortest };
+    let scope = Scope { within, horizon, shortest, has_start };
     Some(Frontier {
         task,
         pass,

@@ -60,6 +60,7 @@ pub(super) struct Scope {
     #[serde(deserialize_with = "wide_or_null")]
     horizon: Option<u64>,
     shortest: bool,
+    has_start: bool,
 }
 
 /// A depth, and the target that holds from there down.
@@ -160,7 +161,7 @@ fn convert<T, U: From<T>, C: FromIterator<U>>(items: impl IntoIterator<Item = T>
 impl From<live::Frontier> for Frontier {
     fn from(frontier: live::Frontier) -> Self {
         let live::Pass { counting, number, target, nodes_before } = frontier.pass;
-        let live::Scope { within, horizon, shortest } = frontier.scope;
+        let live::Scope { within, horizon, shortest, has_start } = frontier.scope;
         Self {
             task: frontier.task.into(),
             pass: Pass { counting, number, target, nodes_before },
@@ -168,7 +169,7 @@ impl From<live::Frontier> for Frontier {
             tally: frontier.tally.into(),
             best: frontier.best.map(Best::from),
             finished: frontier.finished,
-            scope: Scope { within, horizon, shortest },
+            scope: Scope { within, horizon, shortest, has_start },
             kept: convert(frontier.kept),
         }
     }
@@ -177,7 +178,7 @@ impl From<live::Frontier> for Frontier {
 impl From<Frontier> for live::Frontier {
     fn from(frontier: Frontier) -> Self {
         let Pass { counting, number, target, nodes_before } = frontier.pass;
-        let Scope { within, horizon, shortest } = frontier.scope;
+        let Scope { within, horizon, shortest, has_start } = frontier.scope;
         Self {
             task: frontier.task.into(),
             pass: live::Pass { counting, number, target, nodes_before },
@@ -185,7 +186,7 @@ impl From<Frontier> for live::Frontier {
             tally: frontier.tally.into(),
             best: frontier.best.map(Best::into),
             finished: frontier.finished,
-            scope: live::Scope { within, horizon, shortest },
+            scope: live::Scope { within, horizon, shortest, has_start },
             kept: convert(frontier.kept),
             // Jobs neither pick samples nor survey.
             total: None,
