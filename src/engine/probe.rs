@@ -96,8 +96,14 @@ impl<P: SearchProblem> Prober<'_, P> {
 
 impl<P: SearchProblem> RuleRunner<'_, P> {
     /// The most that the rules allow a solution in `branch` to be worth, if it is worth `target`.
-    /// The pass must not shuffle. `state` is the root's.
-    pub fn upper_bound(&self, mut state: P::State, branch: &Branch, target: i64) -> i64 {
+    /// The pass must not shuffle. `state` is the root's. Once it `is_late`, it judges no more nodes.
+    pub fn upper_bound(
+        &self,
+        mut state: P::State,
+        branch: &Branch,
+        target: i64,
+        is_late: &dyn Fn() -> bool,
+    ) -> i64 {
         let (schedule, mut store) = (self.schedule, MoveStore::default());
         let bound_of = |judged: ControlFlow<_, i64>| judged.continue_value().unwrap_or(NO_VALUE);
         let (mut most, mut on_path) = (NO_VALUE, i64::MAX);
@@ -114,6 +120,8 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
                 let by_move = bound_of(self.judge_move(&schedule.on_moves, &state, step, target));
                 if steps.len() == WIDEST {
                     most = most.max(on_path);
+                } else if is_late() {
+                    most = most.max(on_path.min(by_move));
                 } else if on_path.min(by_move) > most {
                     apply(self.problem, &mut state, step);
                     let by_node = bound_of(self.judge_node(&schedule.on_nodes, &mut state, target));
@@ -122,6 +130,11 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
                 }
             }
             match next {
+                Some(step) if is_late() => {
+                    let by_move =
+                        bound_of(self.judge_move(&schedule.on_moves, &state, step, target));
+                    return most.max(on_path.min(by_move));
+                }
                 Some(step) if on_path > most => apply(self.problem, &mut state, step),
                 _ => break,
             }

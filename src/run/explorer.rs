@@ -33,7 +33,13 @@ pub(crate) trait Inspector: Explorer {
     fn width(&self) -> usize;
     /// A guess at the nodes that those lead to, from so many probes or so much work.
     fn weigh(&mut self, config: &PassConfig<'_>, probing: &mut Probing, most: (u32, u64)) -> f64;
-    fn upper_bound(&mut self, config: &PassConfig<'_>, branch: &Branch, target: i64) -> i64;
+    fn upper_bound(
+        &mut self,
+        config: &PassConfig<'_>,
+        branch: &Branch,
+        target: i64,
+        is_late: &dyn Fn() -> bool,
+    ) -> i64;
 }
 
 /// Makes further explorers of one search.

@@ -1,5 +1,7 @@
 //! What replaying a frontier's paths shows: whether it belongs to a search, and what it has proved.
 
+use std::time::Instant;
+
 use super::Options;
 use super::explorer::{Explorer, Inspector};
 use super::frontier::Frontier;
@@ -41,13 +43,16 @@ impl Frontier {
     }
 
     /// A value that no solution exceeds, by what has been searched and what the rules say of the rest.
-    /// `None` if they set no limit, or if there is no solution.
+    /// `None` if they set no limit, or if there is no solution. Past the deadline it settles for
+    /// a looser one.
     pub(crate) fn upper_bound(
         &self,
         inspector: &mut dyn Inspector,
         schedules: &Schedules,
         seed: u64,
+        deadline: Option<Instant>,
     ) -> Option<i64> {
+        let is_late = &|| deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let (config, strategy) = (self.config(schedules, seed), self.strategy(schedules));
         let is_complete = self.task != Task::First && (self.is_seeking() || self.best.is_some());
         let target = self.best_value().map_or(self.least_value(), |best| best.saturating_add(1));
@@ -60,10 +65,10 @@ impl Frontier {
                 let bounds = self
                     .branches
                     .iter()
-                    .map(|branch| inspector.upper_bound(&config, branch, target));
+                    .map(|branch| inspector.upper_bound(&config, branch, target, is_late));
                 bounds.max().unwrap_or(NO_VALUE)
             }
-            () => inspector.upper_bound(&config, &Branch::default(), target),
+            () => inspector.upper_bound(&config, &Branch::default(), target, is_late),
         };
         Some(open.max(self.best_value().unwrap_or(NO_VALUE)))
             .filter(|&most| NO_VALUE < most && most < i64::MAX)

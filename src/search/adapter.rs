@@ -208,7 +208,13 @@ impl<P: SearchProblem> Inspector for Adapter<'_, '_, P> {
         sum / f64::from(probes.max(1)) * steps.len() as f64
     }
 
-    fn upper_bound(&mut self, config: &PassConfig<'_>, branch: &Branch, target: i64) -> i64 {
-        self.rules(config).upper_bound(self.instance.root(), branch, target)
+    fn upper_bound(
+        &mut self,
+        config: &PassConfig<'_>,
+        branch: &Branch,
+        target: i64,
+        is_late: &dyn Fn() -> bool,
+    ) -> i64 {
+        self.rules(config).upper_bound(self.instance.root(), branch, target, is_late)
     }
 }

@@ -88,8 +88,9 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// limit, or if there is no solution.
     pub fn proved_bound(&self) -> Option<i64> {
         let frontier = self.rest().filter(|_| P::OBJECTIVE.is_scored())?;
-        let value =
-            self.with_spare(|spare, schedules, seed| frontier.upper_bound(spare, schedules, seed));
+        let value = self.with_spare(|spare, schedules, seed| {
+            frontier.upper_bound(spare, schedules, seed, None)
+        });
         Some(P::OBJECTIVE.orient(value??))
     }
 
