@@ -39,13 +39,6 @@ pub(super) enum Batched {
 }
 
 impl<P: SearchProblem> Dfs<'_, P> {
-    /// Only a tiny state with a bit mask for its cursor is cheap enough to move about.
-    pub(super) const SUITS_BATCHES: bool = Self::COPIES
-        && !P::OBJECTIVE.is_scored()
-        && size_of::<P::State>() <= 32
-        && size_of::<P::Moves>() == size_of::<u64>()
-        && align_of::<P::Moves>() == align_of::<u64>();
-
     /// For a pass that has no rules, and only counts.
     pub(super) fn try_batches(
         &mut self,
@@ -61,15 +54,20 @@ impl<P: SearchProblem> Dfs<'_, P> {
         let can_afford = |share| wasted + MOST_NODES / share < self.engine.open.nodes / share;
         if is_regular {
             return Batched::Unsuited(most_nodes);
-        } else if room < MOST_NODES || !can_afford(16) {
+        } else if room < MOST_NODES / 8 || !can_afford(16) {
             return Batched::Unsuited(most_nodes.min(MOST_NODES));
         } else if depth < min_depth && !can_afford(64) {
             return Batched::TooLarge;
         }
-        let counted = self.rules.problem.count_in_batches(self, state);
+        let room = room.min(MOST_NODES);
+        let counted = self.rules.problem.count_in_batches(self, state, room);
         let batches = &mut self.engine.batches;
         let Some([nodes, solutions, leaves]) = counted else {
-            (batches.min_depth, batches.wasted) = (min_depth.max(depth + 1), wasted + MOST_NODES);
+            batches.wasted += room;
+            if room < MOST_NODES {
+                return Batched::Unsuited(most_nodes.min(MOST_NODES));
+            }
+            batches.min_depth = min_depth.max(depth + 1);
             return Batched::TooLarge;
         };
         (batches.min_depth, batches.nodes) = (min_depth.min(depth), batches.nodes + nodes);
@@ -82,7 +80,12 @@ impl<P: SearchProblem> Dfs<'_, P> {
 trait CountInBatches: SearchProblem {
     /// The nodes below `state`, and the solutions and the leaves among them.
     #[inline(never)]
-    fn count_in_batches(&self, dfs: &mut Dfs<'_, Self>, state: &Self::State) -> Option<[u64; 3]> {
+    fn count_in_batches(
+        &self,
+        dfs: &mut Dfs<'_, Self>,
+        state: &Self::State,
+        most_nodes: u64,
+    ) -> Option<[u64; 3]> {
         let (open, store) = (&mut dfs.engine.batches.open, &mut dfs.store);
         let root = (state.fork(), self.moves(state, store.lend(0)));
         let copy = |node: &(Self::State, Self::Moves)| (node.0.fork(), node.1.clone());
@@ -90,7 +93,7 @@ trait CountInBatches: SearchProblem {
         open.resize_with(open.len().max(1), || copy(&root));
         open[0] = copy(&root);
         while top > 0 {
-            if nodes + WIDTH as u64 > MOST_NODES || dfs.slice.interrupts.are_due() {
+            if nodes + WIDTH as u64 > most_nodes || dfs.slice.interrupts.are_due() {
                 return None;
             }
             open.resize_with(open.len().max(top + WIDTH), || copy(&root));

@@ -6,6 +6,7 @@ use super::tally::Tally;
 use super::{Engine, Mark};
 use crate::model::moves::MoveStore;
 use crate::model::observer::Observer;
+use crate::model::policy::plan::MoveOrder;
 use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, value_of};
 use crate::model::undo::Rewind;
 
@@ -92,6 +93,19 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         std::mem::swap(&mut self.engine.moves, &mut self.moves);
         std::mem::swap(&mut self.engine.store, &mut self.store);
         Tally { nodes, ..std::mem::take(&mut self.tally) }
+    }
+
+    /// Whether it has the cheapest nodes of all: a tiny state, a bit mask for its cursor, and no score.
+    pub(super) const IS_TINY: bool = Self::COPIES
+        && !P::OBJECTIVE.is_scored()
+        && size_of::<P::State>() <= 32
+        && size_of::<P::Moves>() == size_of::<u64>()
+        && align_of::<P::Moves>() == align_of::<u64>();
+
+    /// Whether the pass has no rule, and the given order.
+    #[inline]
+    pub(super) fn is_bare(&self) -> bool {
+        self.config.schedule.plan.rules.is_empty() && self.config.order == MoveOrder::Given
     }
 
     #[inline]

@@ -7,8 +7,6 @@ use super::tally::Tally;
 use super::variants::{Visitor, start_recursion};
 use super::{Engine, NextMove};
 use crate::model::moves::{Cursor, put};
-use crate::model::policy::plan::MoveOrder;
-use crate::model::policy::schedule::RuleMasks;
 use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
 
@@ -23,14 +21,12 @@ impl<P: SearchProblem> Dfs<'_, P> {
         has_visitor: bool,
     ) -> Batched {
         let only_counts = || {
-            let is_bare =
-                self.rules.masks == RuleMasks::default() && self.config.order == MoveOrder::Given;
-            is_bare
+            self.is_bare()
                 && self.loop_kind == LoopKind::Inlined
                 && self.slice.solutions.is_none()
                 && !has_visitor
         };
-        if const { Self::SUITS_BATCHES } && only_counts() {
+        if const { Self::IS_TINY } && only_counts() {
             let batched = self.try_batches(state, depth, most_nodes);
             if let Batched::Counted(nodes, solutions) = batched {
                 (self.reserve, self.budget) = (self.nodes_left() - nodes, 0);

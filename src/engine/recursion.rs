@@ -102,7 +102,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
         let is_solved = self.accepts(problem, state);
         if is_solved && let Some(pause) = self.take(problem, variant, state, depth) {
             let stats = variant.stats();
-            return Self::lend(state, |state| self.pause_at(state, start, budget, pause, stats));
+            return Self::lend::<V, _>(state, |state| {
+                self.pause_at(state, start, budget, pause, stats)
+            });
         }
         // Two levels in each call halve the calls, and give each level branches of its own to predict.
         if const { IS_OUTER && V::IS_SMALL } {
@@ -115,7 +117,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
             if cursor.is_spent() {
                 return budget;
             }
-            Self::lend(state, |state| {
+            Self::lend::<V, _>(state, |state| {
                 problem.search_moves(self, state, budget, cursor, variant, depth)
             })
         } else if V::IS_SMALL
@@ -124,7 +126,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
         {
             budget
         } else {
-            Self::lend(state, |state| problem.search_node(self, state, budget, variant, depth))
+            Self::lend::<V, _>(state, |state| {
+                problem.search_node(self, state, budget, variant, depth)
+            })
         }
     }
 
@@ -150,8 +154,10 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Gives a call a copy of a tiny state. The state itself then has no address and can stay in
     /// registers; in memory, a wide copy would stall on the narrow writes of the move before.
     #[inline(always)]
-    fn lend(state: &mut P::State, call: impl FnOnce(&mut P::State) -> i64) -> i64 {
-        if const { Self::COPIES && size_of::<P::State>() <= 64 } {
+    fn lend<V: Variant<P>, T>(state: &mut P::State, call: impl FnOnce(&mut P::State) -> T) -> T {
+        // A rule behind a call needs the address anyway.
+        if const { Self::COPIES && size_of::<P::State>() <= 64 && !matches!(V::RULES, RuleForm::Called) }
+        {
             call(&mut state.fork())
         } else {
             call(state)
@@ -218,14 +224,15 @@ impl<P: SearchProblem> Dfs<'_, P> {
         &mut self,
         problem: &P,
         variant: &mut V,
-        state: &P::State,
+        state: &mut P::State,
         depth: usize,
     ) -> Option<Pause> {
         if let Some(stats) = variant.stats() {
             stats.note_goal();
         }
         self.solutions_left -= 1;
-        if V::KEEPS_PATH && variant.visit(self.node(problem, state, depth)).is_break() {
+        let visit = |state: &mut _| variant.visit(self.node(problem, state, depth));
+        if V::KEEPS_PATH && Self::lend::<V, _>(state, visit).is_break() {
             return Some(Pause::Visitor);
         }
         (self.solutions_left == 0).then_some(Pause::Found)

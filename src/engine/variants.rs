@@ -133,14 +133,15 @@ impl<P: SearchProblem, V: Visitor<P>> Variant<P> for Listing<'_, V> {
     }
 }
 
-/// Any rules in any order, any visitor, and statistics.
-struct General<'a, 'v, P: SearchProblem> {
+/// Any rules in any order, any visitor, and statistics. The cheapest nodes get a second copy, for the
+/// statistics of a pass that `IS_BARE`.
+struct General<'a, 'v, P: SearchProblem, const IS_BARE: bool> {
     visitor: Option<&'a mut (dyn Visitor<P> + 'v)>,
     stats: Option<&'a mut Stats>,
 }
 
-impl<P: SearchProblem> Variant<P> for General<'_, '_, P> {
-    const RULES: RuleForm = RuleForm::Called;
+impl<P: SearchProblem, const IS_BARE: bool> Variant<P> for General<'_, '_, P, IS_BARE> {
+    const RULES: RuleForm = if IS_BARE { RuleForm::None } else { RuleForm::Called };
     const KEEPS_PATH: bool = true;
 
     #[inline(always)]
@@ -164,8 +165,15 @@ pub(super) fn start_recursion<P: SearchProblem>(
 ) -> i64 {
     if dfs.loop_kind == LoopKind::Called {
         let mut stats = dfs.engine.stats.take();
-        let general = &mut General { visitor, stats: stats.as_deref_mut() };
-        let budget = dfs.start(general, state, depth, budget);
+        let budget = match stats.as_deref_mut() {
+            Some(stats) if const { Dfs::<P>::IS_TINY } && dfs.is_bare() => dfs.start(
+                &mut General::<_, true> { visitor, stats: Some(stats) },
+                state,
+                depth,
+                budget,
+            ),
+            stats => dfs.start(&mut General::<_, false> { visitor, stats }, state, depth, budget),
+        };
         dfs.engine.stats = stats;
         return budget;
     } else if let Some(visitor) = visitor {
@@ -174,7 +182,7 @@ pub(super) fn start_recursion<P: SearchProblem>(
 
     let RuleMasks { on_nodes, on_moves } = dfs.rules.masks;
     let (rules, is_given) = (on_nodes | on_moves, dfs.config.order == MoveOrder::Given);
-    if const { P::RULES.tests.len > 0 } && is_given && rules == 0 {
+    if const { P::RULES.tests.len > 0 } && dfs.is_bare() {
         return dfs.start(&mut NoRules, state, 0, budget);
     }
     let has_all = rules & !PRUNE_BIT == const { (1 << P::RULES.tests.len) - 1 };

@@ -11,27 +11,27 @@ use crate::graph::{Graph, MOST, PLAIN, policies, sorted};
 use crate::tasks::Subsets;
 use crate::{for_each_objective, seeded};
 
-fn in_stints<T>(mut task: impl FnMut() -> Outcome<T>) -> T {
+fn in_parts<T>(mut task: impl FnMut() -> Outcome<T>) -> T {
     std::iter::repeat_with(|| task().finished()).flatten().next().unwrap()
 }
 
-fn stints_equal_one_run<const AIM: u8>(seed: u64, policy: &str, stint: u64) {
+fn parts_equal_one_run<const AIM: u8>(seed: u64, policy: &str, nodes: u64) {
     let graph = Graph::<AIM>::random(seed, 12);
     let search = || Search::new(&graph).policy(policy).unwrap().seed(seed);
-    let (mut whole, mut broken) = (search(), search().max_nodes(stint));
+    let (mut whole, mut broken) = (search(), search().max_nodes(nodes));
     assert_eq!(
-        (in_stints(|| broken.count()), broken.nodes()),
+        (in_parts(|| broken.count()), broken.nodes()),
         (whole.count().unwrap(), whole.nodes())
     );
-    let [found, expected] = [in_stints(|| broken.best()), whole.best().unwrap()]
+    let [found, expected] = [in_parts(|| broken.best()), whole.best().unwrap()]
         .map(|best| best.map(|best| best.state.path));
     assert_eq!((found, broken.nodes()), (expected, whole.nodes()));
 }
 
-/// Each stint is a new search that has only the frontier of the last.
-fn a_frontier_is_enough<const AIM: u8>(seed: u64, policy: &str, stint: u64) {
+/// Each part is a new search that has only the frontier of the last.
+fn a_frontier_is_enough<const AIM: u8>(seed: u64, policy: &str, nodes: u64) {
     let graph = Graph::<AIM>::random(seed, 11);
-    let search = || Search::new(&graph).policy(policy).unwrap().seed(seed).max_nodes(stint);
+    let search = || Search::new(&graph).policy(policy).unwrap().seed(seed).max_nodes(nodes);
     let mut listed = Vec::new();
     let mut finish = |task| {
         let mut current = search();
@@ -64,13 +64,13 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn stopping_every_few_nodes_changes_nothing(seed: u64, policy in policies(), stint in 1..6u64) {
-        for_each_objective!(stints_equal_one_run(seed, &policy, stint));
+    fn stopping_every_few_nodes_changes_nothing(seed: u64, policy in policies(), nodes in 1..6u64) {
+        for_each_objective!(parts_equal_one_run(seed, &policy, nodes));
     }
 
     #[test]
-    fn a_search_resumes_from_its_frontier(seed: u64, policy in policies(), stint in 1..9u64) {
-        for_each_objective!(a_frontier_is_enough(seed, &policy, stint));
+    fn a_search_resumes_from_its_frontier(seed: u64, policy in policies(), nodes in 1..9u64) {
+        for_each_objective!(a_frontier_is_enough(seed, &policy, nodes));
     }
 
     #[test]

@@ -250,6 +250,7 @@ fn batches_count_the_same_nodes_and_stop_at_the_same_limit() {
     let mut plain = Search::owning(Pairings(11)).with_stats();
     // Twice OEIS A014552, as mirror images are told apart.
     assert_eq!(plain.count().unwrap(), 2 * 17_792);
+    assert_eq!(plain.stats().nodes(), plain.nodes());
     let mut batched = Search::owning(Pairings(11)).max_nodes(1_000_001);
     assert_eq!((batched.count().finished(), batched.nodes()), (None, 1_000_001));
     let mut resumed = Search::owning(Pairings(11)).resume(batched.frontier().unwrap()).unwrap();

@@ -25,11 +25,11 @@ fn the_last_run_prints_what_an_unbroken_run_does() {
     ]) {
         for task in ["solve", "count --limit 50"] {
             let whole = run(&format!("{task} {problem} --json --threads 1"), &input).json(0);
-            let stint =
+            let part =
                 1 + whole.iter().filter_map(|line| line["nodes"].as_u64()).max().unwrap() / 4;
             let outputs = until_finished(
                 &Folder::new().with("in", &input),
-                &format!("{task} {problem} in --max-nodes {stint}"),
+                &format!("{task} {problem} in --max-nodes {part}"),
             );
             assert_eq!(
                 outputs.last(),

@@ -11,7 +11,9 @@ pub use setting::Setting;
 pub(crate) use setting::version_1_settings;
 pub(crate) use setting::{Settings, find_setting};
 
-use crate::{Dice, Solution, Threaded};
+use crate::model::dice::Dice;
+use crate::search::outcome::Solution;
+use crate::search::threads::Threaded;
 
 /// A problem that can be read from a file and shown, which gives it the whole command line, traces
 /// and `check`.
