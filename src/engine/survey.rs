@@ -30,6 +30,9 @@ pub(crate) struct Surveyed {
 /// many bytes of the fringe's room, and the others are made again from the root.
 const BYTES_PER_OWNER: usize = 32 << 10;
 
+/// Where a way ends, and one more move.
+type Link<M> = (usize, M);
+
 struct Waiting<S> {
     state: Option<S>,
     depth: usize,
@@ -43,8 +46,8 @@ pub(crate) struct Survey<P: SearchProblem> {
     /// The entries of the fringe, and the states that they hold.
     waiting: usize,
     held: usize,
-    /// For states that own memory, the last move to each, and where the way before it ends.
-    ways: Vec<(usize, P::Move)>,
+    /// For states that own memory, the last link of the way to each.
+    ways: Vec<Link<P::Move>>,
     /// The state being expanded, with that cost, and its untried moves, last first.
     parent: Option<(i64, P::State, Waiting<()>)>,
     moves: Vec<P::Move>,
@@ -179,7 +182,7 @@ impl<P: SearchProblem> Survey<P> {
         &mut self,
         rules: &RuleRunner<'_, P>,
         memo: &MemoUse<'_>,
-        (mut state, depth, way): (P::State, usize, Option<(usize, P::Move)>),
+        (mut state, depth, way): (P::State, usize, Option<Link<P::Move>>),
         least: i64,
         target: i64,
         mut stats: Option<&mut Stats>,
