@@ -5,6 +5,7 @@
 //! out too large is given up, and searched by the stack.
 
 use super::dfs::Dfs;
+use crate::model::context::Limits;
 use crate::model::moves::Cursor;
 use crate::model::problem::{SearchProblem, apply};
 use crate::model::undo::Rewind;
@@ -64,7 +65,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         let batches = &mut self.engine.batches;
         let Some([nodes, solutions, leaves]) = counted else {
             batches.wasted += room;
-            if room < MOST_NODES {
+            if room < MOST_NODES || self.slice.interrupts.are_reached() {
                 return Batched::Unsuited(most_nodes.min(MOST_NODES));
             }
             batches.min_depth = min_depth.max(depth + 1);
@@ -89,32 +90,40 @@ trait CountInBatches: SearchProblem {
         let (open, store) = (&mut dfs.engine.batches.open, &mut dfs.store);
         let root = (state.fork(), self.moves(state, store.lend(0)));
         let copy = |node: &(Self::State, Self::Moves)| (node.0.fork(), node.1.clone());
-        let (mut top, [mut nodes, mut solutions, mut leaves]) = (1, [0; 3]);
+        let (mut top, [mut nodes, mut solutions, mut leaves]) = (1usize, [0u64; 3]);
         open.resize_with(open.len().max(1), || copy(&root));
         open[0] = copy(&root);
         while top > 0 {
-            if nodes + WIDTH as u64 > most_nodes || dfs.slice.interrupts.are_due() {
+            if nodes + WIDTH as u64 > most_nodes || dfs.slice.interrupts.are_reached() {
                 return None;
             }
-            open.resize_with(open.len().max(top + WIDTH), || copy(&root));
             let bottom = top.saturating_sub(WIDTH);
-            let (parents, children) = open[bottom..top + WIDTH].split_at_mut(top - bottom);
-            let (mut kept, mut born) = (0, 0);
-            for index in 0..parents.len() {
-                let (state, mut cursor) = copy(&parents[index]);
-                let Some(step) = cursor.take_move(&[]) else { continue };
+            if open.len() < bottom + 2 * WIDTH {
+                open.resize_with(bottom + 4 * WIDTH, || copy(&root));
+            }
+            // Indices into a window of fixed size need only a mask, and no check.
+            let window: &mut [_; 2 * WIDTH] = open[bottom..].first_chunk_mut()?;
+            let (parents, mut kept, mut born) = ((top - bottom).min(WIDTH), 0, 0);
+            for index in 0..parents {
+                let (state, mut cursor) = copy(&window[index]);
+                let Some(step) = cursor.take_move(&[]) else {
+                    std::hint::cold_path();
+                    nodes = nodes.wrapping_sub(1);
+                    continue;
+                };
                 let mut child = state.fork();
                 apply(self, &mut child, step);
                 let moves = self.moves(&child, store.lend(0));
-                nodes += 1;
                 solutions += u64::from(self.goal(&child));
                 let (is_kept, is_born) = (!cursor.is_spent(), !moves.is_spent());
-                (parents[kept], children[born]) = ((state, cursor), (child, moves));
+                (window[kept % WIDTH], window[WIDTH + born % WIDTH]) =
+                    ((state, cursor), (child, moves));
                 (kept, born) = (kept + usize::from(is_kept), born + usize::from(is_born));
             }
-            leaves += (parents.len() - born) as u64;
+            (nodes, leaves) =
+                (nodes.wrapping_add(parents as u64), leaves + (parents - born) as u64);
             for index in 0..born {
-                open[bottom + kept + index] = copy(&open[top + index]);
+                window[(kept + index) % (2 * WIDTH)] = copy(&window[WIDTH + index % WIDTH]);
             }
             top = bottom + kept + born;
         }

@@ -76,6 +76,10 @@ impl<P: SearchProblem> Prober<'_, P> {
     fn list_steps(&mut self, state: &P::State, steps: &mut Vec<P::Move>) {
         let rules = &self.rules;
         steps.clear();
+        if rules.schedule.on_moves.is_empty() {
+            steps.extend(rules.moves(state, &mut self.store));
+            return self.probing.work += steps.len() as u64;
+        }
         for step in rules.moves(state, &mut self.store) {
             self.probing.work += 1;
             match rules.judge_move(&rules.schedule.on_moves, state, step, self.probing.target) {
