@@ -49,7 +49,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     ) -> Batched {
         let &mut Batches { min_depth, nodes, dead_ends, wasted, .. } = &mut self.engine.batches;
         // A tree with few dead ends is regular, and its branches are predicted well.
-        let is_regular = nodes > MOST_NODES && dead_ends < nodes / 8;
+        let is_regular = nodes > MOST_NODES && dead_ends < nodes / 4;
         let room = most_nodes.min(self.nodes_left()).min((self.config.max_depth - depth) as u64);
         // What it gives up stays a small share of the search, and less for a try at a higher level.
         let can_afford = |share| wasted + MOST_NODES / share < self.engine.open.nodes / share;
