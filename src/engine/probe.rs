@@ -78,7 +78,8 @@ impl<P: SearchProblem> Prober<'_, P> {
         steps.clear();
         if rules.schedule.on_moves.is_empty() {
             steps.extend(rules.moves(state, &mut self.store));
-            return self.probing.work += steps.len() as u64;
+            self.probing.work += steps.len() as u64;
+            return;
         }
         for step in rules.moves(state, &mut self.store) {
             self.probing.work += 1;
@@ -110,6 +111,9 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
     ) -> i64 {
         let (schedule, mut store) = (self.schedule, MoveStore::default());
         let bound_of = |judged: ControlFlow<_, i64>| judged.continue_value().unwrap_or(NO_VALUE);
+        let bound_of_move = |state: &P::State, step| {
+            bound_of(self.judge_move(&schedule.on_moves, state, step, target))
+        };
         let (mut most, mut on_path) = (NO_VALUE, i64::MAX);
         for depth in 0..branch.path.len().max(1) {
             // As in a replay, so that deductions lead to the same state.
@@ -121,7 +125,7 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
             let next = (depth + 1 < branch.path.len()).then(|| steps.next()).flatten();
             let (steps, mark): (Vec<_>, _) = (steps.take(WIDEST).collect(), state.mark());
             for &step in steps.iter().filter(|_| depth >= branch.min_depth as usize) {
-                let by_move = bound_of(self.judge_move(&schedule.on_moves, &state, step, target));
+                let by_move = bound_of_move(&state, step);
                 if steps.len() == WIDEST {
                     most = most.max(on_path);
                 } else if is_late() {
@@ -135,9 +139,7 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
             }
             match next {
                 Some(step) if is_late() => {
-                    let by_move =
-                        bound_of(self.judge_move(&schedule.on_moves, &state, step, target));
-                    return most.max(on_path.min(by_move));
+                    return most.max(on_path.min(bound_of_move(&state, step)));
                 }
                 Some(step) if on_path > most => apply(self.problem, &mut state, step),
                 _ => break,
