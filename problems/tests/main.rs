@@ -6,6 +6,7 @@ mod clique;
 mod cover;
 mod firenet;
 mod queens;
+mod released_frontiers;
 mod released_trees;
 mod sudoku;
 mod tempter;

@@ -1,7 +1,7 @@
-//! Half-done searches that version 0.1.0 stored must end in the answers of its unstopped runs.
+//! Half-done searches that released versions stored must end in the answers of their unstopped runs.
 //!
-//! A file in `fixtures/v1` holds one search, in sections that start with `== NAME`. They stand for
-//! what users have on disk: never regenerate or edit them.
+//! A file in `fixtures/v1` (from 0.1.0) or `fixtures/v2` (from 0.2.0) holds one search, in sections
+//! that start with `== NAME`. They stand for what users have on disk: never regenerate or edit them.
 
 use std::path::Path;
 
@@ -10,10 +10,10 @@ use serde_json::Value;
 use super::Folder;
 
 /// Unpacks each of the problem's fixtures of this kind into a folder, a file for each section.
-fn fixtures(problem: &str, kind: &str) -> Vec<Folder> {
+fn fixtures(format: &str, problem: &str, kind: &str) -> Vec<Folder> {
     let mut folders = Vec::new();
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").read_dir().unwrap()
-    {
+    let home = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(format);
+    for entry in home.read_dir().unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
         if name.starts_with(problem) && name.ends_with(&format!(".{kind}.txt")) {
@@ -35,10 +35,10 @@ fn sorted_solutions(listing: &str) -> Vec<String> {
     solutions
 }
 
-fn checkpoints_resume(problem: &str) {
-    for (index, folder) in fixtures(problem, "checkpoint").iter().enumerate() {
+fn checkpoints_resume(format: &str, problem: &str) {
+    for (index, folder) in fixtures(format, problem, "checkpoint").iter().enumerate() {
         let [name, command, answer] = ["name", "command", "answer"].map(|file| folder.read(file));
-        println!("{name}");
+        println!("{format}/{name}");
         let resume = format!("{command} --checkpoint saved --threads {}", 1 + index % 2);
         let printed = folder.run(&resume, "").ended(0);
         if command.starts_with("enumerate") {
@@ -51,10 +51,10 @@ fn checkpoints_resume(problem: &str) {
     }
 }
 
-fn splits_merge(problem: &str) {
-    for folder in fixtures(problem, "split") {
+fn splits_merge(format: &str, problem: &str) {
+    for folder in fixtures(format, problem, "split") {
         let [name, answer] = ["name", "answer"].map(|file| folder.read(file));
-        println!("{name}");
+        println!("{format}/{name}");
         let pending = folder.run("merge jobs results --pending", "").ended(3);
         assert_eq!(pending.lines().count(), folder.read("pending").lines().count(), "{name}");
 
@@ -63,7 +63,7 @@ fn splits_merge(problem: &str) {
             [(pending, "results"), (folder.read("pending"), "results"), (folder.read("jobs"), "")];
         for (mut jobs, earlier) in ways {
             let mut results = String::new();
-            for _round in 0..20 {
+            for _round in 0..40 {
                 results += &folder.run("work --threads 1", &jobs).ended(0);
                 jobs = folder.run(&format!("merge jobs {earlier} - --pending"), &results).out;
                 if jobs.is_empty() {
@@ -80,8 +80,10 @@ macro_rules! for_each_problem {
     ($($problem:ident)*) => {$(
         #[test]
         fn $problem() {
-            checkpoints_resume(stringify!($problem));
-            splits_merge(stringify!($problem));
+            for format in ["v1", "v2"] {
+                checkpoints_resume(format, stringify!($problem));
+                splits_merge(format, stringify!($problem));
+            }
         }
     )*};
 }
