@@ -18,7 +18,6 @@ use std::time::Duration;
 use adapter::{Instance, States};
 pub(crate) use call::Call;
 use outcome::Solution;
-use send_wrapper::SendWrapper;
 
 use crate::engine::Engine;
 use crate::engine::stats::Stats;
@@ -26,7 +25,6 @@ use crate::engine::survey::Survey;
 use crate::model::observer::Observer;
 use crate::model::policy::Policy;
 use crate::model::policy::catalog::PolicyError;
-use crate::model::policy::rulebook::Rulebook;
 use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
 use crate::run::Run;
@@ -64,12 +62,11 @@ pub struct Search<'a, P: SearchProblem> {
     /// `default` is read when the first task starts, if no other was set.
     policy: Option<Held<'a, Policy<P>>>,
     cancel: Option<Held<'a, Cancel>>,
-    observer: Option<SendWrapper<&'a mut dyn Observer<P>>>,
+    observer: Option<&'a mut (dyn Observer<P> + Send)>,
     reporter: Option<Box<Reporter<'a>>>,
     share: Option<Share<P>>,
-    /// Which hooks this type of problem writes, once that was asked.
+    /// Whether the problem has a key that the policy can use, once the root has shown that.
     has_key: Option<bool>,
-    writes_score: Option<bool>,
     /// Whether no task has run since `resume`, and whether a later setting does not fit that frontier.
     is_resumed: bool,
     is_misfit: bool,
@@ -109,7 +106,6 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             reporter: None,
             share: None,
             has_key: None,
-            writes_score: None,
             is_resumed: false,
             is_misfit: false,
             is_running: false,
@@ -141,7 +137,6 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         self.forget();
         self.engine.reset();
         (self.states().start, self.run.options.has_start) = (None, false);
-        self.writes_score = self.writes_score.filter(|is_written| !is_written);
         self.problem = Held::Owned(problem);
     }
 
@@ -170,15 +165,11 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 
     /// Uses the [policy](Policy) with this text.
     pub fn policy(self, text: &str) -> Result<Self, PolicyError> {
-        // Only the instance can tell whether `prune` is a name.
-        let policy = Rulebook::new()
-            .read(text)
-            .or_else(|_| Rulebook::new().for_problem(&*self.problem).read(text))?;
-        Ok(self.holding_policy(Held::Owned(policy)))
+        Ok(self.holding_policy(Held::Owned(text.parse()?)))
     }
 
     /// Uses a policy that was read once for many searches, or that comes from a
-    /// [`Rulebook`].
+    /// [`Rulebook`](crate::Rulebook).
     pub fn with_policy(self, policy: &'a Policy<P>) -> Self {
         self.holding_policy(Held::Borrowed(policy))
     }
@@ -239,29 +230,19 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         self
     }
 
-    /// Shows every node to `observer`. The search then runs on one thread, which must be this one.
-    pub fn observe(mut self, observer: &'a mut dyn Observer<P>) -> Self {
+    /// Shows every node to `observer`. The search then runs on one thread.
+    pub fn observe(mut self, observer: &'a mut (dyn Observer<P> + Send)) -> Self {
         // Loading the branch again gives every open node the record that an observer needs.
         if let Some((rest, policy)) = self.engine.rest().zip(self.policy.as_ref()) {
             self.run.take_back(rest, policy.schedules());
             self.engine.abandon();
         }
-        self.observer = Some(SendWrapper::new(observer));
+        self.observer = Some(observer);
         self
     }
 
-    /// Calls `report` about this often while a task runs. The task must run on this thread; for a
-    /// search that will move to another, use [`send_progress`](Self::send_progress).
-    pub fn on_progress(self, every: Duration, report: impl FnMut(&Progress) + 'a) -> Self {
-        let mut report = SendWrapper::new(report);
-        self.send_progress(every, move |progress| {
-            assert!(report.valid(), "a search that moves to another thread needs `send_progress`");
-            report(progress);
-        })
-    }
-
-    /// [`on_progress`](Self::on_progress), on whichever thread calls the task.
-    pub fn send_progress(
+    /// Calls `report` about this often while a task runs, on the thread that called the task.
+    pub fn on_progress(
         mut self,
         every: Duration,
         report: impl FnMut(&Progress) + Send + 'a,

@@ -31,7 +31,6 @@ pub(super) fn split(
 ) -> Result<Status, Failure> {
     let typed = plugin.rules.policy(shared.policy_text()?)?;
     let cases = CaseReader::of_plugin(&plugin.declared, cases)?.all()?;
-    typed.meet(&cases[0].problem);
     let policy = plugin.rules.policy(&policy_of_jobs(typed.schedules()))?;
     let id = plugin.declared.search_id(task, &*policy, shared);
     let mut splitter = Splitter::new(id, &mut cases.iter().map(|case| &*case.text), parts as usize);

@@ -54,7 +54,7 @@ fn compare(
     let on_step = |share, doing: &str| meter.show_step(share, doing);
     let comparer = Comparer {
         name: plugin.name,
-        catalog: cases[0].problem.catalog(),
+        catalog: problem_type.catalog(),
         cases: &cases,
         task,
         budget: args.budget,

@@ -17,23 +17,29 @@ pub(super) fn describe(
     AnyPlugin { declared, rules }: &AnyPlugin,
     json: bool,
 ) -> Result<String, Failure> {
-    let example = (declared.generate)(*declared.check_sizes.start(), &mut Dice::new(0));
-    let example = (declared.parse)(&mut Input::new("", example.as_bytes())).ok().flatten();
     let policy = rules.policy("none")?;
-    example.inspect(|example| policy.meet(example));
     let catalog = &policy.schedules().catalog;
+    let prune = catalog.rules[usize::from(catalog.prune())].name;
+    let prune_alone = rules.policy(prune)?;
+    let uses_prune = declared.check_sizes.clone().any(|size| {
+        let example = (declared.generate)(size, &mut Dice::new(0));
+        let example = (declared.parse)(&mut Input::new("", example.as_bytes())).ok().flatten();
+        example.is_some_and(|example| prune_alone.prunes(example))
+    });
+    let shown_rules = || catalog.rules().filter(|rule| uses_prune || rule.name != prune);
+    let spell = |plan| catalog.spell(&if uses_prune { plan } else { catalog.without_prune(&plan) });
     let policies = catalog.policy_names().map(|name| {
         let (solving, mut counting) = (catalog.read(name, false)?, catalog.read(name, true)?);
         if catalog.unbounded {
             // A count finds the optimum by deepening too; only its last pass has no need to.
             counting.strategy = solving.strategy;
         }
-        Ok((name, catalog.spell(&solving), catalog.spell(&counting)))
+        Ok((name, spell(solving), spell(counting)))
     });
     let policies = policies.collect::<Result<Vec<_>, Failure>>()?;
     let mut text = String::new();
     if json {
-        let rules: Vec<_> = catalog.rules().map(|rule| json!({"name": rule.name, "about": rule.about, "keeps_all": rule.keeps == Keeps::All})).collect();
+        let rules: Vec<_> = shown_rules().map(|rule| json!({"name": rule.name, "about": rule.about, "keeps_all": rule.keeps == Keeps::All})).collect();
         let orders: Vec<_> = catalog
             .order_names()
             .map(|(name, about)| json!({"name": name, "about": about}))
@@ -58,7 +64,7 @@ pub(super) fn describe(
     let _ =
         writeln!(text, "{}{}", if declared.about.is_empty() { "" } else { ": " }, declared.about);
     text.extend((!declared.format.is_empty()).then(|| format!("  format: {}\n", declared.format)));
-    let rules = catalog.rules().map(|rule| {
+    let rules = shown_rules().map(|rule| {
         (
             rule.name,
             format!(

@@ -108,7 +108,7 @@ impl Meter {
         search: Search<'a, P>,
     ) -> Search<'a, P> {
         match self.report_every() {
-            Some(every) => search.send_progress(every, self.clone().shared_reporter(case)),
+            Some(every) => search.on_progress(every, self.clone().shared_reporter(case)),
             None => search,
         }
     }

@@ -99,8 +99,8 @@ pub(super) trait AnyRules {
 
 pub(super) trait AnyPolicy: Sync {
     fn schedules(&self) -> &Schedules;
-    /// Has it take in `prune`, if the problem writes that. A search does so itself.
-    fn meet(&self, problem: &Problem);
+    /// Whether `prune` cuts in a brief count of this problem.
+    fn prunes(&self, problem: Problem) -> bool;
     /// A search with the `shared` options, on one thread until it is given more.
     fn search(
         &self,
@@ -192,8 +192,11 @@ impl<P: Plugin + 'static> AnyPolicy for Policy<P> {
         Policy::schedules(self)
     }
 
-    fn meet(&self, problem: &Problem) {
-        problem.downcast_ref::<P>().inspect(|problem| Policy::meet(self, problem, &problem.root()));
+    fn prunes(&self, problem: Problem) -> bool {
+        let search = Search::owning(typed::<P>(problem)).with_policy(self);
+        let mut search = search.with_stats().max_nodes(2000);
+        search.run(Task::Count { limit: None });
+        search.stats().rules.last().is_some_and(|(_, prune)| prune.cuts > 0)
     }
 
     fn search(

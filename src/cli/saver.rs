@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use super::Failure;
 use super::console::lock;
 use super::listing_file::ListingFile;
-use crate::model::policy::schedule::Schedules;
 use crate::run::frontier::Frontier;
 use crate::tools::persist::SearchId;
 use crate::tools::persist::checkpoint::{CheckpointFile, Head, Output, Record};
@@ -113,12 +112,8 @@ impl Saver {
     }
 
     /// Takes in where some cases have got to, and says whether it is time to save.
-    pub fn record(&self, records: Vec<(u64, Record)>, policy: &Schedules) -> Result<bool, Failure> {
+    pub fn record(&self, records: Vec<(u64, Record)>) -> Result<bool, Failure> {
         let State { file, due } = &mut *lock(&self.state);
-        if file.end() == 0 {
-            // Only the first case shows whether the policy takes in `prune`.
-            file.head.search.policy = policy.to_string();
-        }
         for (case, record) in records {
             file.set(case, record).map_err(|error| self.fail(error))?;
         }

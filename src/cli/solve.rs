@@ -126,8 +126,9 @@ pub(super) fn run(
     if shared.stats && !matches!(ended, Err(Failure::ClosedPipe)) {
         let schedules = policy.schedules();
         let (plan, seconds) = (schedules.plan(task.is_counting()), started.elapsed().as_secs_f64());
-        let (plan, mut stats) = (schedules.catalog.spell(plan), Stats::new(&schedules.catalog));
+        let mut stats = Stats::new(&schedules.catalog);
         stats.absorb(&lock(&solver.stats));
+        let plan = stats.spell(&schedules.catalog, plan);
         meter.aside(|| remark(format_args!("policy: {plan}\ntime: {}\n{stats}", time(seconds))));
     }
     if let (Some(saver), Some(listing), Ok(status)) = (&saver, &solver.listing, &ended) {
@@ -250,8 +251,7 @@ impl Handler for Solver<'_> {
 
     fn flush(&self, records: Vec<(u64, Record)>) -> Result<(), Failure> {
         self.listing.as_ref().map(Listing::flush).transpose()?;
-        let is_due =
-            self.saver.map_or(Ok(false), |saver| saver.record(records, self.policy.schedules()))?;
+        let is_due = self.saver.map_or(Ok(false), |saver| saver.record(records))?;
         if is_due { self.save() } else { Ok(()) }
     }
 }

@@ -7,6 +7,8 @@
 use super::dfs::Dfs;
 use crate::model::context::Limits;
 use crate::model::moves::Cursor;
+use crate::model::policy::plan::MoveOrder;
+use crate::model::policy::schedule::PRUNE_BIT;
 use crate::model::problem::{SearchProblem, apply};
 use crate::model::undo::Rewind;
 
@@ -40,7 +42,13 @@ pub(super) enum Batched {
 }
 
 impl<P: SearchProblem> Dfs<'_, P> {
-    /// For a pass that has no rules, and only counts.
+    /// Whether the pass has the given order, and no rule but perhaps `prune`.
+    pub(super) fn has_only_prune(&self) -> bool {
+        self.config.schedule.plan.rules.len() == usize::from(self.rules.masks.on_nodes == PRUNE_BIT)
+            && self.config.order == MoveOrder::Given
+    }
+
+    /// For a pass that has no rule but `prune`, and only counts.
     pub(super) fn try_batches(
         &mut self,
         state: &P::State,
@@ -87,6 +95,7 @@ trait CountInBatches: SearchProblem {
         state: &Self::State,
         most_nodes: u64,
     ) -> Option<[u64; 3]> {
+        let prunes = dfs.rules.masks.on_nodes == PRUNE_BIT;
         let (open, store) = (&mut dfs.engine.batches.open, &mut dfs.store);
         let root = (state.fork(), self.moves(state, store.lend(0)));
         let copy = |node: &(Self::State, Self::Moves)| (node.0.fork(), node.1.clone());
@@ -114,8 +123,9 @@ trait CountInBatches: SearchProblem {
                 let mut child = state.fork();
                 apply(self, &mut child, step);
                 let moves = self.moves(&child, store.lend(0));
-                solutions += u64::from(self.goal(&child));
-                let (is_kept, is_born) = (!cursor.is_spent(), !moves.is_spent());
+                let survives = !(prunes && self.prune(&child));
+                solutions += u64::from(survives & self.goal(&child));
+                let (is_kept, is_born) = (!cursor.is_spent(), survives & !moves.is_spent());
                 (window[kept % WIDTH], window[WIDTH + born % WIDTH]) =
                     ((state, cursor), (child, moves));
                 (kept, born) = (kept + usize::from(is_kept), born + usize::from(is_born));

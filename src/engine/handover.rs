@@ -21,7 +21,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         has_visitor: bool,
     ) -> Batched {
         let only_counts = || {
-            self.is_bare()
+            self.has_only_prune()
                 && self.loop_kind == LoopKind::Inlined
                 && self.slice.solutions.is_none()
                 && !has_visitor

@@ -147,23 +147,4 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
         }
         most
     }
-
-    /// Whether a few random paths from `state` meet a score that would make a difference.
-    pub fn meets_a_score(&self, state: &mut P::State) -> bool {
-        let (root, dice, store) = (state.mark(), &mut Dice::new(0), &mut MoveStore::default());
-        // Deepening makes the number of moves as small as it can be, whatever the objective.
-        let is_idle = |score, depth| score == 0 || (P::UNBOUNDED && score == depth);
-        (0..8).any(|_| {
-            state.rewind(&root);
-            for depth in 0..256 {
-                let steps: Vec<_> = self.moves(state, store).take(64).collect();
-                match steps.get(dice.below(steps.len())) {
-                    _ if !is_idle(self.problem.score(state), depth) => return true,
-                    Some(&step) => apply(self.problem, state, step),
-                    None => break,
-                }
-            }
-            false
-        })
-    }
 }

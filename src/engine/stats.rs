@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 
 use super::memo::MemoStats;
 use crate::model::observer::{Effect, Node, Observer, RuleCall, Verdict};
-use crate::model::policy::catalog::Catalog;
+use crate::model::policy::catalog::{Catalog, PRUNE_NAMES};
+use crate::model::policy::plan::Plan;
 use crate::model::problem::SearchProblem;
 
 /// Nodes per depth and the work of each rule; see [`Search::with_stats`](crate::Search::with_stats).
@@ -40,6 +41,13 @@ pub struct RuleStats {
     pub changes: u64,
 }
 
+impl RuleStats {
+    /// Whether tables have a row for it. Every problem has the rule `prune`, but many never use it.
+    pub(crate) fn is_shown(&self, name: &str) -> bool {
+        self.cuts + self.changes > 0 || !PRUNE_NAMES.contains(&name)
+    }
+}
+
 impl Stats {
     /// All zero, with a row for each rule.
     pub fn new(catalog: &Catalog) -> Self {
@@ -52,6 +60,16 @@ impl Stats {
     /// States entered, the root and pruned ones included.
     pub fn nodes(&self) -> u64 {
         self.nodes_per_depth.iter().sum()
+    }
+
+    /// A plan as text, without `prune` if that never cut.
+    pub(crate) fn spell(&self, catalog: &Catalog, plan: &Plan) -> String {
+        let prune = self.rules.get_index(catalog.prune().into());
+        if prune.is_some_and(|(_, prune)| prune.cuts > 0) {
+            catalog.spell(plan)
+        } else {
+            catalog.spell(&catalog.without_prune(plan))
+        }
     }
 
     /// Adds the figures of another search. The memo's bytes are the larger of the two.
@@ -137,9 +155,9 @@ impl fmt::Display for Stats {
         )?;
         let MemoStats { hits, stores, evictions, bytes } = self.memo;
         writeln!(f, "memo: {hits} hits, {stores} stores, {evictions} evictions, {bytes} bytes")?;
-        let width = self.rules.keys().map(|name| name.len()).fold(4, usize::max);
-        for (row, (name, rule)) in self.rules.iter().filter(|(_, rule)| rule.calls > 0).enumerate()
-        {
+        let rules = self.rules.iter().filter(|(name, rule)| rule.calls > 0 && rule.is_shown(name));
+        let width = rules.clone().map(|(name, _)| name.len()).fold(4, usize::max);
+        for (row, (name, rule)) in rules.enumerate() {
             if row == 0 {
                 writeln!(f, "{:width$} {:>14} {:>14} {:>14}", "rule", "calls", "cuts", "changes")?;
             }

@@ -8,6 +8,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key {
     pub(crate) words: Vec<u64>,
+    /// Set by the default [`SearchProblem::key`](crate::SearchProblem::key).
+    pub(crate) is_from_default: bool,
 }
 
 impl Key {

@@ -1,7 +1,5 @@
 //! The trait that a puzzle implements.
 
-use std::any::type_name;
-use std::cell::Cell;
 use std::fmt::Debug;
 
 use super::key::Key;
@@ -61,12 +59,11 @@ pub trait SearchProblem: Sized {
     /// Whether `state` is a solution.
     fn goal(&self, state: &Self::State) -> bool;
 
-    /// True if no solution lies at or below `state`. Where it is written, it is a rule named `prune`.
+    /// True if no solution lies at or below `state`. Policies know it as the rule `prune`.
     ///
     /// With a [`key`](Self::key), it may read only what the key holds. To limit the score, use
     /// [`Search::within`](crate::Search::within).
     fn prune(&self, _state: &Self::State) -> bool {
-        note_unwritten::<Self>();
         false
     }
 
@@ -76,7 +73,6 @@ pub trait SearchProblem: Sized {
     /// The engine does not assume that it only gets worse. If it does, say so with a
     /// [bound](Rules::bound) that returns it, or nothing will be cut.
     fn score(&self, _state: &Self::State) -> i64 {
-        note_unwritten::<Self>();
         0
     }
 
@@ -84,25 +80,23 @@ pub trait SearchProblem: Sized {
     ///
     /// States with equal keys must have the same completions with the same gains in score, so
     /// whatever `moves` and `goal` read belongs in it. A state that writes nothing is not remembered.
-    fn key(&self, _state: &Self::State, _key: &mut Key) {
-        note_unwritten::<Self>();
+    fn key(&self, _state: &Self::State, key: &mut Key) {
+        key.is_from_default = true;
     }
 }
 
-thread_local!(static UNWRITTEN: Cell<&'static str> = const { Cell::new("") });
-
-/// The type's name tells a problem's own default from that of another, which its hook may call.
-#[cold]
-#[inline(never)]
-fn note_unwritten<P>() {
-    UNWRITTEN.set(type_name::<P>());
+/// Whether the problem has a `key` of its own, which may pass part of a state to another's default.
+pub(crate) fn has_key<P: SearchProblem>(problem: &P, state: &P::State) -> bool {
+    let mut key = Key::default();
+    problem.key(state, &mut key);
+    !key.is_from_default || !key.words.is_empty()
 }
 
-/// Whether `P` writes the hook that `call` calls. The language cannot tell without calling it.
-pub(crate) fn is_written<P, T>(call: impl FnOnce() -> T) -> bool {
-    UNWRITTEN.set("");
-    call();
-    UNWRITTEN.get() != type_name::<P>()
+/// Whether a solution's score shows that its problem, which has no objective, was meant to have one.
+pub(crate) fn needs_objective(score: i64, depth: usize, is_unbounded: bool) -> bool {
+    // Deepening makes the number of moves as small as it can be, whatever the objective.
+    let is_depth = is_unbounded && usize::try_from(score) == Ok(depth);
+    score != 0 && !is_depth
 }
 
 /// What [`SearchProblem::score`] means.

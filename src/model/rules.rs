@@ -6,8 +6,8 @@ use super::problem::SearchProblem;
 use super::rule::{Deduced, Keeps, Move, RuleInfo, RuleKind, Skip, State, Test};
 use super::undo::Rewind;
 
-/// The most rules of one problem, `prune` and those added through a [`Rulebook`](crate::Rulebook)
-/// included.
+/// The most rules of one problem besides `prune`, those added through a
+/// [`Rulebook`](crate::Rulebook) included.
 pub const MAX_RULES: usize = 32;
 /// The most orders, settings or named policies in one declaration.
 const MAX_NAMES: usize = 16;

@@ -22,7 +22,7 @@ pub enum Stop {
          must set `UNBOUNDED`, and a count of all scores needs a limit on them; if not, raise the maximum depth)"
     )]
     DepthLimit,
-    /// It was asked for a best solution of a problem that has scores, but no objective.
+    /// It was asked to rank solutions, and found one with a score, but the problem has no objective.
     #[error("the problem has a `score`, but no `OBJECTIVE` says which way is better")]
     NoObjective,
     /// Its policy, seed or question was changed after [`Search::resume`](crate::Search::resume), to

@@ -20,7 +20,7 @@ pub(crate) trait AnySearch {
     fn start_over(&mut self);
     /// Makes `task` the current one, keeping the work so far if it already is.
     fn begin(&mut self, task: Task) -> &Frontier;
-    /// The policy in use, with `prune` if the problem writes that.
+    /// The policy in use.
     fn schedules(&mut self) -> &Schedules;
     /// Works on `task` until it is finished or stopped. The ticker stands in for any progress reports.
     fn drive(&mut self, task: Task, ticker: Option<&mut dyn Ticker>) -> Option<Stop>;

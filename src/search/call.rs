@@ -3,16 +3,16 @@
 use std::sync::PoisonError;
 
 use super::adapter::{Adapter, Instance, Visitors};
+use super::outcome::Solution;
 use super::{Held, Search};
 use crate::engine::Engine;
-use crate::engine::rules::RuleRunner;
 use crate::engine::variants::Visitor;
-use crate::model::key::Key;
 use crate::model::observer::Observer;
 use crate::model::policy::Policy;
 use crate::model::policy::plan::MemoPlan;
 use crate::model::policy::schedule::Schedules;
-use crate::model::problem::{SearchProblem, is_written};
+use crate::model::problem::{SearchProblem, has_key, needs_objective};
+use crate::model::undo::Rewind;
 use crate::run::Setup;
 use crate::run::frontier::Frontier;
 use crate::run::limits::Stop;
@@ -36,18 +36,16 @@ impl<P: SearchProblem> Default for Call<'_, P> {
 }
 
 impl<'a, P: SearchProblem> Search<'a, P> {
-    /// The policy in use, once the root has shown which hooks the problem writes.
+    /// The policy in use, once the root has shown whether the problem has a key.
     pub(crate) fn current_policy(&mut self) -> &Policy<P> {
         let policy = self.policy.get_or_insert_with(|| Held::Owned(Policy::default()));
         if self.has_key.is_none() {
             let problem = &*self.problem;
             let start = &self.states.get_mut().unwrap_or_else(PoisonError::into_inner).start;
             let root = self.engine.root(|| super::root_of(problem, start));
-            policy.meet(problem, root);
             let uses_memo =
                 [false, true].map(|counting| policy.plan(counting).memo) != [MemoPlan::Off; 2];
-            let writes_key = || is_written::<P, _>(|| problem.key(root, &mut Key::default()));
-            self.has_key = Some((uses_memo || P::UNBOUNDED) && writes_key());
+            self.has_key = Some((uses_memo || P::UNBOUNDED) && has_key(problem, root));
         }
         policy
     }
@@ -77,14 +75,10 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         if self.is_misfit {
             return Some(Stop::OtherSearch);
         }
-        let wants_best = matches!(task, Task::Solve | Task::Top { .. } | Task::CountByScore);
-        if const { !P::OBJECTIVE.is_scored() } && wants_best && self.has_stray_score() {
-            return Some(Stop::NoObjective);
-        }
         self.is_resumed = false;
         let policy = self.policy.as_ref()?;
         let Call { visitor, visitors, observer, ticker } = call;
-        let own_observer = self.observer.as_mut().map(|observer| &mut ***observer as _);
+        let own_observer = self.observer.as_mut().map(|observer| &mut **observer as _);
         let observer = observer.map(|observer| observer as _).or(own_observer);
         let (nodes, gathers_stats) = (self.run.nodes(), self.run.options.gathers_stats);
         let reporter = self.reporter.as_mut().map(|reporter| reporter.begin(nodes) as _);
@@ -115,22 +109,39 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         self.is_running = true;
         let stop = self.run.drive(&setup, &mut leader, ticker);
         self.is_running = false;
+        if const { !P::OBJECTIVE.is_scored() } && stop.is_none() && self.has_stray_score(task) {
+            return Some(Stop::NoObjective);
+        }
         stop
     }
 
-    /// Whether a problem without an objective has scores, which its author must have meant to count.
-    fn has_stray_score(&mut self) -> bool {
-        let (problem, Some(policy)) = (&*self.problem, &self.policy) else { return false };
-        if self.writes_score.is_none() && !self.engine.is_busy() {
-            let start = &self.states.get_mut().unwrap_or_else(PoisonError::into_inner).start;
-            let root = self.engine.root(|| super::root_of(problem, start));
-            let is_written = is_written::<P, _>(|| problem.score(root));
-            if is_written && RuleRunner::new(problem, policy, false).meets_a_score(root) {
-                return true;
+    /// Whether a task that ranks solutions has found one with a score, although there is no objective.
+    fn has_stray_score(&mut self, task: Task) -> bool {
+        let is_stray =
+            |found: &Solution<P>| needs_objective(found.score, found.moves.len(), P::UNBOUNDED);
+        match task {
+            Task::Solve => {
+                let solution = self.take_solution();
+                self.states().solution = solution;
+                self.states().solution.as_ref().is_some_and(is_stray)
             }
-            self.writes_score = Some(is_written);
+            Task::Top { .. } => self.kept_solutions().iter().any(is_stray),
+            Task::CountByScore => self.counted_solution().as_ref().is_some_and(is_stray),
+            _ => false,
         }
-        false
+    }
+
+    /// The first of the solutions that a finished count has counted. It keeps none of them itself.
+    fn counted_solution(&mut self) -> Option<Solution<P>> {
+        if self.run.counted() == 0 {
+            return None;
+        }
+        let start = self.states().start.as_ref().map(Rewind::fork);
+        let mut search = Search::new(&*self.problem).with_policy(self.policy.as_ref()?);
+        search.run.options = self.run.options;
+        search.cancel = self.cancel.as_deref().map(Held::Borrowed);
+        search.states().start = start;
+        search.first().finished()?
     }
 
     /// Lends `work` an engine that is not the search's own, with the policy and the seed.

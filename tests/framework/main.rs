@@ -1,6 +1,7 @@
 //! The framework's tests, on small made-up trees.
 
 mod graph;
+mod hooks;
 mod limits;
 mod memo;
 mod policies;

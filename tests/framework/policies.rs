@@ -86,7 +86,7 @@ fn added_rules_run_in_the_order_named() {
         assert_eq!(search.count().unwrap(), 4);
         search.stats().rules.values().map(|rule| rule.cuts).collect::<Vec<_>>()
     };
-    assert_eq!((cuts("four,even"), cuts("even,four")), (vec![4, 2], vec![0, 6]));
+    assert_eq!((cuts("four,even"), cuts("even,four")), (vec![4, 2, 0], vec![0, 6, 0]));
     assert!(book.cut("memo", "", |_, _| false).is_err());
 }
 
@@ -108,7 +108,7 @@ fn orders_take_turns_only_under_restarts() {
 }
 
 #[test]
-fn prune_is_a_rule_where_it_is_written_and_nowhere_else() {
+fn prune_is_a_rule_that_tables_show_only_where_it_cut() {
     let (pruned, plain) = (Copied(Graph::random(5, 20)), Subsets(3));
     let mut search = Search::new(&pruned).with_stats();
     search.run(Task::Solve);
@@ -118,8 +118,8 @@ fn prune_is_a_rule_where_it_is_written_and_nowhere_else() {
 
     let mut search = Search::new(&plain).with_stats();
     search.run(Task::Solve);
-    assert!(search.stats().rules.is_empty() && Search::new(&plain).policy("prune").is_err());
-    assert_eq!(Rulebook::new().for_problem(&plain).policy("all").unwrap().to_string(), "none");
+    assert!(!search.stats().to_string().contains("prune"));
+    assert!(Search::new(&plain).policy("prune").is_ok());
 }
 
 #[test]

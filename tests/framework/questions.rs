@@ -193,7 +193,8 @@ proptest! {
         assert_eq!((finish(search()).0, finish(search().max_nodes(max_nodes)).0), (nodes, nodes));
         assert_eq!(finish(search().with_stats().max_nodes(max_nodes)), (nodes, stats.clone()));
 
-        let mut seen = tremaux::Stats::new(tremaux::Rulebook::new().for_problem(&problem).catalog());
+        let mut seen = tremaux::Stats::default();
+        seen.rules = stats.rules.keys().map(|&name| (name, Default::default())).collect();
         seen.memo = finish(search().observe(&mut seen)).1.memo;
         assert_eq!(seen, stats);
     }
@@ -331,20 +332,22 @@ impl SearchProblem for Aimless {
     }
 
     fn score(&self, state: &(u32, i64)) -> i64 {
-        state.1
+        state.1 + 1
     }
 }
 
 #[test]
 fn a_score_without_an_objective_is_not_passed_off_as_a_best() {
     assert_eq!(Search::new(&Aimless).best().stop(), Some(Stop::NoObjective));
+    assert_eq!(Search::new(&Aimless).top(3).stop(), Some(Stop::NoObjective));
+    assert_eq!(Search::new(&Aimless).count_by_score().stop(), Some(Stop::NoObjective));
     assert_eq!(Search::new(&Aimless).count().unwrap(), 8);
 }
 
 #[cfg(feature = "threads")]
 #[test]
 fn a_search_and_its_iterator_move_to_another_thread() {
-    let mut search = Search::owning(Subsets(12)).send_progress(std::time::Duration::ZERO, |_| {});
+    let mut search = Search::owning(Subsets(12)).on_progress(std::time::Duration::ZERO, |_| {});
     let solutions = Search::owning(Subsets(3)).solutions();
     let counts = std::thread::spawn(move || (search.count().unwrap().to_u64(), solutions.count()));
     assert_eq!(counts.join().unwrap(), (Some(4096), 8));

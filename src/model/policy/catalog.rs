@@ -3,14 +3,18 @@
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use super::plan::MoveOrder;
+use super::plan::{MoveOrder, Plan};
 use crate::model::context::SettingInfo;
 use crate::model::problem::Objective;
-use crate::model::rule::RuleInfo;
+use crate::model::rule::{Keeps, RuleInfo, RuleKind};
 use crate::model::rules::{Declared, MAX_RULES};
 
 /// A map in declared order, whose hasher needs no entropy.
 pub(crate) type Names<T> = IndexMap<&'static str, T, FixedState>;
+
+/// The names of the rule that stands for [`SearchProblem::prune`](crate::SearchProblem::prune): the
+/// first, unless the problem has given that to a rule or a policy.
+pub(crate) const PRUNE_NAMES: [&str; 2] = ["prune", "prune-hook"];
 
 /// Policy text that could not be read. The message lists the valid names.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +24,7 @@ pub struct PolicyError(pub(crate) String);
 /// A problem's rules, orders, settings and policies, in declared order.
 #[derive(Clone, Debug)]
 pub struct Catalog {
-    /// A rule's number is its place here.
+    /// A rule's number is its place here. The last is always `prune`.
     pub(crate) rules: Names<RuleInfo>,
     /// The given order, with its description.
     given_order: (&'static str, &'static str),
@@ -43,11 +47,12 @@ impl Catalog {
             objective,
             unbounded,
         };
-        catalog.add(declared).unwrap_or_else(|error| panic!("{error}"));
+        let added = catalog.add_declared(declared).and_then(|()| catalog.add_prune());
+        added.unwrap_or_else(|error| panic!("{error}"));
         catalog
     }
 
-    /// The rules. A rule's number, as observers get it, is its place here.
+    /// The rules, with `prune` last. A rule's number, as observers get it, is its place here.
     pub fn rules(&self) -> impl ExactSizeIterator<Item = &RuleInfo> {
         self.rules.values()
     }
@@ -66,6 +71,18 @@ impl Catalog {
     pub fn policy_names(&self) -> impl Iterator<Item = &'static str> {
         let own = self.policies.keys().copied().filter(|&name| name != "default");
         ["none"].into_iter().chain(own).chain(["default", "all"])
+    }
+
+    /// The number of the rule `prune`.
+    pub(crate) fn prune(&self) -> u8 {
+        (self.rules.len() - 1) as u8
+    }
+
+    /// The plan as it is shown where `prune` never cut.
+    pub(crate) fn without_prune(&self, plan: &Plan) -> Plan {
+        let mut plan = plan.clone();
+        plan.rules.retain(|&rule| rule != self.prune());
+        plan
     }
 
     /// Each order's name and description, from the given one to the shuffled one.
@@ -87,7 +104,26 @@ impl Catalog {
         ["order", "strategy", "memo"].into_iter().chain(self.settings.keys().copied())
     }
 
-    pub(super) fn add(&mut self, declared: &Declared) -> Result<(), PolicyError> {
+    /// Lets `add` add names, and keeps `prune` the last rule.
+    pub(super) fn extend(
+        &mut self,
+        add: impl FnOnce(&mut Self) -> Result<(), PolicyError>,
+    ) -> Result<(), PolicyError> {
+        self.rules.pop();
+        add(self)?;
+        self.add_prune()
+    }
+
+    fn add_prune(&mut self) -> Result<(), PolicyError> {
+        let [usual, other] = PRUNE_NAMES;
+        let name = if self.words().any(|word| word == usual) { other } else { usual };
+        check_name("rule", name, self.words())?;
+        let about = "the problem's own prune";
+        self.rules.insert(name, RuleInfo { name, about, kind: RuleKind::Cut, keeps: Keeps::All });
+        Ok(())
+    }
+
+    pub(super) fn add_declared(&mut self, declared: &Declared) -> Result<(), PolicyError> {
         self.policies.extend(declared.policies.iter());
         declared.rules.iter().try_for_each(|rule| self.add_rule(rule))?;
         for (name, about) in declared.orders.iter() {

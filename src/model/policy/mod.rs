@@ -8,7 +8,7 @@ pub(crate) mod text;
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use catalog::PolicyError;
 use plan::Plan;
@@ -37,33 +37,28 @@ pub struct Policy<P: SearchProblem>(Arc<Compiled<P>>);
 struct Compiled<P: SearchProblem> {
     book: Rulebook<P>,
     schedules: Schedules,
-    /// What it was read from, until an instance has shown whether that takes in `prune`.
-    text: Option<String>,
-    with_prune: OnceLock<Option<Policy<P>>>,
 }
 
 impl<P: SearchProblem> Rulebook<P> {
     /// Reads [policy text](Policy).
     pub fn policy(&self, text: &str) -> Result<Policy<P>, PolicyError> {
-        // Text that reads only with `prune` in the catalog is taken at its word.
-        (self.clone().read(text))
-            .or_else(|error| self.with_prune().and_then(|book| book.read(text)).map_err(|_| error))
+        self.clone().read(text)
     }
 
-    pub(crate) fn read(self, text: &str) -> Result<Policy<P>, PolicyError> {
+    fn read(self, text: &str) -> Result<Policy<P>, PolicyError> {
         let plans = [self.catalog.read(text, false)?, self.catalog.read(text, true)?];
-        Ok(self.into_policy(plans, Some(text.into())))
+        Ok(self.into_policy(plans))
     }
 
     /// The policy with these plans for solving and counting, sound or not.
     pub(crate) fn compile_as_given(&self, plans: [Plan; 2]) -> Policy<P> {
-        self.clone().into_policy(plans, None)
+        self.clone().into_policy(plans)
     }
 
-    fn into_policy(self, plans: [Plan; 2], text: Option<String>) -> Policy<P> {
+    fn into_policy(self, plans: [Plan; 2]) -> Policy<P> {
         let declared = const { P::RULES.tests.len };
-        let schedules = Schedules::new(self.catalog.clone(), declared, self.prune, plans);
-        Policy(Arc::new(Compiled { book: self, schedules, text, with_prune: OnceLock::new() }))
+        let schedules = Schedules::new(self.catalog.clone(), declared, plans);
+        Policy(Arc::new(Compiled { book: self, schedules }))
     }
 }
 
@@ -71,32 +66,18 @@ impl<P: SearchProblem> Policy<P> {
     /// The rules that it chose from.
     #[inline]
     pub fn rulebook(&self) -> &Rulebook<P> {
-        &self.compiled().book
+        &self.0.book
     }
 
     #[inline]
     pub(crate) fn schedules(&self) -> &Schedules {
-        &self.compiled().schedules
+        &self.0.schedules
     }
 
     /// What it does when solving, or when counting and listing.
     #[inline]
     pub(crate) fn plan(&self, counting: bool) -> &Plan {
         self.schedules().plan(counting)
-    }
-
-    /// Finds out, once, whether the problem writes `prune`.
-    #[inline]
-    pub(crate) fn meet(&self, problem: &P, state: &P::State) {
-        self.0.with_prune.get_or_init(|| {
-            let text = self.0.text.as_ref()?;
-            self.0.book.with_written_prune(problem, state)?.read(text).ok()
-        });
-    }
-
-    #[inline]
-    fn compiled(&self) -> &Compiled<P> {
-        &self.0.with_prune.get().and_then(Option::as_ref).unwrap_or(self).0
     }
 }
 
@@ -120,7 +101,7 @@ impl<P: SearchProblem> FromStr for Policy<P> {
     type Err = PolicyError;
 
     fn from_str(text: &str) -> Result<Self, PolicyError> {
-        Rulebook::new().read(text).or_else(|_| Rulebook::new().policy(text))
+        Rulebook::new().read(text)
     }
 }
 

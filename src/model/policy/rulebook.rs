@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::catalog::{Catalog, PolicyError};
 use crate::model::context::Context;
-use crate::model::problem::{SearchProblem, is_written};
+use crate::model::problem::SearchProblem;
 use crate::model::rule::{Deduced, Keeps, Move, RuleInfo, RuleKind, Ruling, Skip, State, Test};
 use crate::model::rules::{Order, Rules, assert_fits};
 
@@ -25,10 +25,9 @@ enum AnyTest<P: SearchProblem> {
 /// may own data.
 pub struct Rulebook<P: SearchProblem> {
     pub(super) catalog: Arc<Catalog>,
+    /// Those of all the rules but the last, which is `prune`.
     tests: Vec<AnyTest<P>>,
     pub(crate) orders: Vec<Order<P>>,
-    /// The number of the rule that stands for [`SearchProblem::prune`].
-    pub(crate) prune: Option<u8>,
 }
 
 impl<P: SearchProblem> Rulebook<P> {
@@ -42,13 +41,12 @@ impl<P: SearchProblem> Rulebook<P> {
             catalog: Arc::new(Catalog::new(&rules.names, P::OBJECTIVE, P::UNBOUNDED)),
             tests: rules.tests.iter().map(AnyTest::Declared).collect(),
             orders: rules.orders.iter().collect(),
-            prune: None,
         }
     }
 
     /// Adds rules, orders, settings and policies. A policy replaces one of the same name.
     pub fn with(mut self, rules: Rules<P>) -> Result<Self, PolicyError> {
-        Arc::make_mut(&mut self.catalog).add(&rules.names)?;
+        Arc::make_mut(&mut self.catalog).extend(|catalog| catalog.add_declared(&rules.names))?;
         self.tests.extend(rules.tests.iter().map(AnyTest::Declared));
         self.orders.extend(rules.orders.iter());
         Ok(self)
@@ -117,35 +115,15 @@ impl<P: SearchProblem> Rulebook<P> {
 
     /// Says that the rule added last keeps less than all solutions.
     pub fn keeps(mut self, keeps: Keeps) -> Self {
-        if self.tests.len() > P::RULES.tests.len
-            && let Some((_, rule)) = Arc::make_mut(&mut self.catalog).rules.last_mut()
-        {
-            rule.keeps = keeps;
+        if self.tests.len() > P::RULES.tests.len {
+            Arc::make_mut(&mut self.catalog).rules[self.tests.len() - 1].keeps = keeps;
         }
         self
-    }
-
-    /// With the rule `prune`, if the problem writes that hook. Only an instance can tell. A search
-    /// asks for itself, so this is needed only to see the rule in the [`catalog`](Self::catalog).
-    pub fn for_problem(&self, problem: &P) -> Self {
-        self.with_written_prune(problem, &problem.root()).unwrap_or_else(|| self.clone())
     }
 
     /// The names of the rules, orders, settings and policies.
     pub fn catalog(&self) -> &Catalog {
         &self.catalog
-    }
-
-    /// `None` if there is no `prune` to add.
-    pub(super) fn with_written_prune(&self, problem: &P, state: &P::State) -> Option<Self> {
-        let is_missing = self.prune.is_none() && is_written::<P, _>(|| problem.prune(state));
-        is_missing.then(|| self.with_prune().unwrap_or_else(|error| panic!("{error}")))
-    }
-
-    pub(super) fn with_prune(&self) -> Result<Self, PolicyError> {
-        let (about, test) = ("the problem's own prune", AnyTest::Declared(Test::Cut(P::prune)));
-        let book = self.clone().add("prune", about, RuleKind::Cut, test)?;
-        Ok(Self { prune: Some(self.tests.len() as u8), ..book })
     }
 
     fn add(
@@ -156,7 +134,7 @@ impl<P: SearchProblem> Rulebook<P> {
         test: AnyTest<P>,
     ) -> Result<Self, PolicyError> {
         let rule = RuleInfo { name, about, kind, keeps: Keeps::All };
-        Arc::make_mut(&mut self.catalog).add_rule(rule)?;
+        Arc::make_mut(&mut self.catalog).extend(|catalog| catalog.add_rule(rule))?;
         self.tests.push(test);
         Ok(self)
     }
@@ -169,10 +147,11 @@ impl<P: SearchProblem> Rulebook<P> {
         state: &mut P::State,
         cx: Context<'_, P>,
     ) -> Ruling {
-        match &self.tests[usize::from(rule)] {
-            AnyTest::Declared(test) => test.on_node(problem, state, cx),
-            AnyTest::OnNode(test) => test(problem, state),
-            AnyTest::OnMove(_) => Ruling::Skip(Skip::No),
+        match self.tests.get(usize::from(rule)) {
+            Some(AnyTest::Declared(test)) => test.on_node(problem, state, cx),
+            Some(AnyTest::OnNode(test)) => test(problem, state),
+            Some(AnyTest::OnMove(_)) => Ruling::Skip(Skip::No),
+            None => Ruling::Skip(problem.prune(state).into()),
         }
     }
 
@@ -185,10 +164,10 @@ impl<P: SearchProblem> Rulebook<P> {
         step: P::Move,
         cx: Context<'_, P>,
     ) -> Ruling {
-        match &self.tests[usize::from(rule)] {
-            AnyTest::Declared(test) => test.on_move(problem, state, step, cx),
-            AnyTest::OnMove(test) => test(problem, state, step),
-            AnyTest::OnNode(_) => Ruling::Skip(Skip::No),
+        match self.tests.get(usize::from(rule)) {
+            Some(AnyTest::Declared(test)) => test.on_move(problem, state, step, cx),
+            Some(AnyTest::OnMove(test)) => test(problem, state, step),
+            Some(AnyTest::OnNode(_)) | None => Ruling::Skip(Skip::No),
         }
     }
 }
@@ -207,6 +186,6 @@ impl<P: SearchProblem> Clone for Rulebook<P> {
             AnyTest::OnMove(test) => AnyTest::OnMove(test.clone()),
         });
         let (catalog, orders) = (self.catalog.clone(), self.orders.clone());
-        Self { catalog, tests: tests.collect(), orders, prune: self.prune }
+        Self { catalog, tests: tests.collect(), orders }
     }
 }

@@ -28,13 +28,13 @@ pub(crate) struct Schedule {
     /// Its rules, if they are declared ones in declared order, then perhaps `prune`.
     pub masks: Option<RuleMasks>,
     /// A bit for each rule whose surviving solution may lie outside the subtree.
-    pub nonlocal: u32,
+    pub nonlocal: u64,
     /// Every setting of the catalog, with its value.
     pub settings: Vec<(&'static str, i64)>,
 }
 
 impl Schedule {
-    fn new(catalog: &Catalog, declared: usize, prune: Option<u8>, plan: Plan) -> Self {
+    fn new(catalog: &Catalog, declared: usize, plan: Plan) -> Self {
         let rules = |wanted: fn(&RuleInfo) -> bool| -> Vec<u8> {
             let rules = plan.rules.iter().copied();
             rules.filter(|&rule| wanted(&catalog.rules[usize::from(rule)])).collect()
@@ -42,7 +42,7 @@ impl Schedule {
         let mask = |rules: &[u8]| {
             rules.iter().try_fold(0, |mask, &rule| {
                 let declared_bit = (usize::from(rule) < declared).then(|| 1 << rule);
-                let bit = if Some(rule) == prune { PRUNE_BIT } else { declared_bit? };
+                let bit = if rule == catalog.prune() { PRUNE_BIT } else { declared_bit? };
                 (bit > mask).then_some(mask | bit)
             })
         };
@@ -76,13 +76,8 @@ pub(crate) struct Schedules {
 
 impl Schedules {
     /// The first `declared` rules of the catalog are the problem's own.
-    pub(super) fn new(
-        catalog: Arc<Catalog>,
-        declared: usize,
-        prune: Option<u8>,
-        plans: [Plan; 2],
-    ) -> Self {
-        let schedule = |plan| Schedule::new(&catalog, declared, prune, plan);
+    pub(super) fn new(catalog: Arc<Catalog>, declared: usize, plans: [Plan; 2]) -> Self {
+        let schedule = |plan| Schedule::new(&catalog, declared, plan);
         let by_depth = catalog.unbounded.then(|| {
             let mut plan = plans[0].clone();
             // Deductions stay, as they shape the tree.

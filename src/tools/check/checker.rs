@@ -38,7 +38,7 @@ impl Checker<'_> {
         let deadline = self.total_time.and_then(|time| Instant::now().checked_add(time));
         let is_late =
             || self.cancel.is_cancelled() || deadline.is_some_and(|end| Instant::now() >= end);
-        self.report(cases.first().map(|case| &*case.problem), |combinations, report| {
+        self.report(|combinations, report| {
             let examine = |case: &ErasedCase<'_>, suites, report: &mut Report| {
                 let examined = self.examine(
                     &*case.problem,
@@ -78,22 +78,21 @@ impl Checker<'_> {
         })
     }
 
-    /// Only an instance can tell whether `prune` is among the rules.
     pub(super) fn report(
         &self,
-        first: Option<&dyn AnyProblem>,
         check: impl FnOnce(&[Vec<Suite>], &mut Report) -> Result<(), Box<Fault>>,
     ) -> Report {
-        // If it panics here, it does so again where that is reported.
-        let catalog =
-            first.and_then(|first| catch_unwind(AssertUnwindSafe(|| first.catalog())).ok());
-        let catalog = catalog.unwrap_or(self.catalog);
+        let catalog = self.catalog;
         let fired = catalog.rules.keys().map(|&name| (name, 0)).collect();
         let mut report = Report { fired, ..Report::default() };
         let checked = suites(catalog).and_then(|combinations| {
             report.settings = combinations.len();
             check(&combinations, &mut report)
         });
+        // Every problem has the rule `prune`, but many never use it.
+        if report.fired.last().is_some_and(|(_, &fired)| fired == 0) {
+            report.fired.pop();
+        }
         Report { fault: checked.err(), ..report }
     }
 
@@ -122,15 +121,8 @@ impl Checker<'_> {
             let bytes = text.map_or_else(|| instance.len().max(root.draw().len()), str::len);
             budget.copies = (COPIED_BYTES / (bytes + 1)).max(8);
             let max_depth = ENDLESS_DEPTH.0 + ENDLESS_DEPTH.1 * bytes;
-            Examination {
-                catalog: problem.catalog(),
-                problem,
-                root,
-                budget: &budget,
-                report,
-                max_depth,
-            }
-            .run(suites)
+            Examination { catalog: self.catalog, problem, root, budget: &budget, report, max_depth }
+                .run(suites)
         }));
         report.instances += 1;
         report.cut_short += u64::from(budget.cut_short.get());

@@ -81,8 +81,7 @@ impl Checker<'_> {
             })
         };
         let smallest = *self.sizes.start();
-        let first = new_tree(smallest).ok().and_then(|tree| tree.current().problems.ok()?.pop());
-        self.report(first.as_deref(), |combinations, report| {
+        self.report(|combinations, report| {
             let (mut seen, mut tried, mut dice) =
                 (HashSet::new(), HashSet::new(), Dice::new(self.seed));
             for size in self.sizes.clone().cycle().take(self.instances.unwrap_or(INSTANCES)) {

@@ -28,6 +28,8 @@ pub enum FaultKind {
     OrderChangesSolutions,
     /// A branch, or a round of deductions, does not end.
     Endless,
+    /// A solution has a score, but the problem has no objective.
+    NoObjective,
     /// A named policy, or the generator's text, cannot be read; or a strategy gives no value.
     Unreadable,
     /// The problem's code panicked.
@@ -46,6 +48,7 @@ impl fmt::Display for FaultKind {
             Self::UnstableMoves => "a state's moves differ between visits",
             Self::OrderChangesSolutions => "an order changes the set of solutions",
             Self::Endless => "the search does not end",
+            Self::NoObjective => "there is a score, but no objective",
             Self::Unreadable => "a policy or instance of the problem's own cannot be made",
             Self::Panic => "the problem's code panics",
         })

@@ -4,7 +4,7 @@ use super::oracle::{Inspector, Oracle};
 use super::report::{Fault, FaultKind};
 use crate::model::key::Key;
 use crate::model::observer::{Effect, RuleCall, Verdict};
-use crate::model::problem::ANY_VALUE;
+use crate::model::problem::{ANY_VALUE, needs_objective};
 use crate::tools::erased::{AnyNode, AnyObserver, Snapshot, Step};
 
 /// A node with more moves than this is told apart by its first ones.
@@ -186,6 +186,18 @@ impl<'a> AnyObserver<'a> for StateTest<'_, 'a> {
 
     fn judged(&mut self, node: &dyn AnyNode<'a>, verdict: Verdict) {
         self.path.truncate(node.depth() - self.start_depth);
+        let catalog = self.oracle.catalog;
+        if verdict == Verdict::Goal
+            && !catalog.objective.is_scored()
+            && self.fault.is_none()
+            && needs_objective(node.score(), node.depth(), catalog.unbounded)
+        {
+            let detail = format!(
+                "This solution has the score {}. Set `OBJECTIVE` to say which way is better.",
+                node.score()
+            );
+            self.fault = Some(Fault::new(FaultKind::NoObjective, detail).at(node));
+        }
         if matches!(verdict, Verdict::Cut(_) | Verdict::Limit) || !self.is_watched(node.depth()) {
             return;
         }

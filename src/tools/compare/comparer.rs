@@ -1,20 +1,21 @@
 //! A comparison without its problem's type: which policies run, and for how long.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::results::{Comparison, Disagreement, PolicyResult, Tuning};
 use super::trial::{Candidate, Trial, disagreements};
 use super::{OnStep, profile, tune};
 use crate::model::policy::catalog::{Catalog, PolicyError};
-use crate::model::policy::plan::{MemoPlan, MoveOrder, Strategy};
+use crate::model::policy::plan::{MemoPlan, MoveOrder, Plan, Strategy};
 use crate::run::limits::Cancel;
 use crate::run::task::Task;
-use crate::tools::erased::ErasedCase;
+use crate::tools::erased::{ErasedCase, Request};
 
 /// Unless told otherwise, the slow policies share this much time, within these limits for each.
 const SHARED_BUDGET: Duration = Duration::from_secs(6);
 const POLICY_BUDGET: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(3));
 const GLANCE: Duration = Duration::from_millis(60);
+const GLANCE_NODES: u64 = 5000;
 const TIMING_RUNS: usize = 7;
 
 /// The fields are those of [`Compare`](super::Compare).
@@ -48,7 +49,7 @@ impl Comparer<'_> {
         let (mut trials, budget) = self.first_runs(listed, SHARED_BUDGET);
         let (listed, weighed) = (trials.len(), weighed_trial(&trials));
         if let Some(Trial { policy, .. }) = weighed.map(|weighed| &trials[weighed]) {
-            let rules = &policy.plan(self.task).rules;
+            let rules = self.rules_in_use(policy.plan(self.task));
             let omissions = rules.iter().map(|&rule| policy.without(self.catalog, rule));
             let new =
                 omissions.filter(|omitted| !trials.iter().any(|trial| trial.runs_as(omitted)));
@@ -105,11 +106,27 @@ impl Comparer<'_> {
         self.cases.first().is_some_and(|case| case.problem.has_key())
     }
 
+    /// A plan's rules, without `prune` unless that cuts in a glance at the cases.
+    pub(super) fn rules_in_use(&self, plan: &Plan) -> Vec<u8> {
+        let (others, prune) = (self.catalog.without_prune(plan).rules, self.catalog.prune());
+        let prune_first = Plan { rules: [&[prune], &others[..]].concat(), ..plan.clone() };
+        let end = Instant::now() + GLANCE;
+        let prunes = |case: &ErasedCase<'_>| {
+            let request = Request::new(self.task, [&prune_first; 2], self.cancel);
+            let mut request = request.limited(GLANCE_NODES, None);
+            request.options.gathers_stats = true;
+            let stats = case.problem.search(&request, None).stats;
+            stats.rules.last().is_some_and(|(_, prune)| prune.cuts > 0)
+        };
+        let mut cases = self.cases.iter().take_while(|_| Instant::now() < end);
+        if plan.rules.contains(&prune) && cases.any(prunes) { plan.rules.clone() } else { others }
+    }
+
     fn usual_policies(&self) -> Result<Vec<String>, PolicyError> {
         let catalog = self.catalog;
         let plan = catalog.read("default", self.task.is_counting())?;
-        let mut changes: Vec<_> = plan
-            .rules
+        let mut changes: Vec<_> = self
+            .rules_in_use(&plan)
             .iter()
             .map(|&rule| format!("-{}", catalog.rules[usize::from(rule)].name))
             .collect();

@@ -127,7 +127,7 @@ impl<'a, P: SearchProblem> Compare<'a, P> {
     fn comparer<'c>(&'c self, cases: &'c [ErasedCase<'c>]) -> Comparer<'c> {
         Comparer {
             name: self.name,
-            catalog: cases.first().map_or(self.rules.catalog(), |case| case.problem.catalog()),
+            catalog: self.rules.catalog(),
             cases,
             task: self.task,
             budget: self.budget,

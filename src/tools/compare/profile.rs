@@ -113,10 +113,10 @@ pub(super) fn weigh_rules(
 ) -> Vec<RuleWorth> {
     let trial = &trials[weighed];
     let (profiles, clock) = (profile(trial, budget), clock_cost());
-    let rules = trial.plan().rules.iter().zip(&result.rules);
-    let worth = rules.map(|(&rule, (&name, stats))| {
-        let RuleProfile { ref others, cuts, sole_cuts, calls: [short, long] } =
-            profiles[usize::from(rule)];
+    let worth = result.rules.iter().map(|(&name, stats)| {
+        let rule =
+            trial.comparer.catalog.rules.get_index_of(name).expect("a plan's rules are known");
+        let RuleProfile { ref others, cuts, sole_cuts, calls: [short, long] } = profiles[rule];
         let (calls, time) =
             if long.0 * 50 > short.0 { (short.0 + long.0, short.1 + long.1) } else { short };
         RuleWorth {

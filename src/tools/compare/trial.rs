@@ -253,7 +253,7 @@ impl<'a> Trial<'a> {
         };
         PolicyResult {
             policy: self.policy.text.clone(),
-            spelled: catalog.spell(self.plan()),
+            spelled: stats.spell(catalog, self.plan()),
             finished: self.finished().count(),
             agrees: !self.is_suspect(disagreements),
             obstacle: self
@@ -273,6 +273,7 @@ impl<'a> Trial<'a> {
             runs: self.repeatable().map(|attempt| attempt.seconds.len()).min().unwrap_or(1),
             rules: names
                 .map(|name| (name, stats.rules.get(name).copied().unwrap_or_default()))
+                .filter(|(name, work)| work.is_shown(name))
                 .collect(),
             cases: self.attempts.iter().map(case).collect(),
         }

@@ -24,9 +24,13 @@ pub(super) fn tune(comparer: &Comparer<'_>) -> Result<Tuning, PolicyError> {
     let mut cases: Vec<_> = comparer.cases.iter().collect();
     Dice::new(comparer.seed).shuffle(&mut cases);
     let held_out = cases.split_off(cases.len().div_ceil(2));
-    let (default, rules) =
-        (Candidate::read(catalog, "default")?, catalog.read("all", counting)?.rules);
+    let (default, rules) = (
+        Candidate::read(catalog, "default")?,
+        comparer.rules_in_use(&catalog.read("all", counting)?),
+    );
     let base = default.plan(comparer.task).clone();
+    let spell =
+        |plan: &Plan| catalog.spell(&Plan { rules: comparer.rules_in_use(plan), ..plan.clone() });
     let budget = comparer.budget.unwrap_or(DEFAULT_BUDGET);
     // Most trials of the ranking are cut off early by a rival, so each may have twice its share.
     let slice =
@@ -53,7 +57,7 @@ pub(super) fn tune(comparer: &Comparer<'_>) -> Result<Tuning, PolicyError> {
         comparison.winner().is_some_and(|first| first.agrees && first.policy == best.text)
     });
     let keeps_default = confirmed == Some(false) && !tuner.trials[0].is_suspect(&disagreements);
-    let winner = catalog.spell(best.plan(comparer.task));
+    let winner = spell(best.plan(comparer.task));
     let row = |&(rule, trial): &(Option<u8>, usize)| {
         let trial = &tuner.trials[trial];
         RankedRule {
@@ -64,7 +68,7 @@ pub(super) fn tune(comparer: &Comparer<'_>) -> Result<Tuning, PolicyError> {
         }
     };
     Ok(Tuning {
-        policy: if keeps_default { catalog.spell(&base) } else { winner.clone() },
+        policy: if keeps_default { spell(&base) } else { winner.clone() },
         ranking: ranking.iter().map(row).collect(),
         tuning_cases: tuner.cases.len(),
         tried: tuner.known.len(),

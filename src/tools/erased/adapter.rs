@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::borrow::{Borrow, Cow};
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::time::Instant;
 
 use super::{
@@ -17,7 +17,7 @@ use crate::model::policy::Policy;
 use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::Plan;
 use crate::model::policy::rulebook::Rulebook;
-use crate::model::problem::{ANY_VALUE, SearchProblem, apply, is_written};
+use crate::model::problem::{ANY_VALUE, SearchProblem, apply, has_key};
 use crate::model::undo::Rewind;
 use crate::search::any::AnySearch;
 use crate::search::{Call, Held, Search};
@@ -26,17 +26,15 @@ use crate::tools::view::View;
 
 /// What the instances of one check or comparison have in common.
 pub(crate) struct ProblemType<P: SearchProblem> {
-    given: Rulebook<P>,
-    /// The same with any `prune`, once an instance has shown whether there is one.
-    rules: OnceCell<Rulebook<P>>,
+    rules: Rulebook<P>,
     view: View<P>,
     /// Those compiled so far, the one in use last.
     policies: RefCell<Vec<Policy<P>>>,
 }
 
 impl<P: SearchProblem> ProblemType<P> {
-    pub fn new(given: &Rulebook<P>, view: View<P>) -> Self {
-        Self { given: given.clone(), rules: OnceCell::new(), view, policies: RefCell::default() }
+    pub fn new(rules: &Rulebook<P>, view: View<P>) -> Self {
+        Self { rules: rules.clone(), view, policies: RefCell::default() }
     }
 
     pub fn owning(&self, problem: P) -> Box<dyn AnyProblem + '_> {
@@ -65,7 +63,7 @@ impl<P: SearchProblem> ProblemType<P> {
 
 impl<P: SearchProblem + 'static> AnyProblemType for ProblemType<P> {
     fn catalog(&self) -> &Catalog {
-        self.given.catalog()
+        self.rules.catalog()
     }
 
     fn instance(&self, problem: Box<dyn Any>) -> Box<dyn AnyProblem + '_> {
@@ -80,7 +78,7 @@ struct Instance<'a, P: SearchProblem> {
 
 impl<'a, P: SearchProblem> Instance<'a, P> {
     fn rules(&self) -> &Rulebook<P> {
-        self.problem_type.rules.get_or_init(|| self.problem_type.given.for_problem(&self.problem))
+        &self.problem_type.rules
     }
 
     fn policy(&self, plans: [&Plan; 2]) -> Policy<P> {
@@ -149,13 +147,8 @@ impl<P: SearchProblem> AnyProblem for Instance<'_, P> {
         self.problem_type.view.describe(&self.problem)
     }
 
-    fn catalog(&self) -> &Catalog {
-        self.rules().catalog()
-    }
-
     fn has_key(&self) -> bool {
-        let root = self.problem.root();
-        is_written::<P, _>(|| self.problem.key(&root, &mut Key::default()))
+        has_key(&*self.problem, &self.problem.root())
     }
 
     fn has_undo(&self) -> bool {

@@ -24,7 +24,6 @@ use crate::tools::estimate::estimate;
 
 /// A type of problem, with its rules and its view.
 pub(crate) trait AnyProblemType {
-    /// Without `prune`, of which only an instance can tell.
     fn catalog(&self) -> &Catalog;
     /// `problem` must be of this type.
     fn instance(&self, problem: Box<dyn Any>) -> Box<dyn AnyProblem + '_>;
@@ -34,8 +33,6 @@ pub(crate) trait AnyProblemType {
 pub(crate) trait AnyProblem {
     /// Its `Debug` text, or nothing.
     fn describe(&self) -> String;
-    /// Its rules, with `prune` if it writes that.
-    fn catalog(&self) -> &Catalog;
     fn has_key(&self) -> bool;
     fn has_undo(&self) -> bool;
     /// Whether searches under these plans can use the loop that has the rules inlined.

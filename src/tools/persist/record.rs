@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::json::{json_line, wide, wide_or_null};
 use crate::model::policy::Policy;
+use crate::model::policy::catalog::PRUNE_NAMES;
 use crate::run::limits::Stop;
 use crate::run::task::Task;
 use crate::tools::plugin::Plugin;
@@ -97,7 +98,7 @@ impl SearchId {
                 ("task", id.task.to_string()),
                 ("limit on the score", id.within.map_or("none".into(), |score| score.to_string())),
                 ("input's fingerprint", id.input.clone()),
-                ("policy", id.policy.clone()),
+                ("policy", without_prune(&id.policy)),
                 ("seed", id.seed.to_string()),
             ]
         };
@@ -114,6 +115,14 @@ pub(super) fn fingerprint(bytes: &[u8]) -> String {
     let mut sum = Fingerprint::default();
     sum.add(bytes);
     sum.to_string()
+}
+
+/// A spelled policy without `prune`, which changes no path, and which not every stored `default` has.
+fn without_prune(policy: &str) -> String {
+    let is_prune =
+        |term: &str| term.rsplit(':').next().is_some_and(|name| PRUNE_NAMES.contains(&name));
+    let terms: Vec<_> = policy.split(',').filter(|term| !is_prune(term)).collect();
+    if terms.is_empty() { "none".into() } else { terms.join(",") }
 }
 
 /// The fingerprint of whatever is written to it.

@@ -38,8 +38,9 @@ pub fn split<P: Plugin>(
     seed: u64,
     parts: usize,
 ) -> Vec<Job> {
-    let Some(first) = cases.first() else { return Vec::new() };
-    policy.meet(&first.problem, &first.problem.root());
+    if cases.is_empty() {
+        return Vec::new();
+    }
     let text = policy_of_jobs(policy.schedules());
     let policy = policy.rulebook().policy(&text).expect("a policy can be read as it is spelled");
     let id = SearchId::new(&[], task, &policy, seed);

@@ -17,7 +17,6 @@ use crate::tools::view::View;
 /// An [`Observer`] that writes each node as one JSON object with `id` (from 0), `parent`, `depth`,
 /// `move`, `outcome`, `rule` and, for a memo hit, `solutions`. Nothing is folded, and memory is linear in depth.
 pub struct JsonLines<'a, P: SearchProblem, W> {
-    problem: &'a P,
     policy: &'a Policy<P>,
     view: View<P>,
     out: W,
@@ -35,13 +34,13 @@ impl<'a, P: SearchProblem, W: Write> JsonLines<'a, P, W> {
 
     /// The same for any problem, with the labels of `view`.
     pub fn with_view(
-        problem: &'a P,
+        _problem: &'a P,
         policy: &'a Policy<P>,
         out: W,
         cancel: Cancel,
         view: View<P>,
     ) -> Self {
-        Self { problem, policy, view, out, writer: LineWriter { cancel, ..LineWriter::default() } }
+        Self { policy, view, out, writer: LineWriter { cancel, ..LineWriter::default() } }
     }
 
     /// Flushes, and reports the first write that failed.
@@ -56,7 +55,7 @@ impl<P: SearchProblem, W: Write> Observer<P> for JsonLines<'_, P, W> {
     }
 
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
-        let label = node.moves.last().map(|&step| self.view.label(self.problem, step));
+        let label = node.moves.last().map(|&step| self.view.label(node.problem, step));
         let catalog = &self.policy.schedules().catalog;
         self.writer.write(&mut self.out, catalog, node.moves.len(), label, verdict.into());
     }

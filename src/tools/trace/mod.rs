@@ -99,9 +99,11 @@ impl Record {
     ) -> Self {
         let (frontier, catalog) = (search.frontier().expect("a task has run"), &schedules.catalog);
         stats.memo = search.memo.stats();
+        let prune = catalog.rules[usize::from(catalog.prune())];
         let rules = catalog.rules().zip(stats.rules.values());
+        let rules = rules.filter(|(rule, work)| rule.name != prune.name || work.cuts > 0);
         Self {
-            policy: catalog.spell(schedules.plan(frontier.task.is_counting())),
+            policy: stats.spell(catalog, schedules.plan(frontier.task.is_counting())),
             answer: answer(frontier, catalog.objective),
             stopped: stop.map(|stop| stop.to_string()),
             rules: rules

@@ -78,7 +78,7 @@ pub(super) struct Totals {
     pinned: bool,
 }
 
-pub(super) const MEMO_BIT: u64 = 1 << crate::model::rules::MAX_RULES;
+pub(super) const MEMO_BIT: u64 = 1 << (crate::model::rules::MAX_RULES + 1);
 
 impl Totals {
     fn add(&mut self, other: &Self) {
