@@ -4,38 +4,39 @@ mod colouring;
 mod dominoes;
 mod golomb;
 mod graceful;
-pub mod grid;
+mod grid;
 mod independent;
 mod knapsack;
 mod knights;
-pub mod langford;
+mod langford;
 mod latin;
 mod machines;
 mod partitions;
-pub mod queens;
+mod queens;
+mod questions;
 mod subsets;
-pub mod tour;
+mod tour;
 mod walks;
 
 use std::hint::black_box;
 
-use tremaux::{Search, SearchProblem};
+use tremaux_models::{Options, Table, numbers};
 
-use crate::{Table, numbers};
-
-pub fn count<P: SearchProblem>(mut search: Search<'_, P>) -> i64 {
-    search.count().unwrap().to_u64().expect("the count fits a word") as i64
+fn main() {
+    let options = Options::from_args();
+    Table::print(&options, "Model", "Plain recursion", rows);
+    Table::print(&options, "Work, and what it is set beside", "The other", questions::rows);
 }
 
-pub fn best<P: SearchProblem>(mut search: Search<'_, P>) -> i64 {
-    search.best().unwrap().expect("there is a solution").score
-}
-
-pub fn rows(table: &mut Table) {
+fn rows(table: &mut Table) {
     macro_rules! row {
-        ($title:literal, $task:ident, $model:expr) => {
+        ($title:literal, count, $model:expr) => {
             let model = black_box($model);
-            table.row($title, &|| $task(Search::new(&model)), &|| black_box(&model).plain());
+            table.row($title, |runner| runner.count(&model), || model.plain() as u64);
+        };
+        ($title:literal, best, $model:expr) => {
+            let model = black_box($model);
+            table.row($title, |runner| runner.best(&model), || Some(model.plain()));
         };
     }
     row!("queens, filtering a range", count, queens::Queens(12));
@@ -49,9 +50,11 @@ pub fn rows(table: &mut Table) {
     row!("graph colourings, with `UNDO`", count, colouring::Colouring::new(&numbers(66, 1000, 5)));
     row!("walks, with `UndoArray`", count, walks::Walks(15));
     let (grid, walks) = black_box((grid::Grid::<false>(15), walks::Walks(15)));
-    table.row("walks on a grid in a `Vec`, with `UNDO`", &|| count(Search::new(&grid)), &|| {
-        black_box(&walks).plain()
-    });
+    table.row(
+        "walks on a grid in a `Vec`, with `UNDO`",
+        |runner| runner.count(&grid),
+        || walks.plain() as u64,
+    );
     row!("knapsack", best, knapsack::Knapsack::new(numbers(25, 1000, 2)));
     row!("shortest tour", best, tour::Tour::new(13, &numbers(26, 1000, 3)));
     row!("jobs on four machines", best, machines::Machines(numbers(14, 100_000, 4)));

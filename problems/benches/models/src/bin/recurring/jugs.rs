@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use tremaux::*;
+use tremaux_models::Table;
 
-use crate::Table;
+use crate::by_bfs;
 
 struct Jugs([u32; 3], u32);
 
@@ -39,26 +40,11 @@ impl SearchProblem for Jugs {
     }
 }
 
-impl Jugs {
-    fn by_bfs(&self) -> Option<usize> {
-        let successors = |&jugs: &[u32; 3]| {
-            (0..12).map(move |step| {
-                let mut next = jugs;
-                self.apply(&mut next, step);
-                next
-            })
-        };
-        pathfinding::prelude::bfs(&[0; 3], successors, |jugs| self.goal(jugs))
-            .map(|path| path.len() - 1)
-    }
-}
-
 pub fn rows(table: &mut Table) {
     for (title, jugs) in [
         ("three jugs with 300,000 states and no solution; `bfs`", Jugs([422, 446, 478], 1)),
         ("two jugs with a solution of 149,998 moves; `bfs`", Jugs([75_000, 75_001, 0], 37_500)),
     ] {
-        let ours = || Search::new(&jugs).first().unwrap().map(|found| found.moves.len());
-        table.row(title, &ours, &|| jugs.by_bfs());
+        table.row(title, |runner| runner.first(&jugs), || by_bfs(&jugs, |_| 0..12));
     }
 }

@@ -1,12 +1,10 @@
 //! Many small counts with a key: the memo's default beside the better of always and never.
 
-use std::hint::black_box;
-
 use tremaux::*;
-
-use crate::Table;
+use tremaux_models::Table;
 
 /// Paths across a square grid. With `REMEMBERS_PATH`, no state ever recurs.
+#[derive(Clone)]
 struct Lattice<const REMEMBERS_PATH: bool>(u32);
 
 impl<const REMEMBERS_PATH: bool> SearchProblem for Lattice<REMEMBERS_PATH> {
@@ -32,23 +30,23 @@ impl<const REMEMBERS_PATH: bool> SearchProblem for Lattice<REMEMBERS_PATH> {
     }
 }
 
-fn counts<P: SearchProblem>(problem: &P, policy: &str) -> Count {
-    (0..2000)
-        .map(|_| Search::new(black_box(problem)).policy(policy).unwrap().count().unwrap())
-        .sum()
+fn row<P: SearchProblem + Clone>(table: &mut Table, paths: &str, model: P, better: &str) {
+    let title = format!("2,000 keyed counts of {paths}; `{better}`");
+    let cases = vec![model; 2000];
+    let policy: Policy<P> = better.parse().unwrap();
+    let count = |case| Search::new(case).with_policy(&policy).count().unwrap();
+    table.row(
+        &title,
+        |runner| runner.ask_each(&cases, |search| search.count()),
+        || cases.iter().map(count).collect::<Vec<_>>(),
+    );
 }
 
 pub fn rows(table: &mut Table) {
     for (side, better) in [(3, "none"), (5, "none"), (7, "memo"), (12, "memo")] {
-        let title = format!("2,000 keyed counts of {side}×{side} paths; `{better}`");
-        table.row(&title, &|| counts(&Lattice::<false>(side), "default"), &|| {
-            counts(&Lattice::<false>(side), better)
-        });
+        row(table, &format!("{side}×{side} paths"), Lattice::<false>(side), better);
     }
-    for side in [5, 7] {
-        let title = format!("2,000 keyed counts of {side}×{side} paths that never meet; `none`");
-        table.row(&title, &|| counts(&Lattice::<true>(side), "default"), &|| {
-            counts(&Lattice::<true>(side), "none")
-        });
+    for side in [5, 6] {
+        row(table, &format!("{side}×{side} paths that never meet"), Lattice::<true>(side), "none");
     }
 }

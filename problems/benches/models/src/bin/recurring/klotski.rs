@@ -1,8 +1,9 @@
 //! Klotski in single steps, beside a breadth-first search.
 
 use tremaux::*;
+use tremaux_models::Table;
 
-use crate::Table;
+use crate::by_bfs;
 
 /// Rows have 5 bits, of which 4 are cells.
 const CELLS: u32 = 0b01111_01111_01111_01111_01111;
@@ -53,15 +54,9 @@ impl SearchProblem for Klotski {
 }
 
 pub fn rows(table: &mut Table) {
-    let successors = |&board: &Board| {
-        steps(board).map(move |step| {
-            let mut next = board;
-            Klotski.apply(&mut next, step);
-            next
-        })
-    };
-    let by_bfs =
-        || pathfinding::prelude::bfs(&Klotski.root(), successors, |board| Klotski.goal(board));
-    let ours = || Search::new(&Klotski).first().unwrap().map(|found| found.moves.len());
-    table.row("Klotski; `bfs`", &ours, &|| by_bfs().map(|path| path.len() - 1));
+    table.row(
+        "Klotski; `bfs`",
+        |runner| runner.first(&Klotski),
+        || by_bfs(&Klotski, |&board| steps(board)),
+    );
 }
