@@ -4,6 +4,7 @@
 mod cli;
 mod clique;
 mod cover;
+mod examples;
 mod firenet;
 mod queens;
 mod released_frontiers;
