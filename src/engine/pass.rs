@@ -113,29 +113,24 @@ pub(crate) enum Pause {
 
 /// A stretch of the tree that no one has searched.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Branch {
     /// The indices, among their siblings, of the moves to the next node to enter. Branches sort by
     /// this in the order of a search on one thread. Empty for the whole tree.
     pub path: Vec<u32>,
     /// The later moves of each node on the path belong to it too, from this depth down.
-    #[cfg_attr(feature = "serde", serde(rename = "floor"))]
     pub min_depth: u32,
     /// If a rule reads the target, a replay must show it the same: each holds from its depth down.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub targets: Vec<(u32, i64)>,
 }
 
 /// A solution, as the way to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Found {
     pub value: i64,
     pub path: Vec<u32>,
     /// The number of the pass that found it, which decides how its moves were ordered.
     pub pass: u64,
     /// As in a [`Branch`].
-    #[cfg_attr(feature = "serde", serde(default))]
     pub targets: Vec<(u32, i64)>,
 }
 

@@ -6,18 +6,15 @@ use crate::model::count::Count;
 use crate::model::problem::NO_VALUE;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Tally {
     pub nodes: u64,
     pub count: Count,
     /// The highest value that was passed over as not good enough.
-    #[cfg_attr(feature = "serde", serde(rename = "ceiling"))]
     pub upper_bound: i64,
     /// Whether the pass's limit left anything out.
     pub cut_short: bool,
     /// The count for each value, where that was asked for. Boxed, as most tallies have none.
     #[allow(clippy::box_collection)]
-    #[cfg_attr(feature = "serde", serde(default))]
     pub by_value: Option<Box<BTreeMap<i64, Count>>>,
 }
 

@@ -61,7 +61,6 @@ impl Frontier {
         parts: usize,
         effort: Option<Effort<'_>>,
     ) -> Vec<Vec<Branch>> {
-        self.survey.is_running = false;
         let branches = std::mem::take(&mut self.branches);
         let mut divider = Divider {
             inspector,
@@ -75,7 +74,7 @@ impl Frontier {
         };
         branches.into_iter().for_each(|branch| divider.add(branch, f64::from(u32::MAX)));
         let mut pieces = divider.refine(parts);
-        pieces.retain(|(_, branch)| self.wants(branch, schedules));
+        pieces.retain(|(_, branch)| self.wants(branch, self.keeps(schedules)));
         pieces.sort_by(|left, right| left.1.cmp(&right.1));
         group(pieces, parts)
     }

@@ -4,48 +4,54 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeSet;
 
-use super::explorer::Explorer;
-use super::task::Task;
-use crate::engine::pass::{Branch, Found, Pause};
+use super::task::{Scope, Task};
+use crate::engine::pass::{Branch, Found};
 use crate::engine::tally::Tally;
 use crate::model::count::Count;
-use crate::model::policy::schedule::Schedules;
+
+/// One stage of a task, which a strategy takes one pass or several over. `phase.rs` has their order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Finds a first solution, or a best one and the proof that it is.
+    Prove,
+    /// Meets every solution that is good enough: to count it, list it, or keep it among the best few.
+    Count,
+    /// Walks to a sample's picks among so many solutions.
+    Pick { total: Count },
+}
 
 /// One pass over the tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pass {
-    /// Whether it needs every solution, as opposed to a first or best one.
-    pub counting: bool,
-    /// From 0. It is the limit of depth or discrepancies, or the number of the restart.
+    /// From 0 in each phase, unless the strategy starts elsewhere.
     pub number: u64,
     /// The least value that a solution must have.
     pub target: i64,
     /// The nodes of earlier passes.
     pub nodes_before: u64,
+    /// Whatever else the strategy must save. No one else reads it.
+    pub saved: Vec<u64>,
 }
 
-/// The solutions that a task is about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Scope {
-    /// Those with at least this value, and not just the best of them.
-    pub within: Option<i64>,
-    /// Those no deeper than this.
-    pub horizon: Option<u64>,
-    /// Only the shallowest, as states recur and there is no score.
-    pub shortest: bool,
-    /// Those below a state that stands in for the root.
-    pub has_start: bool,
-}
-
-/// How far the survey of a problem's states has got. Its fringe is not kept, so a resumed search
+/// How far the short cut at the start of a phase has got. Its states are not kept, so a resumed search
 /// repeats these nodes without counting them again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct SurveyState {
+pub(crate) struct ShortCut {
     pub nodes: u64,
     pub is_running: bool,
+}
+
+/// Which of its solutions a pass keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keep {
+    /// The leftmost, which ends the pass.
+    Leftmost,
+    /// Each that beats the last.
+    Best,
+    /// The best so many. If `any_will_do`, none beats another, so that many end the search.
+    Top { size: u64, any_will_do: bool },
+    /// All that it is offered.
+    Offered,
 }
 
 /// All that a search has found and has yet to do, in space linear in its depth.
@@ -53,27 +59,20 @@ pub(crate) struct SurveyState {
 /// Take it with [`Search::frontier`](crate::Search::frontier), and go on from it with
 /// [`Search::resume`](crate::Search::resume) on the same problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Frontier {
     pub(crate) task: Task,
+    pub(crate) scope: Scope,
+    pub(crate) phase: Phase,
+    pub(crate) short_cut: ShortCut,
     pub(crate) pass: Pass,
     /// Sorted so that the leftmost is last.
     pub(crate) branches: Vec<Branch>,
     pub(crate) tally: Tally,
     pub(crate) best: Option<Found>,
-    pub(crate) finished: bool,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(crate) scope: Scope,
     /// The best few solutions, or a sample's picks.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) kept: BTreeSet<Found>,
-    /// A sample's count, once its last pass is picking from that.
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(crate) total: Option<Count>,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(crate) survey: SurveyState,
+    pub(crate) finished: bool,
     /// The policy, spelled out, and the seed, in one that was taken out of its search.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) origin: Option<(String, u64)>,
 }
 
@@ -102,11 +101,34 @@ impl Frontier {
         self.finished
     }
 
+    /// Whether the phase needs every solution, and so runs under the policy's terms for counting.
+    #[inline]
+    pub(crate) fn is_counting(&self) -> bool {
+        self.phase != Phase::Prove
+    }
+
+    /// Whether the engine is to pause at each solution, which is then offered and not counted.
+    #[inline]
+    pub(crate) fn is_seeking(&self) -> bool {
+        !self.is_counting() || matches!(self.task, Task::Top { .. })
+    }
+
     /// The solutions counted or listed so far.
     pub(crate) fn counted(&self) -> Count {
+        match (&self.phase, self.task) {
+            (Phase::Pick { total }, _) => total.clone(),
+            (_, Task::Count { limit: Some(limit) }) => self.tally.count.clone().min(limit.into()),
+            _ => self.tally.count.clone(),
+        }
+    }
+
+    /// How many more solutions a count with a limit needs.
+    pub(super) fn solutions_missing(&self) -> Option<u64> {
         match self.task {
-            Task::Count { limit: Some(limit) } => self.tally.count.clone().min(limit.into()),
-            _ => self.total.as_ref().unwrap_or(&self.tally.count).clone(),
+            Task::Count { limit: Some(limit) } if self.is_counting() => {
+                Some(limit.saturating_sub(self.tally.count.saturated()))
+            }
+            _ => None,
         }
     }
 
@@ -118,10 +140,10 @@ impl Frontier {
         self.tally.nodes - self.pass.nodes_before
     }
 
-    /// Whether a branch can still change the answer. Nothing right of the first solution can.
-    pub(crate) fn wants(&self, branch: &Branch, schedules: &Schedules) -> bool {
-        let first = self.best.as_ref().filter(|_| self.wants_leftmost(schedules));
-        !self.finished && first.is_none_or(|first| branch.path <= first.path)
+    /// Whether a branch can still change the answer. Nothing right of the leftmost solution can.
+    pub(crate) fn wants(&self, branch: &Branch, keep: Keep) -> bool {
+        let leftmost = self.best.as_ref().filter(|_| keep == Keep::Leftmost);
+        !self.finished && leftmost.is_none_or(|leftmost| branch.path <= leftmost.path)
     }
 
     pub(super) fn sort_branches(&mut self) {
@@ -129,46 +151,49 @@ impl Frontier {
     }
 
     /// Adds a branch, if it is wanted, and says whether it was.
-    pub(crate) fn add_branch(&mut self, branch: Branch, schedules: &Schedules) -> bool {
-        let is_wanted = self.wants(&branch, schedules);
+    pub(crate) fn add_branch(&mut self, branch: Branch, keep: Keep) -> bool {
+        let is_wanted = self.wants(&branch, keep);
         if is_wanted {
             self.branches.insert(self.branches.partition_point(|other| *other > branch), branch);
         }
         is_wanted
     }
 
-    /// Keeps a solution of this pass if the task wants it, and says whether it did.
-    pub(crate) fn offer(&mut self, found: Found, schedules: &Schedules) -> bool {
-        match self.task {
-            Task::Top { size } if self.pass.counting => {
-                return self.offer_to_top(found, size, schedules);
-            }
-            _ if self.pass.counting => return self.kept.insert(found),
-            _ => {}
+    /// Keeps a solution of this pass if it is wanted, and says whether it was.
+    pub(crate) fn offer(&mut self, found: Found, keep: Keep) -> bool {
+        match keep {
+            Keep::Leftmost => self.offer_as_leftmost(found),
+            Keep::Best => self.offer_as_best(found),
+            Keep::Top { size, any_will_do } => self.offer_to_top(found, size, any_will_do),
+            Keep::Offered => self.kept.insert(found),
         }
-        let leftmost = self.wants_leftmost(schedules);
-        let is_better =
-            |held: &Found| if leftmost { found.path < held.path } else { found.value > held.value };
-        if !self.best.as_ref().is_none_or(is_better) {
-            return false;
-        }
-        if !leftmost {
-            self.pass.target = self.pass.target.max(found.value.saturating_add(1));
-        }
-        self.best = Some(found);
-        let mut branches = std::mem::take(&mut self.branches);
-        branches.retain(|branch| self.wants(branch, schedules));
-        self.branches = branches;
-        true
     }
 
-    fn offer_to_top(&mut self, found: Found, size: u64, schedules: &Schedules) -> bool {
+    fn offer_as_leftmost(&mut self, found: Found) -> bool {
+        let is_leftmost = self.best.as_ref().is_none_or(|held| found.path < held.path);
+        if is_leftmost {
+            self.branches.retain(|branch| branch.path <= found.path);
+            self.best = Some(found);
+        }
+        is_leftmost
+    }
+
+    fn offer_as_best(&mut self, found: Found) -> bool {
+        let is_best = self.best.as_ref().is_none_or(|held| found.value > held.value);
+        if is_best {
+            self.pass.target = self.pass.target.max(found.value.saturating_add(1));
+            self.best = Some(found);
+        }
+        is_best
+    }
+
+    fn offer_to_top(&mut self, found: Found, size: u64, any_will_do: bool) -> bool {
         let is_new = self.kept.insert(found);
         if self.kept.len() as u64 > size {
             self.kept.pop_last();
         }
         if let Some(worst) = self.kept.last().filter(|_| self.kept.len() as u64 == size) {
-            match worst.value.checked_add(1).filter(|_| !self.takes_any_solution(schedules)) {
+            match worst.value.checked_add(1).filter(|_| !any_will_do) {
                 Some(target) => self.pass.target = self.pass.target.max(target),
                 None => self.finish(),
             }
@@ -177,6 +202,7 @@ impl Frontier {
     }
 
     /// Adds what searching some of its branches has shown.
+    #[inline]
     pub(crate) fn absorb(&mut self, tally: &Tally) {
         self.tally.absorb(tally);
         if self.solutions_missing() == Some(0) {
@@ -184,52 +210,20 @@ impl Frontier {
         }
     }
 
+    /// Starts a pass over the whole tree.
+    #[inline]
+    pub(super) fn begin_pass(&mut self, pass: Pass) {
+        // A deeper pass counts the shallow solutions again, but does not list them again.
+        let listed = std::mem::take(&mut self.tally.count);
+        let count = if self.task == Task::Enumerate { listed } else { 0.into() };
+        self.tally = Tally { nodes: self.tally.nodes, count, ..Tally::default() };
+        self.pass = Pass { nodes_before: self.tally.nodes, ..pass };
+        self.branches.clear();
+        self.branches.push(Branch::default());
+    }
+
     pub(crate) fn finish(&mut self) {
         self.branches.clear();
         self.finished = true;
-    }
-
-    /// Whether the engine is to pause at each solution, which is then offered and not counted.
-    pub(crate) fn is_seeking(&self) -> bool {
-        !self.pass.counting || matches!(self.task, Task::Top { .. })
-    }
-
-    /// How many more solutions a count with a limit needs.
-    pub(crate) fn solutions_missing(&self) -> Option<u64> {
-        match self.task {
-            Task::Count { limit: Some(limit) } if self.pass.counting => {
-                Some(limit.saturating_sub(self.tally.count.saturated()))
-            }
-            _ => None,
-        }
-    }
-
-    /// Takes in what an explorer did in one step, and has it drop a branch that no longer matters.
-    #[inline(always)]
-    pub(super) fn record(
-        &mut self,
-        explorer: &mut dyn Explorer,
-        (pause, mut tally): (Pause, Tally),
-        schedules: &Schedules,
-    ) {
-        if self.is_seeking() {
-            tally.count = Count::default();
-        }
-        self.absorb(&tally);
-        if pause == Pause::Found && (self.is_seeking() || self.total.is_some()) {
-            let found = explorer.found(self.pass.number);
-            let is_improvement = self.is_seeking() && Some(found.value) > self.best_value();
-            if self.offer(found, schedules) {
-                explorer.keep_solution(!self.task.is_counting(), is_improvement);
-            }
-        }
-        let has_first = self.best.is_some() && self.wants_leftmost(schedules);
-        let is_past_first = || {
-            pause == Pause::Found
-                || explorer.rest().is_some_and(|rest| !self.wants(&rest, schedules))
-        };
-        if self.finished || (has_first && is_past_first()) {
-            explorer.abandon();
-        }
     }
 }

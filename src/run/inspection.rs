@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use super::Options;
 use super::explorer::{Explorer, Inspector};
-use super::frontier::Frontier;
+use super::frontier::{Frontier, Phase};
+use super::strategy::Unproved;
 use super::task::Task;
 use crate::engine::pass::Branch;
-use crate::model::policy::plan::Strategy;
 use crate::model::policy::schedule::Schedules;
 use crate::model::problem::NO_VALUE;
 
@@ -32,7 +32,7 @@ impl Frontier {
         has_scope
             && has_origin
             && self.pass.nodes_before <= self.tally.nodes
-            && self.total.as_ref().is_none_or(|total| *total != 0)
+            && self.phase != Phase::Pick { total: 0.into() }
             && self.branches.iter().all(|branch| explorer.load(&config, branch))
             && found.into_iter().all(|(found, counting)| {
                 explorer
@@ -53,22 +53,21 @@ impl Frontier {
         deadline: Option<Instant>,
     ) -> Option<i64> {
         let is_late = &|| deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        let (config, strategy) = (self.config(schedules, seed), self.strategy(schedules));
-        let is_complete = self.task != Task::First && (self.is_seeking() || self.best.is_some());
-        let target = self.best_value().map_or(self.least_value(), |best| best.saturating_add(1));
-        let open = match () {
-            () if is_complete && (self.finished || (self.pass.counting && self.best.is_some())) => {
-                NO_VALUE
+        let config = self.config(schedules, seed);
+        let target =
+            self.best_value().map_or(self.scope.least_value(), |best| best.saturating_add(1));
+        let mut bound_of =
+            |branch: &Branch| inspector.upper_bound(&config, branch, target, is_late);
+        // Neither a search for the first solution nor a count of all scores rules out a better one.
+        let seeks_best = self.task != Task::First && (self.is_seeking() || self.best.is_some());
+        let is_proved = self.finished || (self.is_counting() && self.best.is_some());
+        let open = match self.passes(schedules).unproved(self) {
+            _ if seeks_best && is_proved => NO_VALUE,
+            Unproved::UpTo(value) => value,
+            Unproved::Branches if seeks_best && config.shuffle.is_none() => {
+                self.branches.iter().map(bound_of).max().unwrap_or(NO_VALUE)
             }
-            () if strategy == Strategy::Ida && self.pass.target < i64::MAX => self.pass.target,
-            () if is_complete && strategy == Strategy::DepthFirst && config.shuffle.is_none() => {
-                let bounds = self
-                    .branches
-                    .iter()
-                    .map(|branch| inspector.upper_bound(&config, branch, target, is_late));
-                bounds.max().unwrap_or(NO_VALUE)
-            }
-            () => inspector.upper_bound(&config, &Branch::default(), target, is_late),
+            Unproved::Branches | Unproved::WholeTree => bound_of(&Branch::default()),
         };
         Some(open.max(self.best_value().unwrap_or(NO_VALUE)))
             .filter(|&most| NO_VALUE < most && most < i64::MAX)

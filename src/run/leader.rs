@@ -11,7 +11,6 @@ use super::limits::Stop;
 use super::ticks::{Tick, Ticker};
 use super::workers::{FIRST_SLICE, Guard, LEADER, Shared, Worker, Workers};
 use super::{Run, Setup};
-use crate::model::policy::plan::MemoPlan;
 
 /// A call runs alone for this long before helpers join, so that a tiny one starts none.
 const SOLO: Duration = Duration::from_micros(500);
@@ -35,22 +34,15 @@ impl Run {
         leader: &mut dyn Explorer,
         ticker: Option<&mut (dyn Ticker + '_)>,
     ) -> Option<Stop> {
-        let Self { options, memo, frontier, surveyed, helper_stats } = self;
+        let Self { options, memo, frontier, levels, ranks, helper_stats } = self;
         let frontier = frontier.as_mut().filter(|frontier| !frontier.finished)?;
         let &Setup { schedules, cancel, has_key, .. } = setup;
-        let uses_memo = has_key && schedules.plan(frontier.pass.counting).memo != MemoPlan::Off;
-        if setup.is_observed || options.single_pass || !uses_memo {
-            frontier.survey.is_running = false;
-        }
-        let is_due = |&nodes: &u64| {
-            frontier.survey.is_running || (uses_memo && nodes < frontier.survey.nodes)
-        };
-        *surveyed = surveyed.filter(is_due);
+        levels.begin_call(frontier, schedules, has_key, !setup.is_observed && !options.single_pass);
         let shared = Shared {
             frontier,
-            surveyed,
+            levels,
+            ranks,
             helper_stats,
-            ranks: Vec::new(),
             nodes_left: options.max_nodes,
             solutions_left: options.max_solutions,
             workers: 1,
@@ -178,7 +170,7 @@ impl<'a> Workers<'a> {
             shared = self.take_turn(shared, helper, None);
         }
         if let Some(rest) = helper.explorer.rest() {
-            shared.frontier.add_branch(rest, self.schedules);
+            shared.add_branch(rest, self.schedules);
             shared.busy -= 1;
         }
         if let Some(stats) = helper.explorer.stats() {
@@ -204,7 +196,7 @@ impl<'a> Workers<'a> {
         for rest in
             shared.parked.iter().map(|parked| parked.1.clone()).chain(leader.explorer.rest())
         {
-            frontier.add_branch(rest, self.schedules);
+            frontier.add_branch(rest, frontier.keeps(self.schedules));
         }
         (shared, frontier)
     }

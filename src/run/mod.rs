@@ -1,5 +1,9 @@
 //! The runner: the one client of the engine. It takes a task through its passes, within its limits,
 //! on one thread or several. It is compiled once, for every problem.
+//!
+//! A `frontier` is the data. `phase` orders the stages of a task, and a `strategy` the passes of a stage.
+//! `passes` and `slices` apply both to a frontier, with `levels` as a short cut before the passes.
+//! `workers` and `leader` only share the slices out.
 
 #[cfg(feature = "persist")]
 pub(crate) mod divide;
@@ -7,10 +11,17 @@ pub(crate) mod explorer;
 pub(crate) mod frontier;
 mod inspection;
 mod leader;
+mod levels;
 pub(crate) mod limits;
+mod memo_use;
 mod passes;
+mod phase;
 pub(crate) mod progress;
 mod sample;
+mod slices;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
+mod strategy;
 pub(crate) mod task;
 pub(crate) mod ticks;
 mod workers;
@@ -18,9 +29,11 @@ mod workers;
 use std::time::Duration;
 
 use explorer::ExplorerSource;
-use frontier::{Frontier, Scope};
+use frontier::Frontier;
+use levels::Levels;
 use limits::Cancel;
-use task::Task;
+use sample::Ranks;
+use task::{Scope, Task};
 
 use crate::engine::memo::{DEFAULT_MEMO_BYTES, Memo};
 use crate::engine::pass::{Branch, LoopKind};
@@ -64,7 +77,7 @@ impl Options {
 pub(crate) struct Setup<'a> {
     pub schedules: &'a Schedules,
     pub has_key: bool,
-    /// An observer sees the passes alone, with no survey.
+    /// An observer sees the passes alone, with no short cut.
     pub is_observed: bool,
     pub cancel: Option<&'a Cancel>,
     pub explorers: &'a dyn ExplorerSource,
@@ -78,8 +91,8 @@ pub(crate) struct Run {
     pub memo: Memo,
     /// It lacks the branch that the leading explorer holds between calls.
     frontier: Option<Frontier>,
-    /// The nodes of the frontier's survey that this memo has seen, until it has seen them all.
-    surveyed: Option<u64>,
+    levels: Levels,
+    ranks: Ranks,
     helper_stats: Option<Box<Stats>>,
 }
 
@@ -102,12 +115,22 @@ impl Run {
             loop_kind: LoopKind::default(),
         };
         let memo = Memo::new(DEFAULT_MEMO_BYTES);
-        Self { options, memo, frontier: None, surveyed: Some(0), helper_stats: None }
+        Self {
+            options,
+            memo,
+            frontier: None,
+            levels: Levels::NEW,
+            ranks: Ranks::default(),
+            helper_stats: None,
+        }
     }
 
     /// Drops the work so far. The memo goes too, so that a fresh start repeats its node count.
     pub fn forget(&mut self) {
-        (self.frontier, self.surveyed, self.helper_stats) = (None, Some(0), None);
+        self.frontier = None;
+        self.levels = Levels::NEW;
+        self.ranks = Ranks::default();
+        self.helper_stats = None;
         self.memo.clear();
     }
 
@@ -135,8 +158,8 @@ impl Run {
     #[inline]
     pub fn start(&mut self, mut frontier: Frontier) {
         frontier.sort_branches();
-        (self.options.within, self.options.horizon) =
-            (frontier.scope.within, frontier.scope.horizon);
+        self.options.within = frontier.scope.within;
+        self.options.horizon = frontier.scope.horizon;
         self.frontier = Some(frontier);
     }
 
@@ -150,13 +173,13 @@ impl Run {
     /// The whole frontier, given that branch.
     pub fn frontier_with(&self, rest: Option<Branch>, schedules: &Schedules) -> Option<Frontier> {
         let mut frontier = self.frontier.clone()?;
-        rest.map(|rest| frontier.add_branch(rest, schedules));
+        rest.map(|rest| frontier.add_branch(rest, frontier.keeps(schedules)));
         Some(frontier)
     }
 
     /// Takes back the leading explorer's branch.
     pub fn take_back(&mut self, rest: Branch, schedules: &Schedules) {
-        self.frontier.as_mut().map(|frontier| frontier.add_branch(rest, schedules));
+        self.frontier.as_mut().map(|frontier| frontier.add_branch(rest, frontier.keeps(schedules)));
     }
 
     #[inline]

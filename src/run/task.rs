@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::model::problem::ANY_VALUE;
+
 /// What a search is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
@@ -41,6 +43,27 @@ impl Task {
     #[inline]
     pub fn is_counting(self) -> bool {
         !matches!(self, Self::First | Self::Solve)
+    }
+}
+
+/// The solutions that a task is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Scope {
+    /// Those with at least this value, and not just the best of them.
+    pub within: Option<i64>,
+    /// Those no deeper than this.
+    pub horizon: Option<u64>,
+    /// Only the shallowest, as states recur and there is no score.
+    pub shortest: bool,
+    /// Those below a state that stands in for the root.
+    pub has_start: bool,
+}
+
+impl Scope {
+    /// The least value that any of them has.
+    #[inline]
+    pub fn least_value(&self) -> i64 {
+        self.within.unwrap_or(ANY_VALUE)
     }
 }
 

@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 use super::Options;
 use super::explorer::{Explorer, load};
 use super::frontier::Frontier;
+use super::levels::Levels;
 use super::limits::{Cancel, Stop};
+use super::sample::Ranks;
 use crate::engine::memo::Memo;
-use crate::engine::open_nodes::{Cost, MemoUse};
 use crate::engine::pass::{Branch, Interrupts, PassConfig, Pause, Slice};
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
-use crate::model::policy::plan::MemoPlan;
 use crate::model::policy::schedule::Schedules;
 
 /// Long enough to hide the cost of a report, short enough that an idle worker soon gets a branch.
@@ -30,10 +30,9 @@ pub(super) const LEADER: usize = 0;
 
 pub(super) struct Shared<'a> {
     pub frontier: &'a mut Frontier,
-    pub surveyed: &'a mut Option<u64>,
+    pub levels: &'a mut Levels,
+    pub ranks: &'a mut Ranks,
     pub helper_stats: &'a mut Option<Box<Stats>>,
-    /// A sample's ranks, once it picks them.
-    pub ranks: Vec<Count>,
     /// What is left of the limits, less what the running slices may use.
     pub nodes_left: u64,
     pub solutions_left: Option<u64>,
@@ -112,8 +111,8 @@ impl<'a> Workers<'a> {
             self.halt(&mut shared, Stop::Cancelled);
         } else if shared.is_drained() {
             self.end_pass(&mut shared);
-        } else if shared.surveyed.is_some() && worker.id == LEADER {
-            self.survey(&mut shared, worker);
+        } else if shared.levels.is_due() && worker.id == LEADER {
+            self.walk_levels(&mut shared, worker);
         } else if !self.may_search(&shared, worker) {
             return self.wait(shared, worker, wake_time);
         } else if shared.solutions_left == Some(0) {
@@ -126,7 +125,7 @@ impl<'a> Workers<'a> {
 
     fn may_search(&self, shared: &Shared<'_>, worker: &Worker<'_>) -> bool {
         let is_for_leader =
-            || shared.surveyed.is_some() || shared.frontier.is_sequential(self.schedules);
+            || shared.levels.is_due() || shared.frontier.is_sequential(self.schedules);
         // A running slice may give some of its share back.
         let is_used_up = shared.nodes_left == 0 || shared.solutions_left == Some(0);
         (worker.explorer.is_busy() || !shared.frontier.branches.is_empty())
@@ -160,96 +159,68 @@ impl<'a> Workers<'a> {
 
     #[inline(always)]
     fn config(&self, shared: &Shared<'_>) -> PassConfig<'a> {
-        let (frontier, schedules) = (&*shared.frontier, self.schedules);
-        let mut config = frontier.config(schedules, self.options.seed());
-        let plan = config.schedule.plan.memo;
-        if self.has_key && plan != MemoPlan::Off {
-            let (cost, is_counting) = (frontier.cost(schedules), frontier.pass.counting);
-            if cost == Some(Cost::Depth) && !is_counting {
-                config.schedule = schedules.by_depth();
-            }
-            config.memo = Some(MemoUse {
-                table: self.memo,
-                plan,
-                counts: frontier.memo_counts(schedules),
-                is_scored: schedules.catalog.objective.is_scored(),
-                is_unbounded: schedules.catalog.unbounded,
-                cost,
-                is_counting,
-                // Halved, as their buffer grows by doubling.
-                open_key_words: self.memo.spare_bytes() / size_of::<u64>() / 2 / shared.workers,
-            });
+        let mut config = shared.frontier.config(self.schedules, self.options.seed());
+        if self.has_key {
+            shared.frontier.attach_memo(&mut config, self.memo, self.schedules, shared.workers);
         }
-        (config.max_depth, config.loop_kind) = (self.options.max_depth, self.options.loop_kind);
+        config.max_depth = self.options.max_depth;
+        config.loop_kind = self.options.loop_kind;
         config
     }
 
     #[inline(always)]
-    fn slice(&self, shared: &Shared<'_>, budget: u64, target: i64) -> Slice<'_> {
-        let (cancel, attention) =
-            (self.cancel.map(Cancel::flag), (shared.workers > 1).then_some(&self.attention));
-        let interrupts = Interrupts { cancel, attention, deadline: self.deadline };
+    fn slice(&self, shared: &Shared<'_>, budget: u64) -> Slice<'_> {
+        let interrupts = Interrupts {
+            cancel: self.cancel.map(Cancel::flag),
+            attention: (shared.workers > 1).then_some(&self.attention),
+            deadline: self.deadline,
+        };
+        let target = shared.frontier.pass.target;
         Slice { budget, target, solutions: None, is_exact: false, interrupts }
     }
 
-    fn search<'g>(&'g self, mut shared: Guard<'g, 'a>, worker: &mut Worker<'_>) -> Guard<'g, 'a> {
+    /// Takes a slice's share of the limits, searches it without the lock, and gives back what is left.
+    fn search<'g>(&'g self, mut guard: Guard<'g, 'a>, worker: &mut Worker<'_>) -> Guard<'g, 'a> {
+        let shared = &mut *guard;
         let fresh = if worker.explorer.is_busy() { None } else { shared.frontier.branches.pop() };
-        // Restarts are decided at multiples of the quota, so that slices have no say in them.
-        let quota = shared.frontier.restart_quota(self.schedules);
-        let to_next_check =
-            quota.map_or(u64::MAX, |quota| quota - shared.frontier.pass_nodes() % quota);
+        let config = self.config(shared);
         let pace = self.options.poll_every.unwrap_or(worker.pace);
-        let budget = pace.min(shared.nodes_left).min(to_next_check);
-        let config = self.config(&shared);
-        let mut slice = self.slice(&shared, budget, shared.frontier.pass.target);
-        let listed = shared
-            .solutions_left
-            .filter(|_| shared.frontier.pass.counting)
-            .map(|left| left.div_ceil(shared.workers as u64));
-        slice.solutions = shared.solutions_wanted(self.options.seed()).or(listed.map(Count::from));
-        slice.is_exact = shared.frontier.total.is_some();
-        shared.solutions_left = shared.solutions_left.map(|left| left - listed.unwrap_or(0));
-        shared.nodes_left -= budget;
+        let mut slice = self.slice(shared, pace.min(shared.nodes_left));
+        let listed = shared.take_solutions();
+        slice.solutions = listed.map(Count::from);
+        shared.ranks.draw(shared.frontier, self.options.seed());
+        shared.frontier.shorten(&mut slice, self.schedules, shared.ranks);
+        shared.nodes_left -= slice.budget;
         shared.busy += usize::from(fresh.is_some());
         shared.running += 1;
-        drop(shared);
+        drop(guard);
 
         if let Some(branch) = &fresh {
             worker.take_up(&config, branch);
         }
         let (pause, tally) = worker.explorer.step(&config, &slice);
-        let nodes = tally.nodes;
-        worker.end_slice(nodes, self.deadline.is_some());
+        worker.end_slice(tally.nodes, self.deadline.is_some());
 
-        let mut shared = self.lock();
+        let mut guard = self.lock();
+        let shared = &mut *guard;
         shared.running -= 1;
-        shared.nodes_left += budget - nodes;
+        shared.nodes_left += slice.budget - tally.nodes;
         if let Some((left, listed)) = shared.solutions_left.as_mut().zip(listed) {
             *left += listed - tally.count.saturated();
         }
-        let frontier = &mut *shared.frontier;
-        frontier.record(worker.explorer, (pause, tally), self.schedules);
-        if nodes == to_next_check && pause == Pause::Found && worker.explorer.is_busy() {
-            // The depth that counts is that of the next node to enter, not of the solution.
-            let slice = Slice { budget: 0, target: frontier.pass.target, ..slice };
-            let backed_up = worker.explorer.step(&config, &slice);
-            frontier.record(worker.explorer, backed_up, self.schedules);
-        }
-        let backed_out_of = frontier.pass_nodes().saturating_sub(worker.explorer.depth() as u64);
-        if nodes == to_next_check && worker.explorer.is_busy() && Some(backed_out_of) >= quota {
-            worker.explorer.abandon();
-            frontier.branches.clear();
-            frontier.tally.cut_short = true;
-        }
-        self.report(&mut shared, worker, pause);
-        shared
+        let Shared { frontier, ranks, .. } = shared;
+        frontier.end_slice(
+            worker.explorer,
+            (&config, slice),
+            (pause, tally),
+            self.schedules,
+            ranks,
+        );
+        self.report(shared, worker, pause);
+        guard
     }
 
     fn report(&self, shared: &mut Shared<'_>, worker: &mut Worker<'_>, pause: Pause) {
-        if shared.frontier.total.is_some() && shared.frontier.kept.len() == shared.ranks.len() {
-            shared.frontier.finish();
-            worker.explorer.abandon();
-        }
         if shared.stop.is_none() && !shared.is_ticking && shared.workers > 1 {
             self.attention.store(false, Ordering::Relaxed);
         }
@@ -257,7 +228,7 @@ impl<'a> Workers<'a> {
             shared.busy -= 1;
         } else if self.wants_branch(shared, worker)
             && std::iter::from_fn(|| worker.explorer.donate())
-                .any(|branch| shared.frontier.add_branch(branch, self.schedules))
+                .any(|branch| shared.add_branch(branch, self.schedules))
             && shared.idle > 0
         {
             self.wake.notify_one();
@@ -306,38 +277,22 @@ impl<'a> Workers<'a> {
         }
     }
 
-    /// Takes the survey on by one slice. What an earlier search has paid for is free.
-    fn survey(&self, shared: &mut Shared<'_>, leader: &mut Worker<'_>) {
-        let (config, done) = (self.config(shared), shared.surveyed.unwrap_or(0));
-        let (survey, nodes_before) = (shared.frontier.survey, shared.frontier.tally.nodes);
-        let Some(cost) = config.memo.and_then(|memo| memo.cost) else {
-            return *shared.surveyed = None;
-        };
-        let paid = if survey.is_running { shared.nodes_left } else { 0 };
-        let budget = leader.pace.min(paid.saturating_add(survey.nodes - done));
-        let target = if self.schedules.catalog.objective.is_scored() {
-            shared.frontier.least_value()
-        } else {
-            0
-        };
+    /// Takes the short cut on by one slice. The helpers wait for its end, so it keeps the lock.
+    fn walk_levels(&self, shared: &mut Shared<'_>, leader: &mut Worker<'_>) {
+        let config = self.config(shared);
+        let slice = self.slice(shared, leader.pace);
         self.attention.store(false, Ordering::Relaxed);
-        let surveyed = leader.explorer.survey(&config, &self.slice(shared, budget, target));
-        leader.end_slice(surveyed.nodes - done, self.deadline.is_some());
-        if survey.is_running {
-            shared.frontier.record_survey(surveyed, cost);
-            shared.nodes_left -= shared.frontier.tally.nodes - nodes_before;
-        }
-        let has_caught_up = surveyed.nodes >= survey.nodes;
-        let goes_on = !surveyed.is_over && (shared.frontier.survey.is_running || !has_caught_up);
-        *shared.surveyed = goes_on.then_some(surveyed.nodes);
-        if !goes_on {
-            leader.explorer.end_survey();
-        }
-        self.check_limits(
-            shared,
-            leader,
-            if goes_on && has_caught_up { Pause::Budget } else { Pause::Done },
+        let Shared { frontier, levels, nodes_left, .. } = shared;
+        let walked = levels.advance(
+            frontier,
+            leader.explorer,
+            (&config, slice),
+            self.schedules,
+            *nodes_left,
         );
+        *nodes_left -= walked.new_nodes;
+        leader.end_slice(walked.nodes, self.deadline.is_some());
+        self.check_limits(shared, leader, walked.pause);
     }
 }
 
@@ -347,19 +302,16 @@ impl Shared<'_> {
         self.busy == 0 && self.frontier.branches.is_empty()
     }
 
-    /// After how many more solutions the task itself wants a pause.
-    fn solutions_wanted(&mut self, seed: u64) -> Option<Count> {
-        let frontier = &*self.frontier;
-        if frontier.is_seeking() {
-            return Some(1.into());
-        } else if frontier.total.is_none() {
-            return frontier.solutions_missing().map(Count::from);
-        } else if self.ranks.is_empty() {
-            self.ranks = frontier.ranks(seed);
-        }
-        let mut wanted = self.ranks.get(frontier.kept.len())?.saturating_sub(&frontier.tally.count);
-        wanted += &1.into();
-        Some(wanted)
+    pub fn add_branch(&mut self, branch: Branch, schedules: &Schedules) -> bool {
+        self.frontier.add_branch(branch, self.frontier.keeps(schedules))
+    }
+
+    /// One worker's share of the solutions that a listing with a limit has left.
+    fn take_solutions(&mut self) -> Option<u64> {
+        let left = self.solutions_left.as_mut().filter(|_| self.frontier.is_counting())?;
+        let share = left.div_ceil(self.workers as u64);
+        *left -= share;
+        Some(share)
     }
 }
 

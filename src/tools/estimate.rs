@@ -156,7 +156,7 @@ pub(crate) fn estimate(search: &mut dyn AnySearch, task: Task) -> Estimate {
     let schedules = search.schedules();
     let ends_early = frontier.wants_leftmost(schedules);
     let has_later_passes = frontier.strategy(schedules) != Strategy::DepthFirst
-        || frontier.pass.counting != task.is_counting();
+        || frontier.is_counting() != task.is_counting();
     let unforeseen = [
         (uses_memo, "memo hits"),
         (seeking && !ends_early, "bounds that tighten as better solutions turn up"),

@@ -4,6 +4,7 @@ pub(crate) mod catalog;
 pub(crate) mod plan;
 pub(crate) mod rulebook;
 pub(crate) mod schedule;
+mod strategies;
 pub(crate) mod text;
 
 use std::fmt;

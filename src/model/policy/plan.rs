@@ -1,20 +1,6 @@
 //! A policy as plain data, for one kind of task.
 
-/// How the engine is driven through the tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Strategy {
-    /// One pass, with branch and bound if there is a score.
-    DepthFirst,
-    /// Passes to depth 0, 1, 2 and so on, so that the first solution is a shallowest.
-    Deepen,
-    /// IDA*. Each pass accepts only the best score that the pass before could not rule out.
-    Ida,
-    /// Limited discrepancy search. Pass `k` leaves the first move at most `k` times on a path.
-    Discrepancy,
-    /// The plan's orders take turns, shuffled after the first round. A pass is given up once it has
-    /// backed out of `unit` nodes times its round's term of the Luby sequence.
-    Restarts { unit: u32 },
-}
+pub(crate) use super::strategies::Strategy;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MoveOrder {
@@ -60,15 +46,4 @@ impl Plan {
         strategy: Strategy::DepthFirst,
         settings: Vec::new(),
     };
-
-    /// The round that a restart belongs to, and its order.
-    #[inline]
-    pub fn turn(&self, restart: u64) -> (u64, MoveOrder) {
-        if restart == 0 {
-            return (0, self.order);
-        }
-        let turns = 1 + self.other_orders.len() as u64;
-        let other = ((restart % turns) as usize).checked_sub(1);
-        (restart / turns, other.map_or(self.order, |other| self.other_orders[other]))
-    }
 }

@@ -4,17 +4,10 @@ use std::str::FromStr;
 
 use super::catalog::{Catalog, PolicyError};
 use super::plan::{MemoPlan, MoveOrder, Plan, Strategy};
+pub(crate) use super::strategies::RESTART_UNIT;
+use super::strategies::STRATEGIES;
 use crate::model::problem::Objective;
 use crate::model::rule::Keeps;
-
-pub(crate) const RESTART_UNIT: u32 = 256;
-const STRATEGIES: [(&str, Strategy); 5] = [
-    ("dfs", Strategy::DepthFirst),
-    ("deepen", Strategy::Deepen),
-    ("ida", Strategy::Ida),
-    ("lds", Strategy::Discrepancy),
-    ("restarts", Strategy::Restarts { unit: RESTART_UNIT }),
-];
 
 fn unknown<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> PolicyError {
     let valid: Vec<_> = valid.into_iter().collect();
@@ -134,12 +127,14 @@ impl Catalog {
     fn strategy(&self, name: &str) -> Result<Strategy, PolicyError> {
         let strategy = match name.strip_prefix("restarts/") {
             Some(digits) => Strategy::Restarts { unit: number::<u32>(name, digits)?.max(1) },
-            None => match STRATEGIES.iter().find(|known| known.0 == name) {
-                Some(known) => known.1,
-                None => return Err(unknown("strategy", name, STRATEGIES.map(|known| known.0))),
+            None => match STRATEGIES.iter().find(|row| row.name == name) {
+                Some(row) => row.strategy,
+                None => {
+                    return Err(unknown("strategy", name, STRATEGIES.iter().map(|row| row.name)));
+                }
             },
         };
-        if self.unbounded && matches!(strategy, Strategy::Discrepancy | Strategy::Restarts { .. }) {
+        if self.unbounded && strategy.row().needs_finite_tree {
             return Err(PolicyError(format!(
                 "`{name}` might never end, as this problem's depth is unbounded; use ida or deepen"
             )));
@@ -159,9 +154,7 @@ impl Catalog {
             Strategy::DepthFirst if self.unbounded && by_cost => Strategy::Ida,
             _ if self.unbounded && !by_cost => Strategy::Deepen,
             Strategy::Ida if !self.objective.is_scored() => Strategy::Deepen,
-            Strategy::Ida | Strategy::Discrepancy | Strategy::Restarts { .. } if counting => {
-                Strategy::DepthFirst
-            }
+            strategy if counting && !strategy.row().can_count => Strategy::DepthFirst,
             strategy => strategy,
         };
         if !matches!(plan.strategy, Strategy::Restarts { .. }) {
@@ -188,10 +181,12 @@ impl Catalog {
             MemoPlan::After(nodes) => Some(format!("memo={nodes}")),
             MemoPlan::Auto => Some("memo=auto".into()),
         });
-        match (STRATEGIES.iter().find(|known| known.1 == plan.strategy), plan.strategy) {
-            (_, Strategy::DepthFirst) => {}
-            (None, Strategy::Restarts { unit }) => terms.push(format!("strategy=restarts/{unit}")),
-            (known, _) => terms.extend(known.map(|known| format!("strategy={}", known.0))),
+        match plan.strategy {
+            Strategy::DepthFirst => {}
+            Strategy::Restarts { unit } if unit != RESTART_UNIT => {
+                terms.push(format!("strategy=restarts/{unit}"));
+            }
+            strategy => terms.push(format!("strategy={}", strategy.row().name)),
         }
         terms
     }

@@ -13,12 +13,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::draft::{Draft, in_use, lock};
-use super::json::wide;
 use super::packed::{pack, unpack};
 use super::pages::{PageLine, Pages};
 use super::record::{Envelope, PersistError, SearchId, seal, version_of};
-use super::stored;
 use crate::run::frontier::Frontier;
+use crate::run::stored::{self, wide};
 use crate::tools::plugin::Settings;
 
 const KIND: &str = "checkpoint";
@@ -83,11 +82,13 @@ pub(crate) struct Record(String);
 
 impl Record {
     pub fn of(frontier: &Frontier) -> Self {
-        Self(pack(frontier))
+        Self(pack(&frontier.clone().into()))
     }
 
     pub fn frontier(&self, search: &SearchId) -> Result<Frontier, PersistError> {
-        unpack(&self.0, search.task).ok_or_else(|| damaged("a case's record breaks off"))
+        unpack(&self.0, search.task)
+            .map(Frontier::from)
+            .ok_or_else(|| damaged("a case's record breaks off"))
     }
 }
 
@@ -193,7 +194,7 @@ impl CheckpointFile {
             let old = Envelope::<Version1>::read(KIND, first.get())?.verified(KIND)?;
             json.end().map_err(damaged)?;
             for (case, frontier) in old.cases {
-                pages.set(case, pack(&frontier.into()))?;
+                pages.set(case, pack(&frontier))?;
             }
             Head { from_version_1: true, ..Head::new(old.search, &old.asked, version_1_settings) }
         } else {

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{json_line, wide, wide_or_null};
+use super::json::json_line;
 use super::record::{Envelope, PersistError, SearchId, digest, fingerprint, seal};
-use super::stored;
 use crate::engine::tally::Tally;
 use crate::model::policy::Policy;
 use crate::model::policy::rulebook::Rulebook;
 use crate::run::divide::Effort;
-use crate::run::frontier::Frontier;
+use crate::run::frontier::{Frontier, Keep, ShortCut};
 use crate::run::limits::Stop;
+use crate::run::stored::{self, wide, wide_or_null};
 use crate::run::ticks::Ticker;
 use crate::search::Search;
 use crate::search::any::AnySearch;
@@ -63,10 +63,10 @@ pub struct JobResult {
     pub case: u64,
     pub(super) job: String,
     pub(super) tally: stored::Tally,
-    pub(super) best: Option<stored::Best>,
+    pub(super) best: Option<stored::Found>,
     /// The best few solutions, where those are asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) kept: Vec<stored::Best>,
+    pub(super) kept: Vec<stored::Found>,
     /// The value of the solution that it was given to beat.
     #[serde(deserialize_with = "wide_or_null")]
     pub(super) given: Option<i64>,
@@ -214,6 +214,8 @@ impl Job {
         });
         groups.resize(groups.len().max(1), Vec::new());
         frontier.pass.nodes_before = 0;
+        // Jobs share no table of states, so they take no short cut.
+        frontier.short_cut = ShortCut::default();
         let job = |mut branches: Vec<_>| {
             branches.reverse();
             let (tally, kept) =
@@ -245,12 +247,12 @@ impl Job {
     ) -> Result<JobResult, PersistError> {
         let started = Instant::now();
         let (mut frontier, schedules) = (Frontier::from(self.frontier.clone()), search.schedules());
-        if !frontier.pass.counting && !frontier.wants_leftmost(schedules) {
+        if frontier.keeps(schedules) == Keep::Best {
             let own = earlier
                 .iter()
                 .filter(|result| result.case == self.case && result.search == self.search);
             for best in own.filter_map(|result| result.best.clone()) {
-                frontier.offer(best.into(), schedules);
+                frontier.offer(best.into(), Keep::Best);
             }
         }
         let given = frontier.best.as_ref().map(|best| best.value);

@@ -1,12 +1,9 @@
 //! JSON that survives tools that read every number as a double: a whole number beyond 2⁵³ is
-//! written as a string, and read in either form.
+//! written as a string. [`wide`](crate::run::stored::wide) reads either form.
 
-use std::fmt::Display;
 use std::io::{self, Write};
-use std::str::FromStr;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter};
 
 const FIRST_INEXACT: u64 = 1 << 53;
@@ -34,31 +31,4 @@ pub(crate) fn json_line(value: &impl Serialize) -> String {
     let mut writer = serde_json::Serializer::with_formatter(Vec::with_capacity(128), QuoteWide);
     value.serialize(&mut writer).expect("records hold only strings, numbers and lists");
     String::from_utf8(writer.into_inner()).expect("JSON is UTF-8")
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a whole number")]
-enum Wide<T> {
-    Number(T),
-    Quoted(String),
-}
-
-pub(super) fn wide_or_null<'de, D, T>(from: D) -> Result<Option<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + FromStr<Err: Display>,
-{
-    match Option::deserialize(from)? {
-        Some(Wide::Number(number)) => Ok(Some(number)),
-        Some(Wide::Quoted(digits)) => digits.parse().map(Some).map_err(Error::custom),
-        None => Ok(None),
-    }
-}
-
-pub(super) fn wide<'de, D, T>(from: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + FromStr<Err: Display>,
-{
-    wide_or_null(from)?.ok_or_else(|| Error::custom("expected a whole number, not null"))
 }

@@ -60,20 +60,20 @@ impl Summary {
         self.found.absorb(&other.found.tally);
         self.own_value = self.own_value.max(other.own_value);
         self.microseconds = self.microseconds.saturating_add(other.microseconds);
-        let best = other.found.best.iter().filter(|_| !other.found.pass.counting);
+        let best = other.found.best.iter().filter(|_| !other.found.is_counting());
         for found in best.chain(&other.found.kept) {
-            self.found.offer(found.clone(), schedules);
+            self.found.offer(found.clone(), self.found.keeps(schedules));
         }
     }
 
     /// How two complete runs of one job contradict each other, if they do.
     fn conflict(&self, other: &Self, schedules: &Schedules) -> Option<String> {
         let (ours, theirs) = (&self.found, &other.found);
-        if matches!(ours.task, Task::Top { .. }) && ours.pass.counting {
+        if matches!(ours.task, Task::Top { .. }) && ours.is_counting() {
             // Without an end to the tree, a job stops at any solutions that are good enough.
             (!schedules.catalog.unbounded && ours.best_value() != theirs.best_value())
                 .then(|| "their best solutions differ".into())
-        } else if ours.pass.counting {
+        } else if ours.is_counting() {
             // Past a depth limit, a memo hit may count solutions that another run does not see.
             let comparable = !ours.tally.cut_short && !theirs.tally.cut_short;
             let counts = (ours.counted(), theirs.counted());
@@ -212,9 +212,9 @@ impl<'a> Round<'a> {
         pending.retain(|job| {
             let branches = Frontier::from(job.frontier.clone()).branches;
             // A job without branches may still carry a tally.
-            let is_wanted = branches
-                .last()
-                .map_or(!frontier.finished, |first| frontier.wants(first, self.schedules));
+            let is_wanted = branches.last().map_or(!frontier.finished, |first| {
+                frontier.wants(first, frontier.keeps(self.schedules))
+            });
             frontier.branches.extend(branches.into_iter().filter(|_| is_wanted));
             is_wanted
         });

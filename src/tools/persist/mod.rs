@@ -12,7 +12,6 @@ mod packed;
 mod pages;
 pub(crate) mod record;
 pub(crate) mod splitter;
-mod stored;
 
 pub use checkpoint::Checkpoint;
 pub use job::{Job, JobResult};

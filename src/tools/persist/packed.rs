@@ -1,13 +1,12 @@
-//! A frontier in a few characters, for checkpoints of millions of cases.
+//! A stored frontier in a few characters, for checkpoints of millions of cases.
 //!
 //! It is a list of numbers, each in Elias's gamma code, six bits to a character. Most steps of a path
 //! take a first move, which costs one bit.
 
-use crate::engine::pass::{Branch, Found};
-use crate::engine::tally::Tally;
 use crate::model::count::Count;
-use crate::run::frontier::{Frontier, Pass, Scope, SurveyState};
-use crate::run::task::Task;
+use crate::run::frontier::ShortCut;
+use crate::run::stored::{Branch, Class, Found, Frontier, Pass, Tally, Target, Word};
+use crate::run::task::{Scope, Task};
 
 /// The characters are the 64 from this one on, with `p` for the backslash, which JSON would escape.
 const ZERO: u8 = b'0';
@@ -42,7 +41,7 @@ pub(super) fn pack(frontier: &Frontier) -> String {
     }
     out.list(best.iter(), Writer::found);
     let anchor = best.as_ref().map_or(0, |best| best.value);
-    for value in [pass.target, tally.upper_bound] {
+    for value in [pass.target, tally.ceiling] {
         let common = COMMON_VALUES.iter().position(|&common| common == value);
         out.number(common.map_or(0, |index| index as u64 + 1));
         if common.is_none() {
@@ -54,17 +53,20 @@ pub(super) fn pack(frontier: &Frontier) -> String {
     }
     out.count(&tally.count);
     out.list(branches.iter(), |out, branch| {
-        out.number(branch.min_depth.into());
+        out.number(branch.floor.into());
         out.path(&branch.path, &branch.targets);
     });
     out.list(scope.within.into_iter(), Writer::signed);
     out.list(scope.horizon.into_iter(), Writer::number);
     out.list(kept.iter(), Writer::found);
     out.list(total.iter(), Writer::count);
-    out.list(tally.classes().collect::<Vec<_>>().into_iter(), |out, (value, count)| {
-        out.signed(value);
+    out.list(tally.classes.iter(), |out, Class(value, count)| {
+        out.signed(*value);
         out.count(count);
     });
+    if !pass.saved.is_empty() {
+        out.list(pass.saved.iter(), |out, word| out.number(word.0));
+    }
     out.bits(0, 5);
     out.text
 }
@@ -79,29 +81,33 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
         0 => Some(from.signed()?.wrapping_add(anchor)),
         index => COMMON_VALUES.get(index as usize - 1).copied(),
     };
-    let (target, upper_bound) = (value()?, value()?);
-    let pass = Pass { counting, target, number: from.number()?, nodes_before: from.number()? };
-    let (nodes, survey) = (from.number()?, SurveyState { nodes: from.number()?, is_running });
-    let mut tally = Tally { nodes, count: from.count()?, upper_bound, cut_short, by_value: None };
+    let target = value()?;
+    let ceiling = value()?;
+    let number = from.number()?;
+    let nodes_before = from.number()?;
+    let nodes = from.number()?;
+    let survey = ShortCut { nodes: from.number()?, is_running };
+    let count = from.count()?;
     let branches = from.list(|from| {
-        let (min_depth, (path, targets)) = (from.index()?, from.path()?);
-        Some(Branch { path, min_depth, targets })
+        let floor = from.index()?;
+        let (path, targets) = from.path()?;
+        Some(Branch { path, floor, targets })
     })?;
-    let (within, horizon) = (from.option(Reader::signed)?, from.option(Reader::number)?);
-    let (kept, total) =
-        (from.list(Reader::found)?.into_iter().collect(), from.option(Reader::count)?);
-    for (value, count) in from.list(|from| from.signed().zip(from.count()))? {
-        tally.add_class(value, &count);
-    }
-    let scope = Scope { within, horizon, shortest, has_start };
+    let within = from.option(Reader::signed)?;
+    let horizon = from.option(Reader::number)?;
+    let kept = from.list(Reader::found)?;
+    let total = from.option(Reader::count)?;
+    let classes = from.list(|from| Some(Class(from.signed()?, from.count()?)))?;
+    // Most strategies save nothing, and their records end before this.
+    let saved = from.list(|from| from.number().map(Word)).unwrap_or_default();
     Some(Frontier {
         task,
-        pass,
+        pass: Pass { counting, number, target, nodes_before, saved },
         branches,
-        tally,
+        tally: Tally { nodes, count, ceiling, cut_short, by_value: None, classes },
         best,
         finished,
-        scope,
+        scope: Scope { within, horizon, shortest, has_start },
         kept,
         total,
         survey,
@@ -145,9 +151,9 @@ impl Writer {
         self.list(count.words().into_iter(), Self::number);
     }
 
-    fn path(&mut self, path: &[u32], targets: &[(u32, i64)]) {
+    fn path(&mut self, path: &[u32], targets: &[Target]) {
         self.list(path.iter(), |out, &index| out.number(index.into()));
-        self.list(targets.iter(), |out, &(depth, target)| {
+        self.list(targets.iter(), |out, &Target(depth, target)| {
             out.number(depth.into());
             out.signed(target);
         });
@@ -159,8 +165,6 @@ impl Writer {
         self.path(&found.path, &found.targets);
     }
 }
-
-type Targets = Vec<(u32, i64)>;
 
 struct Reader<'a> {
     text: std::str::Bytes<'a>,
@@ -213,8 +217,8 @@ impl Reader<'_> {
         }
     }
 
-    fn path(&mut self) -> Option<(Vec<u32>, Targets)> {
-        self.list(Self::index).zip(self.list(|from| from.index().zip(from.signed())))
+    fn path(&mut self) -> Option<(Vec<u32>, Vec<Target>)> {
+        self.list(Self::index).zip(self.list(|from| Some(Target(from.index()?, from.signed()?))))
     }
 
     fn found(&mut self) -> Option<Found> {

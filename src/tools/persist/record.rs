@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::json::{json_line, wide, wide_or_null};
+use super::json::json_line;
 use crate::model::policy::Policy;
 use crate::model::policy::catalog::PRUNE_NAMES;
 use crate::run::limits::Stop;
+use crate::run::stored::{self, wide, wide_or_null};
 use crate::run::task::Task;
 use crate::tools::plugin::Plugin;
 
@@ -61,7 +62,7 @@ pub struct SearchId {
     /// Its [`Plugin::VERSION`].
     pub problem_version: u32,
     /// The task.
-    #[serde(with = "super::stored::task")]
+    #[serde(with = "stored::Task")]
     pub task: Task,
     /// The policy, spelled out.
     pub policy: String,

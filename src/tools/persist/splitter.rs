@@ -152,18 +152,21 @@ fn head_start(
     }
     search.state_mut().options = options;
     let reached = search.whole_frontier().expect("the search has a task");
-    // Jobs have no table of all states, so they could not prove again what a survey has.
+    // Jobs have no table of all states, so they could not prove again what a short cut has.
     let is_top = matches!(task, Task::Top { .. });
-    if !reached.finished || reached.survey.nodes > 0 || (is_top && !fresh.pass.counting) {
+    if !reached.finished || reached.short_cut.nodes > 0 || (is_top && !fresh.is_counting()) {
         return (reached, false);
     }
     // The last pass is still the jobs' to do, as that is what was asked for.
-    let Frontier { pass, best, .. } = reached;
-    let again = match strategy {
-        _ if is_top => fresh,
-        _ if pass.counting => Frontier { pass, best, ..fresh },
-        Strategy::Ida => Frontier { pass, ..fresh },
-        _ => Frontier { pass: Pass { number: pass.number, ..fresh.pass }, ..fresh },
+    let again = if is_top {
+        fresh
+    } else if reached.is_counting() {
+        Frontier { phase: reached.phase, pass: reached.pass, best: reached.best, ..fresh }
+    } else if reached.wants_leftmost(search.schedules()) {
+        Frontier { pass: reached.pass, ..fresh }
+    } else {
+        // The solutions that it found have raised the target.
+        Frontier { pass: Pass { target: fresh.pass.target, ..reached.pass }, ..fresh }
     };
     (again, true)
 }

@@ -43,7 +43,7 @@ impl<'a> Passes<'a> {
         let entered = stats.nodes_per_depth.first().copied().unwrap_or(0);
         let begun = entered + u64::from(frontier.pass_nodes() == 0);
         let counting = if frontier.scope.shortest { 1 } else { frontier.pass.number + 1 };
-        let seeking = begun.saturating_sub(counting * u64::from(frontier.pass.counting));
+        let seeking = begun.saturating_sub(counting * u64::from(frontier.is_counting()));
         Self { frontier, schedules, seeking, next: 0 }
     }
 
