@@ -1,6 +1,7 @@
 //! The command line that every group takes.
 
 use std::error::Error;
+use std::path::PathBuf;
 use std::time::Duration;
 
 const USAGE: &str = "\
@@ -10,7 +11,8 @@ Times the rows whose titles hold one of the words, or all if no word is given.
   --memo-mib N     the memo's cap
   --seconds N      a limit on each of Tremaux's searches
   --runs N         how often each side runs; the least time counts
-  --alone          runs Tremaux's side only, as for a profiler";
+  --alone          runs Tremaux's side only, as for a profiler
+  --tours DIR      for `optimise`: further tours, as Potvin and Bengio's `.txt` files";
 
 #[derive(Clone)]
 pub struct Options {
@@ -19,6 +21,7 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     pub runs: Option<usize>,
     pub alone: bool,
+    pub tours: Option<PathBuf>,
     words: Vec<String>,
 }
 
@@ -40,6 +43,7 @@ impl Options {
             time_limit: seconds.map(Duration::try_from_secs_f64).transpose()?,
             runs: args.opt_value_from_str("--runs")?,
             alone: args.contains("--alone"),
+            tours: args.opt_value_from_str("--tours")?,
             words: args.finish().iter().map(|word| word.to_string_lossy().into()).collect(),
         };
         match options.words.iter().find(|word| word.starts_with("--")) {

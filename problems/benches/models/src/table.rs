@@ -17,6 +17,7 @@ pub struct Table<'a> {
     heading: Option<String>,
     uses_wall_clock: bool,
     ratios: Vec<f64>,
+    stopped_rows: usize,
 }
 
 impl<'a> Table<'a> {
@@ -28,10 +29,18 @@ impl<'a> Table<'a> {
         add_rows: impl FnOnce(&mut Self),
     ) {
         let heading = format!("| {subject} | Nodes | Tremaux | {peer} | Ratio |");
-        let mut table =
-            Self { options, heading: Some(heading), uses_wall_clock: false, ratios: Vec::new() };
+        let mut table = Self {
+            options,
+            heading: Some(heading),
+            uses_wall_clock: false,
+            ratios: Vec::new(),
+            stopped_rows: 0,
+        };
         add_rows(&mut table);
-        table.print_summary();
+        table.print_mean();
+        if table.stopped_rows > 0 {
+            println!("| stopped, and so not in the mean | | | | {} |", table.stopped_rows);
+        }
     }
 
     /// Times the following rows by the wall clock, as threads need, and not by CPU time.
@@ -52,26 +61,36 @@ impl<'a> Table<'a> {
         let mut nodes = 0;
         let mut our_time = Duration::MAX;
         let mut their_time = Duration::MAX;
+        let mut stop = None;
         for _ in 0..self.options.runs.unwrap_or(DEFAULT_RUNS).max(1) {
             let mut runner = Runner::new(self.options);
             let answer = self.time(&mut our_time, || ours(&mut runner));
             nodes = runner.nodes();
-            let answer = match answer {
-                Ok(answer) => answer,
-                Err(reason) => {
-                    return self.print_row(title, nodes, our_time, "", &reason.to_string());
+            let expected = (!self.options.alone).then(|| self.time(&mut their_time, &theirs));
+            match (answer, expected) {
+                (Ok(answer), Some(expected)) => assert_eq!(answer, expected, "{title}"),
+                (Ok(_), None) => {}
+                (Err(reason), _) => {
+                    stop = Some(reason);
+                    break;
                 }
-            };
-            if !self.options.alone {
-                assert_eq!(answer, self.time(&mut their_time, &theirs), "{title}");
             }
         }
-        if self.options.alone {
-            return self.print_row(title, nodes, our_time, "", "");
+        let verdict = if let Some(reason) = stop {
+            self.stopped_rows += 1;
+            reason.to_string()
+        } else if self.options.alone {
+            String::new()
+        } else {
+            let ratio = our_time.div_duration_f64(their_time);
+            self.ratios.push(ratio);
+            format!("{ratio:.2}")
+        };
+        if let Some(heading) = self.heading.take() {
+            println!("\n{heading}\n|---|--:|--:|--:|--:|");
         }
-        let ratio = our_time.div_duration_f64(their_time);
-        self.ratios.push(ratio);
-        self.print_row(title, nodes, our_time, &milliseconds(their_time), &format!("{ratio:.2}"));
+        let theirs = if self.options.alone { String::new() } else { milliseconds(their_time) };
+        println!("| {title} | {nodes} | {} | {theirs} | {verdict} |", milliseconds(our_time));
     }
 
     /// Does the work, and lowers `least` to its time.
@@ -84,14 +103,7 @@ impl<'a> Table<'a> {
         answer
     }
 
-    fn print_row(&mut self, title: &str, nodes: u64, ours: Duration, theirs: &str, ratio: &str) {
-        if let Some(heading) = self.heading.take() {
-            println!("\n{heading}\n|---|--:|--:|--:|--:|");
-        }
-        println!("| {title} | {nodes} | {} | {theirs} | {ratio} |", milliseconds(ours));
-    }
-
-    fn print_summary(mut self) {
+    fn print_mean(&mut self) {
         self.ratios.sort_by(f64::total_cmp);
         let [least, .., most] = self.ratios[..] else { return };
         let rows = self.ratios.len();

@@ -15,6 +15,8 @@ use tremaux_models::{Options, Runner, Table};
 fn main() {
     let mut options = Options::from_args();
     options.runs.get_or_insert(1);
+    let mut unlimited = options.clone();
+    unlimited.time_limit = None;
     options.time_limit.get_or_insert(Duration::from_secs(60));
     let paths = paths::Paths::new(20, 1);
 
@@ -37,7 +39,7 @@ fn main() {
         table.row(
             "Hamiltonian paths on two threads",
             |runner| runner.ask(Search::new(&paths).threads(2), Search::count),
-            || Runner::new(&options).count(&paths).expect("one thread ends within the limit"),
+            || Runner::new(&unlimited).count(&paths).expect("nothing stops it"),
         );
     });
 }
