@@ -2,6 +2,7 @@
 
 use super::Failure;
 use super::args::Cases;
+use super::console::remark;
 use super::plugins::{Declared, Parse, Problem};
 use super::source::Source;
 use crate::tools::figures::plural;
@@ -27,7 +28,9 @@ impl CaseReader {
     /// The next problem; `input` then has its number and its text.
     pub fn next_problem(&mut self) -> Result<Option<Problem>, Failure> {
         while self.only.is_none_or(|only| self.input.case() < only) {
-            match ((self.parse)(&mut self.input)?, self.only) {
+            let problem = (self.parse)(&mut self.input)?;
+            self.input.take_notes().for_each(|note| remark(format_args!("note: {note}")));
+            match (problem, self.only) {
                 (None, Some(only)) => return Err(no_such_case(only, &self.input)),
                 (Some(_), Some(only)) if self.input.case() < only => {}
                 (problem, _) => return Ok(problem),

@@ -7,6 +7,7 @@ use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use indexmap::IndexSet;
 
 use super::{Plugin, Setting, Settings, find_setting};
 
@@ -62,6 +63,10 @@ pub struct Input<'a> {
     /// Those from outside the input, and what to say of the first line that overrules one.
     given: Settings,
     overruled: Option<String>,
+    /// What the parser has noted, and how much of that has been passed on.
+    notes: IndexSet<String>,
+    #[cfg(feature = "cli")]
+    notes_taken: usize,
     /// Whether some of the case has been taken, so that no setting can follow.
     is_in_case: bool,
     is_blank: bool,
@@ -122,6 +127,9 @@ impl<'a> Input<'a> {
             settings: Settings::new(),
             given: Settings::new(),
             overruled: None,
+            notes: IndexSet::new(),
+            #[cfg(feature = "cli")]
+            notes_taken: 0,
             is_in_case: false,
             is_blank: true,
             drained: false,
@@ -170,7 +178,9 @@ impl<'a> Input<'a> {
         }
         self.case += 1;
         self.case_start = self.unread.start;
-        (self.declared, self.keeps_tabs, self.is_in_case) = (declared, keeps_tabs, false);
+        self.declared = declared;
+        self.keeps_tabs = keeps_tabs;
+        self.is_in_case = false;
         let found = self.find_case();
         if found != Ok(true) {
             self.refuse_lossy_data(found.as_ref().err())?;
@@ -203,7 +213,8 @@ impl<'a> Input<'a> {
             ));
         }
         self.settings.insert(setting.name.into(), value);
-        (self.case_start, self.is_in_case) = (self.unread.start, false);
+        self.case_start = self.unread.start;
+        self.is_in_case = false;
         Ok(true)
     }
 
@@ -243,19 +254,32 @@ impl<'a> Input<'a> {
         self.unread.is_empty() && self.reader.buffer().iter().all(u8::is_ascii_whitespace)
     }
 
+    /// Tells the user something about the input that is no error, such as that a part of it is ignored.
+    /// The command line prints each text once, on standard error.
+    pub fn note(&mut self, text: &str) {
+        if !self.notes.contains(text) {
+            self.notes.insert(text.into());
+        }
+    }
+
+    /// The notes since the last call.
+    #[cfg(feature = "cli")]
+    pub(crate) fn take_notes(&mut self) -> impl Iterator<Item = String> {
+        let taken = std::mem::replace(&mut self.notes_taken, self.notes.len());
+        self.notes[taken..].iter().map(|note| format!("{}: {note}", self.name))
+    }
+
     /// Once there is no further case, what a user might not expect about the input.
     #[cfg(feature = "cli")]
     pub(crate) fn closing_notes(&self) -> impl Iterator<Item = String> {
         let has_more = !self.may_block() || !self.bytes[self.bytes_used..].trim_ascii().is_empty();
-        let ending = match () {
-            () if self.drained && self.case == 1 && self.is_blank => {
-                Some(format!("{} is empty", self.name))
-            }
-            () if self.ended && has_more => Some(format!(
-                "{}, line {}: this ends the input, so the text after it was not read",
-                self.name, self.line
-            )),
-            () => None,
+        let ending = if self.drained && self.case == 1 && self.is_blank {
+            Some(format!("{} is empty", self.name))
+        } else if self.ended && has_more {
+            let place = format!("{}, line {}", self.name, self.line);
+            Some(format!("{place}: this ends the input, so the text after it was not read"))
+        } else {
+            None
         };
         self.overruled.clone().into_iter().chain(ending)
     }
@@ -295,7 +319,8 @@ impl<'a> Input<'a> {
             self.text.push_str(line);
             self.unread.end = self.text.len();
             self.text.push('\n');
-            (self.line, self.is_blank) = (self.lines_read, false);
+            self.line = self.lines_read;
+            self.is_blank = false;
         }
         Ok(())
     }
@@ -371,7 +396,8 @@ impl<'a> Input<'a> {
     /// The next line of a file that has no cases.
     #[cfg(feature = "cli")]
     pub(crate) fn lone_line(&mut self) -> Result<Option<&str>, InputError> {
-        (self.case_start, self.holds_records) = (self.unread.start, true);
+        self.case_start = self.unread.start;
+        self.holds_records = true;
         self.line()
     }
 
