@@ -181,6 +181,103 @@ fn reads_the_forms_of_real_files() {
     assert_eq!(Sudoku::parse_all(&format!("{LINE} {LINE}")).unwrap().len(), 2);
 }
 
+fn solution() -> String {
+    let sudoku = puzzle(LINE);
+    sudoku.answer(Search::new(&sudoku).best().unwrap().as_ref())
+}
+
+/// Tables with the puzzle `P` and its solution `S`, as a header and a row.
+const TABLES: [(&str, &str); 11] = [
+    ("id,puzzle,solution\n", "1,P,S"),
+    ("quizzes,solutions\n", "P,S"),
+    ("solution,puzzle\n", "S,P"),
+    ("\"by\";\"Puzzle\";\"Solution\"\n", "\"A; B\";\"P\";\"S\""),
+    ("name,puzzle\n", "hard,P"),
+    ("", "S,P"),
+    ("", "P\tS"),
+    ("", "P:1:S"),
+    ("", "7 P S"),
+    ("", "P S"),
+    ("", "{\"puzzle\": \"P\", \"solution\": \"S\"}"),
+];
+
+fn table_row(pattern: &str, puzzle: &str) -> String {
+    let part = |c| match c {
+        'P' => puzzle.into(),
+        'S' => solution(),
+        _ => String::from(c),
+    };
+    pattern.chars().map(part).chain(["\n".into()]).collect()
+}
+
+#[test]
+fn each_row_of_a_table_is_one_puzzle_and_reads_alike_in_a_job() {
+    for (header, pattern) in TABLES {
+        let text = [header, &table_row(pattern, LINE), &table_row(pattern, &solution())].concat();
+        let expected = [puzzle(LINE), puzzle(&solution())];
+        assert_eq!(Sudoku::parse_all(&text).unwrap(), expected, "{text}");
+        for (case, expected) in Case::<Sudoku>::parse_all(&text).unwrap().iter().zip(expected) {
+            assert_eq!(puzzle(&case.text), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn no_solution_stands_in_for_a_lost_puzzle() {
+    for (header, pattern) in TABLES {
+        for lost in ["", &LINE[..60], &LINE[..80], "3.00E+80", "#VALUE!", "n/a"] {
+            let (good, bad) = (table_row(pattern, LINE), table_row(pattern, lost));
+            let text = [header, &good, &bad, &good].concat();
+            let error = Sudoku::parse_all(&text).expect_err(&text);
+            assert_eq!((error.case, error.line), (2, 2 + header.lines().count() as u64), "{text}");
+            // Nothing shows that a grid by itself on the first line is part of a table.
+            if bad.trim() != solution() {
+                let text = [header, &bad, &good].concat();
+                assert_eq!(Sudoku::parse_all(&text).expect_err(&text).case, 1, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_setting_chooses_between_columns() {
+    let other = LINE.replacen('3', ".", 1);
+    assert_eq!(puzzle(&format!("column 3\nab,{LINE},{other}")), puzzle(&other));
+    assert_eq!(puzzle(&format!("column 2\npuzzle,state\n{LINE},{other}")), puzzle(&other));
+    assert_eq!(puzzle(&format!("puzzle,state\n{LINE},{other}")), puzzle(LINE));
+}
+
+#[test]
+fn placed_digits_of_hodoku_are_cells() {
+    let placed = LINE.replace('7', "+7");
+    for form in [format!(":0000:x:{placed}:111 211::"), placed] {
+        assert_eq!(puzzle(&form), puzzle(LINE), "{form}");
+    }
+}
+
+#[test]
+fn pencil_marks_are_refused_by_name() {
+    let root = tremaux::SearchProblem::root(&puzzle(LINE));
+    let candidates = |cell| root.candidates(cell).map(|digit| digit.to_string()).collect();
+    let lists: Vec<String> = (0..81).map(candidates).collect();
+    let in_place =
+        |list: &String| ('1'..='9').map(|c| if list.contains(c) { c } else { '.' }).collect();
+    let places: Vec<String> = lists.iter().map(in_place).collect();
+    let rows =
+        |cells: &[String], between| cells.chunks(9).map(|row| row.join(between) + "\n").collect();
+    for form in [
+        rows(&places, ""),
+        rows(&places, " "),
+        places.concat(),
+        rows(&lists, " | "),
+        rows(&lists, ","),
+        lists.join(" "),
+    ] {
+        let error = Sudoku::parse_all(&form).expect_err(&form);
+        assert!(error.cause.contains("pencil marks") && error.case == 1, "{form}{error}");
+    }
+}
+
 #[test]
 fn a_row_of_blanks_is_told_from_a_border() {
     for blank_row in [0, 3, 4, 8] {
@@ -236,7 +333,7 @@ fn bad_input_names_its_line_and_cause() {
         (chunks(&format!("{LINE}5"), 1, " "), 2, "has 82 cells"),
         (LINE.replacen('3', "e", 1), 2, "unknown cell `e` after 3 cells"),
         (LINE.replace('.', "o"), 2, "unknown cell `o` after 0 cells"),
-        (format!("ab,{},{}", &LINE[1..], "123456789".repeat(9)), 2, "has 80 cells"),
+        (format!("ab,{},{}", &LINE[1..], "123456789".repeat(9)), 2, "puzzle that is lost"),
         (format!("ab,{LINE},{LINE}"), 2, "two fields"),
         (",,,1,,,,4".to_owned(), 2, "8 columns"),
         (rows.replacen("82.....4.", "82....4.", 1), 3, "row 2 has 8 cells"),

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tremaux::{Dice, Input, InputError, Plugin, Policy, Search};
+use tremaux::{Dice, Input, InputError, Plugin, Policy, Search, Setting};
 
 use super::{Entry, Grid, Sudoku, format};
 
@@ -19,6 +19,7 @@ impl Plugin for Sudoku {
     const SIZES: RangeInclusive<usize> = 0..=81;
     const CHECK_SIZES: RangeInclusive<usize> = 36..=47;
     const KEEPS_TABS: bool = true;
+    const SETTINGS: &'static [Setting] = &[format::COLUMN];
 
     fn parse(input: &mut Input<'_>) -> Result<Option<Self>, InputError> {
         Ok(format::read(input)?.map(|givens| Self { givens }))

@@ -2,8 +2,12 @@
 
 use tremaux::Input;
 
+use super::pencil_marks;
+
 /// A title may hold a number or a date. A line with more cells than this is a damaged puzzle.
 const MOST_CELLS_IN_TITLE: usize = 20;
+/// What a spreadsheet writes in place of a value. They start like comments.
+const SPREADSHEET_ERRORS: [&str; 5] = ["#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
 /// Stands for an empty cell of a spreadsheet among the marks for a blank.
 const EMPTY: char = ',';
 
@@ -36,8 +40,17 @@ pub(super) enum Line {
 }
 
 impl Line {
+    pub fn is_comment(line: &str) -> bool {
+        let line = line.trim_start();
+        let is_failed_cell = || SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error));
+        line.starts_with(['#', '`']) && !is_failed_cell()
+    }
+
     pub fn of(line: &str) -> Self {
-        if line.trim_start().starts_with(['#', '`']) {
+        if let Some(givens) = plain_puzzle(line) {
+            return Self::Puzzle(givens, None);
+        }
+        if Self::is_comment(line) {
             return Self::Ignored;
         }
         let cells = columns(line).unwrap_or_else(|| groups(line));
@@ -49,10 +62,13 @@ impl Line {
                     "81 dashes or stars may be a border or an empty grid; write its blanks as `.`";
                 Self::Bad(cause.into(), None)
             }
+            Self::Puzzle(marks, _) if pencil_marks::fill_a_line(&marks) => {
+                Self::Bad(pencil_marks::REFUSAL.into(), None)
+            }
             Self::Puzzle(..) => cells,
             _ if is_border(line) => Self::Ignored,
             _ if is_title(line) => Self::Title,
-            _ => field(line).unwrap_or(cells),
+            _ => cells,
         }
     }
 }
@@ -64,7 +80,7 @@ fn is_plain_cell(c: char) -> bool {
 }
 
 #[inline]
-fn cell(c: char) -> Option<u8> {
+pub(super) fn cell(c: char) -> Option<u8> {
     match c {
         '0'..='9' => Some(c as u8 - b'0'),
         '.' | '_' | '?' | '*' | '-' | 'x' | 'X' => Some(0),
@@ -77,14 +93,15 @@ fn cell(c: char) -> Option<u8> {
 pub(super) fn plain_puzzle(line: &str) -> Option<[u8; 81]> {
     let bytes: &[u8; 81] = line.as_bytes().try_into().ok()?;
     let is_plain = |all, &byte: &u8| all & (byte.is_ascii_digit() | (byte == b'.'));
-    bytes.iter().fold(true, is_plain).then(|| bytes.map(|byte| byte.saturating_sub(b'0')))
+    let givens = bytes.map(|byte| byte.saturating_sub(b'0'));
+    (bytes.iter().fold(true, is_plain) && !pencil_marks::fill_a_line(&givens)).then_some(givens)
 }
 
-fn is_separator(c: char) -> bool {
+pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || ('─'..='╿').contains(&c) || "|!,;\"[]".contains(c)
 }
 
-fn is_border(line: &str) -> bool {
+pub(super) fn is_border(line: &str) -> bool {
     let is_stroke = |c| matches!(c, '-' | '=' | '*' | '–' | '—' | '─' | '━' | '═');
     // Some borders have a dot at each corner, but never as many as a row has cells.
     line.contains(is_stroke)
@@ -154,6 +171,10 @@ fn groups(line: &str) -> Line {
         let (before, mut chars) = (cells, rest.chars());
         // After a puzzle of plain cells, a dash or an `x` starts a note.
         while let Some(c) = chars.next().filter(|&c| is_plain_cell(c) || cells < 81 || !all_plain) {
+            // HoDoKu marks the digits that the player has placed.
+            if c == '+' && chars.as_str().starts_with(|c| matches!(c, '1'..='9')) {
+                continue;
+            }
             // Word processors turn three dots into one character.
             let (c, len) = if c == '…' { ('.', 3) } else { (c, 1) };
             let Some(given) = cell(c) else { break };
@@ -185,6 +206,7 @@ fn groups(line: &str) -> Line {
             blank,
             is_padded: false,
         }),
+        _ if pencil_marks::are_listed(line, cells) => Line::Bad(pencil_marks::REFUSAL.into(), None),
         81 => Line::Bad(
             "the line's 81 cells are in uneven groups, so the last may be a note".into(),
             None,
@@ -196,24 +218,8 @@ fn groups(line: &str) -> Line {
     }
 }
 
-fn has_blank(cells: &str) -> bool {
+pub(super) fn has_blank(cells: &str) -> bool {
     cells.chars().any(|c| cell(c) == Some(0))
-}
-
-/// The puzzle that is one field of a line, after others such as an id. Its solution may be another.
-fn field(line: &str) -> Option<Line> {
-    let fields = || line.split(|c| is_separator(c) || "':=&(){}<>".contains(c));
-    let is_grid = |field: &&str| field.len() == 81 && field.chars().all(|c| cell(c).is_some());
-    let mut puzzles = fields().filter(is_grid).filter(|field| has_blank(field));
-    let puzzle = match (puzzles.next(), puzzles.next()) {
-        (Some(_), Some(_)) => {
-            return Some(Line::Bad("two fields of the line could be its puzzle".into(), None));
-        }
-        (Some(puzzle), None) => puzzle,
-        // A field of about this length is a damaged puzzle, for which its solution must not stand in.
-        _ => fields().find(|field| (70..=90).contains(&field.len()))?,
-    };
-    Some(groups(puzzle))
 }
 
 fn unknown_cell(text: &str, cells_before: usize) -> String {

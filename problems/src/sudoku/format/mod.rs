@@ -1,9 +1,15 @@
 //! Reading puzzles: 81 cells on a line, or nine rows of nine.
 
 mod line;
+mod pencil_marks;
+mod table;
 
 use line::{Line, Row};
+pub(super) use table::COLUMN;
+use table::Column;
 use tremaux::{Input, InputError};
+
+use super::Sudoku;
 
 const DOUBTFUL_ROW: &str = "a line of nine dashes, stars or empty cells in this grid may be a \
     border or a row of blanks; remove a border, and write a row of blanks with `.`";
@@ -11,8 +17,10 @@ const DOUBTFUL_ROW: &str = "a line of nine dashes, stars or empty cells in this 
 /// The next puzzle's cells, or `None` if only comments, a footer or `end` are left.
 #[inline]
 pub(super) fn read(input: &mut Input<'_>) -> Result<Option<[u8; 81]>, InputError> {
-    input.skip_titles(|line| line.starts_with('#'))?;
-    match input.peek_line()?.and_then(line::plain_puzzle) {
+    input.skip_titles(Line::is_comment)?;
+    // In a table, a full grid by itself may be all that is left of a row.
+    let is_table = input.setting(COLUMN.name).is_some();
+    match input.peek_line()?.and_then(line::plain_puzzle).filter(|_| !is_table) {
         Some(givens) => {
             input.skip_line();
             Ok(Some(givens))
@@ -81,16 +89,26 @@ fn read_puzzle(
     let is_first_case = input.case() == 1;
     loop {
         while skip_notes(input)? {}
+        let known_column = input.setting(COLUMN.name).and_then(Column::parse);
         let line = input.peek_line()?.map(|line| (line, line.trim()));
         let Some((line, text)) = line.filter(|(_, text)| !text.eq_ignore_ascii_case("end")) else {
             return Ok((is_first_case && above.len() == 9).then_some([0; 81]));
         };
-        match if is_first_case && is_case_count(text) { Line::Title } else { Line::of(line) } {
+        let mut column = known_column;
+        let is_count = is_first_case && is_case_count(text);
+        let kind = if is_count { Line::Title } else { table::read_line(line, &mut column) };
+        if matches!(kind, Line::Title) {
+            *title = Some(text.into());
+        }
+        if let Some(decided) = column.filter(|_| column != known_column) {
+            input.set::<Sudoku>(COLUMN.name, &decided.to_string())?;
+        }
+        match kind {
             Line::Ignored => {}
             Line::Row(row) if row.may_be_border() => above.push(row),
             _ if above.len() >= 9 => return Err(input.error(DOUBTFUL_ROW)),
             Line::Row(_) => return read_rows(input, &above).map(Some),
-            Line::Title => (*title, above) = (Some(text.into()), Vec::new()),
+            Line::Title => above.clear(),
             Line::Puzzle(givens, next) => {
                 match next {
                     Some(start) => _ = input.advance(start),
