@@ -3,6 +3,7 @@
 
 mod cli;
 mod clique;
+mod clique_files;
 mod cover;
 mod examples;
 mod firenet;

@@ -1,5 +1,9 @@
 //! The graph, with its vertices ranked so that each has few neighbours of a lower rank.
 
+use std::fmt::Display;
+
+use super::name::Name;
+
 /// The most vertices of a graph.
 pub const MAX_VERTICES: usize = 10_000_000;
 /// The most edges of a graph, repeats included.
@@ -26,8 +30,8 @@ pub struct Clique {
     pub(super) colours: Vec<u32>,
     /// For each rank, how many colours its lower neighbours have.
     pub(super) colours_seen: Vec<u32>,
-    /// The number that an edge list gives each vertex. Empty if they are numbered from 1.
-    pub(super) names: Vec<i128>,
+    /// What the file calls each vertex. Empty if they are numbered from 1.
+    pub(super) names: Vec<Name>,
 }
 
 impl Clique {
@@ -52,9 +56,10 @@ impl Clique {
         self.vertices.len()
     }
 
-    /// The number that a vertex has in its file, and in solutions.
-    pub fn name(&self, vertex: u32) -> i128 {
-        self.names.get(vertex as usize).copied().unwrap_or(i128::from(vertex) + 1)
+    /// What a vertex is called in its file, and in solutions.
+    pub fn name(&self, vertex: u32) -> impl Display + Ord + use<> {
+        let by_place = || Name::Number(i128::from(vertex) + 1);
+        self.names.get(vertex as usize).cloned().unwrap_or_else(by_place)
     }
 
     /// Each edge once.

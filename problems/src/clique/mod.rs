@@ -7,6 +7,7 @@ mod colouring;
 mod forcing;
 mod format;
 mod graph;
+mod name;
 mod plugin;
 mod rules;
 mod state;

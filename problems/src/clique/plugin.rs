@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use tremaux::{Dice, Input, InputError, Plugin};
+use tremaux::{Dice, Input, InputError, Plugin, Setting};
 
 use super::{Clique, Members, Pick, format};
 
@@ -17,6 +17,7 @@ impl Plugin for Clique {
         "DIMACS (`p edge VERTICES EDGES`, then `e U V` lines), Matrix Market, or `U V` lines";
     const SIZES: RangeInclusive<usize> = 1..=5000;
     const CHECK_SIZES: RangeInclusive<usize> = 1..=12;
+    const SETTINGS: &'static [Setting] = format::SETTINGS;
 
     fn parse(input: &mut Input<'_>) -> Result<Option<Self>, InputError> {
         format::read(input).map(Some)
@@ -56,10 +57,10 @@ impl Plugin for Clique {
 }
 
 impl Clique {
-    /// Vertices by the numbers that the file gives them, in rising order.
+    /// Vertices by the names that the file gives them, in rising order.
     fn in_order(&self, vertices: impl Iterator<Item = u32>) -> String {
         let mut names: Vec<_> = vertices.map(|vertex| self.name(vertex)).collect();
         names.sort_unstable();
-        names.iter().map(i128::to_string).collect::<Vec<_>>().join(" ")
+        names.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
     }
 }

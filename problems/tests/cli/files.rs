@@ -12,6 +12,16 @@ fn by_case(listing: &str) -> Vec<Vec<&str>> {
 }
 
 #[test]
+fn ignored_weights_are_noted_once() {
+    let dimacs = "p edge 2 1\nn 1 5\nn 2 7\ne 1 2\n".repeat(2);
+    for (words, text) in [("", &*dimacs), ("--set format=metis", "2 1 10\n5 2\n7 1\n")] {
+        let ran = run(&format!("solve clique {words}"), text);
+        assert_eq!(ran.err.matches("weights are ignored").count(), 1, "{}", ran.err);
+        assert!(ran.ended(0).starts_with("2\n"));
+    }
+}
+
+#[test]
 fn a_listing_file_has_each_solution_once_after_kills_and_limits() {
     let folder = Folder::new().with("in", "6 10 5").with("out", "something older");
     let words = "enumerate queens in -o out --checkpoint saved --checkpoint-every 0";

@@ -35,7 +35,7 @@ pub(super) fn read(input: &mut Input<'_>) -> Result<Clique, InputError> {
         return Err(input.error("the matrix has no line `ROWS COLUMNS ENTRIES`"));
     }
     // A converter may leave the banner as a comment.
-    if input.peek_line()?.is_some_and(dimacs::is_data) {
+    if input.peek_line()?.is_some_and(dimacs::is_header) {
         return dimacs::read(input);
     }
     let rows = field(input, "the number of rows", 0..=MAX_VERTICES)?;
@@ -45,28 +45,28 @@ pub(super) fn read(input: &mut Input<'_>) -> Result<Clique, InputError> {
         return Err(input.error(cause));
     }
     let promised = field(input, "the number of entries", 0..=MAX_EDGES)?;
-    let (mut edges, has_values) = (Vec::new(), !says("pattern"));
+    let may_lack_edges = !says("pattern") && input.setting("zeros") != Some("edge");
+    let mut edges = Vec::new();
+    let mut listed = 0;
     while has_more(input)? {
-        if edges.len() == promised {
+        if listed == promised {
             let cause = format!("the matrix has more entries than the {promised} in its size line");
             return Err(input.error(cause));
         }
+        listed += 1;
         let (row, column) = edge(input, rows)?;
-        if has_values
-            && row != column
-            && !input.at_line_end()
-            && input.peek_line()?.is_some_and(is_zero)
-        {
+        let has_value = may_lack_edges && row != column && !input.at_line_end();
+        if !has_value || !input.peek_line()?.is_some_and(is_zero) {
+            edges.push((row, column));
+        } else if input.setting("zeros").is_none() {
             return Err(input.error(
-                "an entry of 0 may or may not be an edge; remove it, or write `pattern` for the \
-                 type of the values in the banner to make every entry one",
+                "an entry of 0 may or may not be an edge; give `--set zeros=edge` or \
+                 `--set zeros=ignored`",
             ));
         }
         input.skip_line();
-        edges.push((row, column));
     }
-    if edges.len() < promised {
-        let listed = edges.len();
+    if listed < promised {
         return Err(input.error(format!(
             "the matrix is cut off after {listed} of the {promised} entries in its size line"
         )));

@@ -1,58 +1,87 @@
 //! Telling the formats of graph files apart, and what their readers share.
 
+mod adjacency;
+mod builder;
+mod cells;
 mod dimacs;
+mod doubts;
 mod edge_list;
+mod header;
+mod matrix;
 mod matrix_market;
+mod metis;
+mod settings;
+mod table;
 
-use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
+pub(super) use settings::SETTINGS;
+use table::{LineNumbers, Table};
 use tremaux::{Input, InputError};
 
 use super::{Clique, MAX_EDGES};
 
-/// Reads the next graph. Its first line below any titles and comments shows its format.
+const WEIGHTS_IGNORED: &str =
+    "the vertices' weights are ignored: a clique's size is its number of vertices";
+
+/// Reads the next graph. DIMACS and Matrix Market have a line that marks them, and any other file is
+/// one table.
 pub(super) fn read(input: &mut Input<'_>) -> Result<Clique, InputError> {
-    let misplaced_header = OnceCell::new();
-    input.skip_titles(|line| {
-        if edge_list::is_misplaced_header(line) {
-            misplaced_header.get_or_init(|| Input::quote(line));
+    let looks_for_mark = input.setting("format").is_none();
+    let mut line_numbers = LineNumbers::default();
+    // What to say of the first line that is no title, if a mark turns up below it.
+    let mut stray_data = None;
+    while let Some(line) = input.peek_line()? {
+        let is_banner = matrix_market::is_banner(line);
+        if looks_for_mark && (is_banner || dimacs::is_header(line)) {
+            return match stray_data {
+                Some(error) => Err(error),
+                None if is_banner => matrix_market::read(input),
+                None => dimacs::read(input),
+            };
         }
-        let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
-        let is_text = line.contains(is_letter) || !line.contains(char::is_numeric);
-        let is_data = dimacs::is_data(line) || edge_list::is_edge(line);
-        (is_comment(line) || is_text && !is_data) && !matrix_market::is_banner(line)
-    })?;
-    let line = input.peek_line()?.unwrap_or_default();
-    if matrix_market::is_banner(line) {
-        matrix_market::read(input)
-    } else if let Some(header) = misplaced_header.get().filter(|_| !dimacs::is_data(line)) {
-        Err(input.error(format!(
-            "by the header {header}, the vertices are not in the first two columns; \
-             remove the columns before them"
-        )))
-    } else if edge_list::is_edge(line) {
-        edge_list::read(input)
-    } else if line.parse::<u64>().is_ok() {
-        Err(lone_number(input)?)
+        if stray_data.is_none() {
+            stray_data = why_no_title(line).map(|cause| input.error(cause));
+        }
+        line_numbers.push(input.line_number());
+        input.skip_line();
+    }
+    read_table(input, line_numbers)
+}
+
+fn why_no_title(line: &str) -> Option<String> {
+    let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
+    let is_numbers =
+        !line.contains(is_letter) && line.contains(char::is_numeric) && !is_comment(line);
+    if line.parse::<u64>().is_ok() {
+        // That form opens with the length of its text part.
+        let cause = "a number above the `c` and `p` lines marks the binary DIMACS form (`.b`), which \
+                     is not read; convert it to text with DIMACS's `bin2asc`";
+        Some(cause.into())
+    } else if is_numbers || dimacs::is_edge(line) {
+        Some(format!("{} stands above the line that starts the graph", Input::quote(line)))
     } else {
-        dimacs::read(input)
+        None
     }
 }
 
-/// The binary form opens with the length of its text part, which holds the `c` and `p` lines.
-fn lone_number(input: &mut Input<'_>) -> Result<InputError, InputError> {
-    let mut error =
-        input.error("the number on this line is no edge; if it is a count, put `#` before it");
-    input.skip_line();
-    if input.peek_line()?.is_some_and(|line| line.starts_with(['c', 'p'])) {
-        error.cause = "a number above the `c` and `p` lines marks the binary DIMACS form (`.b`), \
-                       which is not read; convert it to text with DIMACS's `bin2asc`"
-            .into();
+fn read_table(input: &mut Input<'_>, line_numbers: LineNumbers) -> Result<Clique, InputError> {
+    let table = Table::new(input, line_numbers);
+    match input.setting("format") {
+        Some("adjacency") => adjacency::read(&table),
+        Some("matrix") => matrix::read(&table),
+        Some("metis") => {
+            let (graph, has_weights) = metis::read(&table)?;
+            if has_weights {
+                input.note(WEIGHTS_IGNORED);
+            }
+            Ok(graph)
+        }
+        _ => edge_list::read(input, &table),
     }
-    Ok(error)
 }
 
+/// In DIMACS and Matrix Market.
 fn is_comment(line: &str) -> bool {
     line.starts_with(['c', 'C', '#', '%', '`']) || line.starts_with("//")
 }
@@ -78,8 +107,8 @@ fn edge(input: &mut Input<'_>, vertices: usize) -> Result<(u32, u32), InputError
 }
 
 #[cold]
-fn too_many_edges(input: &Input<'_>) -> InputError {
-    input.error(format!("a graph may have {MAX_EDGES} edges at most"))
+fn too_many_edges() -> String {
+    format!("a graph may have {MAX_EDGES} edges at most")
 }
 
 #[cold]
