@@ -1,5 +1,6 @@
 //! The one way to replace a file.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -38,50 +39,83 @@ impl Draft {
             return io::copy(&mut self.file, &mut device).map(|_| device);
         }
         // A rename needs a name to start from. It is always the same, so none pile up.
-        let mut name = std::ffi::OsString::from(".");
-        name.extend([self.target.file_name().unwrap_or_default(), ".tremaux-draft".as_ref()]);
-        let (stopover, target) = (self.target.with_file_name(name), self.target.clone());
+        let stopover = self.target.with_file_name(self.draft_name());
         let _ = fs::remove_file(&stopover);
-        let placed = self
-            .name(&stopover, old.as_ref())
-            .and_then(|file| fs::rename(&stopover, target).map(|()| file));
+        let file = match self.link(&stopover, old.as_ref()) {
+            Ok(()) => Ok(self.file),
+            Err(_) => self.copy(&stopover, old.as_ref()),
+        };
+        let placed = file.and_then(|file| fs::rename(&stopover, &self.target).map(|()| file));
         placed.inspect_err(|_| _ = fs::remove_file(&stopover))
     }
 
     /// The same, but fails if there is such a file already.
     pub fn create(self) -> io::Result<File> {
-        let target = self.target.clone();
-        self.name(&target, None)
-    }
-
-    fn name(mut self, name: &Path, like: Option<&fs::Metadata>) -> io::Result<File> {
-        let prepare = |file: &File| {
-            #[cfg(unix)]
-            if let Some(old) = like {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only some users may give a file away.
-                let _ = fchown(file, Some(old.uid()), Some(old.gid()))
-                    .or_else(|_| fchown(file, None, Some(old.gid())));
-            }
-            like.map_or(Ok(()), |old| file.set_permissions(old.permissions())).and(lock(file))
-        };
-        #[cfg(target_os = "linux")]
-        {
-            use std::os::fd::AsRawFd;
-
-            use rustix::fs::{AtFlags, CWD, linkat};
-            prepare(&self.file).and_then(|()| self.file.sync_all())?;
-            let unnamed = format!("/proc/self/fd/{}", self.file.as_raw_fd());
-            if linkat(CWD, unnamed, CWD, name, AtFlags::SYMLINK_FOLLOW).is_ok() {
-                return Ok(self.file);
-            }
+        match self.link(&self.target, None) {
+            Ok(()) => Ok(self.file),
+            Err(_) => self.create_by_copy(),
         }
-        let mut named = File::create_new(name)?;
-        prepare(&named)?;
-        self.file.rewind()?;
-        io::copy(&mut self.file, &mut named)?;
-        named.sync_all().map(|()| named)
     }
+
+    /// The copy has a name of its own until it is whole, as another run may be making one too.
+    fn create_by_copy(&self) -> io::Result<File> {
+        let folder = self.target.parent().unwrap_or(&self.target);
+        let copy = tempfile::Builder::new()
+            .prefix(&self.draft_name())
+            .make_in(folder, |name| self.copy(name, None))?;
+        Ok(copy.persist_noclobber(&self.target)?)
+    }
+
+    fn draft_name(&self) -> OsString {
+        let mut name = OsString::from(".");
+        name.extend([self.target.file_name().unwrap_or_default(), ".tremaux-draft".as_ref()]);
+        name
+    }
+
+    /// Gives the file itself a name, which only some file systems of Linux allow.
+    #[cfg(target_os = "linux")]
+    fn link(&self, name: &Path, like: Option<&fs::Metadata>) -> io::Result<()> {
+        use std::os::fd::AsRawFd;
+
+        use rustix::fs::{AtFlags, CWD, linkat};
+        prepare(&self.file, like)?;
+        self.file.sync_all()?;
+        let unnamed = format!("/proc/self/fd/{}", self.file.as_raw_fd());
+        Ok(linkat(CWD, unnamed, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn link(&self, _: &Path, _: Option<&fs::Metadata>) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    /// Makes a new file with these contents, or leaves none.
+    fn copy(&self, name: &Path, like: Option<&fs::Metadata>) -> io::Result<File> {
+        let mut copy = File::create_new(name)?;
+        let mut fill = || {
+            prepare(&copy, like)?;
+            (&self.file).rewind()?;
+            io::copy(&mut &self.file, &mut copy)?;
+            copy.sync_all()
+        };
+        fill().inspect_err(|_| _ = fs::remove_file(name))?;
+        Ok(copy)
+    }
+}
+
+/// Locks a file, and gives it the owner and permissions of the one that it is to replace.
+fn prepare(file: &File, like: Option<&fs::Metadata>) -> io::Result<()> {
+    if let Some(old) = like {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only some users may give a file away.
+            let _ = fchown(file, Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(file, None, Some(old.gid())));
+        }
+        file.set_permissions(old.permissions())?;
+    }
+    lock(file)
 }
 
 impl Write for Draft {
@@ -118,5 +152,44 @@ pub(crate) fn lock(file: &File) -> io::Result<()> {
     match file.try_lock() {
         Err(fs::TryLockError::WouldBlock) => Err(in_use()),
         _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draft_of(path: &Path, text: &str) -> Draft {
+        let mut draft = Draft::new(path).unwrap();
+        draft.write_all(text.as_bytes()).unwrap();
+        draft
+    }
+
+    #[test]
+    fn a_copy_is_never_seen_in_part() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saved");
+        let text = "whole".repeat(1 << 20);
+        let draft = draft_of(&path, &text);
+        std::thread::scope(|scope| {
+            let writer = scope.spawn(|| draft.create_by_copy().unwrap());
+            while !writer.is_finished() {
+                if let Ok(about) = fs::metadata(&path) {
+                    assert_eq!(about.len(), text.len() as u64);
+                }
+            }
+        });
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_copy_leaves_the_file_of_a_faster_run_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saved");
+        let [slow, fast] = ["slow", "fast"].map(|text| draft_of(&path, text));
+        fast.create_by_copy().unwrap();
+        assert_eq!(slow.create_by_copy().unwrap_err().kind(), ErrorKind::AlreadyExists);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "fast");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }
