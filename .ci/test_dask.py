@@ -1,4 +1,7 @@
-"""The Dask driver on real clusters, on loopback. OLDEST_PYTHON names a Python 3.10 with Dask."""
+"""The Dask driver on real clusters, on loopback.
+
+OLDEST_PYTHON names a Python 3.10 with the oldest Dask that the driver supports.
+"""
 
 import json
 import os
@@ -208,3 +211,15 @@ def test_bad_usage_is_named(tremaux: Run, cluster: Cluster, tmp_path: Path) -> N
     (tmp_path / "results").write_text("my notes")
     ends(cluster.driver(), 2, "", "results, line 1")
     assert (tmp_path / "results").read_text() == "my notes"
+
+
+def test_an_older_dask_is_refused(cluster: Cluster) -> None:
+    as_in_2025_3 = """
+import distributed, runpy
+distributed.__version__ = "2025.3.0"
+del distributed.client.ClosedClientError
+runpy.run_path("driver.py", run_name="__main__")
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    driver = cluster.start("-c", as_in_2025_3, "jobs", "results", **pipes)
+    ends(driver, 2, "", "distributed 2025.4 or later, not 2025.3.0")

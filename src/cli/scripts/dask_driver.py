@@ -25,14 +25,15 @@ from typing import Any
 
 import distributed
 from distributed import Client, Future, KilledWorker, LocalCluster, Security, get_worker, wait
-from distributed.client import ClosedClientError
 from distributed.comm.core import CommClosedError
+from packaging.version import Version
 
 Job = dict[str, Any]
 
 BAD_USAGE = 2
 INCOMPLETE = 3
 LOOPBACK = "127.0.0.1"
+LEAST_DASK = "2025.4"
 
 
 class UsageError(Exception):
@@ -236,6 +237,9 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
+    if Version(distributed.__version__) < Version(LEAST_DASK):
+        remark(f"this needs distributed {LEAST_DASK} or later, not {distributed.__version__}")
+        return BAD_USAGE
     for number in signal.Signals:
         if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
@@ -247,7 +251,7 @@ def main() -> int:
                 client = stack.enter_context(connect(options, stack))
                 try:
                     driver.run(client)
-                except (CancelledError, CommClosedError, ClosedClientError):
+                except (CancelledError, CommClosedError, distributed.client.ClosedClientError):
                     remark("the scheduler is gone, or has cancelled the jobs")
     except KeyboardInterrupt:
         remark("interrupted; the same command resumes")
