@@ -32,7 +32,7 @@ pub(super) fn read(input: &Input<'_>, table: &Table<'_>) -> Result<Clique, Input
             _ => Err(format!(
                 "expected an edge with its vertices in columns {} and {}, not {}; for lines above \
                  the edges give `--set header=LINES`, for other columns `--set columns=U,V`, and for \
-                 lists of neighbours `--set format=adjacency` or `--set format=metis`",
+                 another format `--set format=adjacency`, `--set format=metis` or `--set format=matrix`",
                 columns[0] + 1,
                 columns[1] + 1,
                 row.quoted()
