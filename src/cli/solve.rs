@@ -278,15 +278,14 @@ impl<'a> Solver<'a> {
     fn resume(&self, search: &mut dyn CaseSearch, record: &Record) -> Result<bool, Failure> {
         let Some(saver) = self.saver else { return Ok(false) };
         let frontier = saver.frontier(record)?;
-        let is_finished = frontier.finished;
-        if is_finished && frontier.kept.is_empty() {
+        let is_current = frontier.version == search.schedules().catalog.version;
+        if frontier.finished && frontier.kept.is_empty() && is_current {
             // Its one path is checked when it is replayed for the answer.
-            search.schedules();
             search.state_mut().start(frontier);
         } else {
             search.go_on_from(frontier).map_err(|error| self.misfit(error))?;
         }
-        Ok(is_finished)
+        Ok(search.state().frontier().is_some_and(|frontier| frontier.finished))
     }
 
     fn misfit(&self, error: ResumeError) -> Failure {

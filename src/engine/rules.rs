@@ -94,7 +94,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
     }
 
     #[inline(always)]
-    fn context(&self, target: i64) -> Context<'_, P> {
+    pub fn context(&self, target: i64) -> Context<'_, P> {
         Context { pass: &self.context, target, problem: PhantomData }
     }
 

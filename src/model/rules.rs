@@ -1,6 +1,7 @@
 //! How a problem declares its rules, move orders, settings and named policies.
 
 use super::context::{Context, SettingInfo};
+use super::migration::OldPass;
 use super::moves::Buffer;
 use super::problem::SearchProblem;
 use super::rule::{Deduced, Keeps, Move, RuleInfo, RuleKind, Skip, State, Test};
@@ -16,7 +17,7 @@ const MAX_NAMES: usize = 16;
 ///
 /// Each rule must be right on its own, whichever others run and in whatever order. Unless a policy
 /// named `default` says otherwise, all of them run in the order declared, with the memo if there is
-/// a key. A problem can have 32 rules, and 16 each of orders, settings and policies.
+/// a key. A problem can have 32 rules, and 16 each of orders, preparations, settings and policies.
 ///
 /// ```
 /// # use tremaux::*;
@@ -86,7 +87,22 @@ pub struct Rules<P: SearchProblem> {
     pub(crate) names: Declared,
     pub(crate) tests: List<Test<P>, MAX_RULES>,
     pub(crate) orders: List<Order<P>>,
+    pub(crate) preparations: List<(Reader, PrepareFn<P>)>,
+    /// What was declared last.
+    last: Reader,
+    pub(crate) migrate: Option<MigrateFn<P>>,
 }
+
+/// What needs a preparation. Rules and orders are known by their numbers.
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    Problem,
+    Rule(u8),
+    Order(u8),
+}
+
+pub(crate) type PrepareFn<P> = fn(&P, Context<'_, P>) -> bool;
+type MigrateFn<P> = fn(&P, &OldPass<'_, P>, Context<'_, P>) -> Option<usize>;
 
 /// The part of [`Rules`] that is the same type for every problem.
 pub(crate) struct Declared {
@@ -95,6 +111,7 @@ pub(crate) struct Declared {
     pub orders: List<(&'static str, &'static str)>,
     pub settings: List<SettingInfo>,
     pub policies: List<(&'static str, &'static str)>,
+    pub version: u32,
 }
 
 /// A list that a constant can build.
@@ -107,7 +124,7 @@ impl<T: Copy, const MAX: usize> List<T, MAX> {
     const EMPTY: Self = Self { items: [None; MAX], len: 0 };
 
     const fn push(&mut self, item: T) {
-        assert!(self.len < MAX, "at most 32 rules, and 16 each of orders, settings and policies");
+        assert!(self.len < MAX, "at most 32 rules, and 16 each of whatever else is declared");
         self.items[self.len] = Some(item);
         self.len += 1;
     }
@@ -181,14 +198,35 @@ impl<P: SearchProblem> Rules<P> {
             orders: List::EMPTY,
             settings: List::EMPTY,
             policies: List::EMPTY,
+            version: 1,
         };
-        Self { names, tests: List::EMPTY, orders: List::EMPTY }
+        Self {
+            names,
+            tests: List::EMPTY,
+            orders: List::EMPTY,
+            preparations: List::EMPTY,
+            last: Reader::Problem,
+            migrate: None,
+        }
     }
 
     const fn rule(mut self, name: &'static str, about: &'static str, test: Test<P>) -> Self {
         assert_fits::<P>(test.kind());
         self.names.rules.push(RuleInfo { name, about, kind: test.kind(), keeps: Keeps::All });
+        self.last = Reader::Rule(self.tests.len as u8);
         self.tests.push(test);
+        self
+    }
+
+    const fn named_order(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        order: Order<P>,
+    ) -> Self {
+        self.names.orders.push((name, about));
+        self.last = Reader::Order(self.orders.len as u8);
+        self.orders.push(order);
         self
     }
 
@@ -327,31 +365,48 @@ impl<P: SearchProblem> Rules<P> {
     /// Names the order of [`SearchProblem::moves`], which is otherwise called `given`.
     pub const fn given_order(mut self, name: &'static str, about: &'static str) -> Self {
         self.names.given_order = (name, about);
+        self.last = Reader::Problem;
         self
     }
 
     /// A stand-in for [`SearchProblem::moves`], chosen with `order=NAME`. It may branch on something
     /// else, as long as it leads to the same solutions.
-    pub const fn order(
-        mut self,
-        name: &'static str,
-        about: &'static str,
-        moves: OrderFn<P>,
-    ) -> Self {
-        self.names.orders.push((name, about));
-        self.orders.push(Order::Plain(moves));
-        self
+    pub const fn order(self, name: &'static str, about: &'static str, moves: OrderFn<P>) -> Self {
+        self.named_order(name, about, Order::Plain(moves))
     }
 
     /// [`order`](Self::order), with the [`Context`].
     pub const fn order_with(
-        mut self,
+        self,
         name: &'static str,
         about: &'static str,
         moves: OrderWithFn<P>,
     ) -> Self {
-        self.names.orders.push((name, about));
-        self.orders.push(Order::With(moves));
+        self.named_order(name, about, Order::With(moves))
+    }
+
+    /// Says that the rule or order declared last reads something [`Prepared`](crate::Prepared). Before
+    /// each pass that uses it, the search calls `advance` until that is true, and may stop between
+    /// two calls. Before any rule, or after [`given_order`](Self::given_order), it is for every pass.
+    pub const fn prepared_by(mut self, advance: fn(&P, Context<'_, P>) -> bool) -> Self {
+        self.preparations.push((self.last, advance));
+        self
+    }
+
+    /// Numbers the tree, which is version 1 unless this says otherwise, and lets searches that were
+    /// stored under an earlier number go on.
+    ///
+    /// For each pass of such a search, `migrate` says how many moves the old tree had above today's
+    /// root, each the only move of its node. That is 0 if the two trees are the same, and `None` if
+    /// they differ in any other way: the search is then refused.
+    pub const fn version(
+        mut self,
+        version: u32,
+        migrate: fn(&P, &OldPass<'_, P>, Context<'_, P>) -> Option<usize>,
+    ) -> Self {
+        assert!(version > 1, "the first version has nothing to migrate");
+        self.names.version = version;
+        self.migrate = Some(migrate);
         self
     }
 

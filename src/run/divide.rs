@@ -72,6 +72,7 @@ impl Frontier {
             pieces: BinaryHeap::new(),
             total: 0.0,
         };
+        divider.prepare();
         branches.into_iter().for_each(|branch| divider.add(branch, f64::from(u32::MAX)));
         let mut pieces = divider.refine(parts);
         pieces.retain(|(_, branch)| self.wants(branch, self.keeps(schedules)));
@@ -108,6 +109,11 @@ impl Divider<'_, '_> {
     fn is_out_of_time(&mut self) -> bool {
         self.effort.iter_mut().for_each(|(effort, _)| (effort.on_step)());
         self.is_past(|effort| effort.time)
+    }
+
+    fn prepare(&mut self) {
+        let target = self.frontier.pass.target;
+        while !self.inspector.prepare(&self.config, target) && !self.is_out_of_time() {}
     }
 
     fn refine(&mut self, parts: usize) -> Vec<(f64, Branch)> {

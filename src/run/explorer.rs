@@ -8,6 +8,10 @@ use crate::engine::tally::Tally;
 
 /// The methods of [`Engine`](crate::engine::Engine), bound to a problem and a policy.
 pub(crate) trait Explorer {
+    /// Does a slice of the work that the pass needs outside the tree, and says whether it is all done.
+    fn prepare(&self, config: &PassConfig<'_>, target: i64) -> bool;
+    /// The moves that an earlier version of the pass had above the root, if that was all that differed.
+    fn lead_in(&mut self, config: &PassConfig<'_>, version: u32, seeks_one: bool) -> Option<usize>;
     fn load(&mut self, config: &PassConfig<'_>, branch: &Branch) -> bool;
     fn step(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> (Pause, Tally);
     fn survey(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> Surveyed;

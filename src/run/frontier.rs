@@ -74,6 +74,8 @@ pub struct Frontier {
     pub(crate) finished: bool,
     /// The policy, spelled out, and the seed, in one that was taken out of its search.
     pub(crate) origin: Option<(String, u64)>,
+    /// The [version](crate::Rules::version) of the tree that its paths are in.
+    pub(crate) version: u32,
 }
 
 /// Better solutions sort first; then shorter ones, then the leftmost.

@@ -56,8 +56,11 @@ impl Frontier {
         let config = self.config(schedules, seed);
         let target =
             self.best_value().map_or(self.scope.least_value(), |best| best.saturating_add(1));
-        let mut bound_of =
-            |branch: &Branch| inspector.upper_bound(&config, branch, target, is_late);
+        // A search that was stopped while it prepared does not finish that work for a bound.
+        let mut bound_of = |branch: &Branch| match inspector.prepare(&config, target) {
+            true => inspector.upper_bound(&config, branch, target, is_late),
+            false => i64::MAX,
+        };
         // Neither a search for the first solution nor a count of all scores rules out a better one.
         let seeks_best = self.task != Task::First && (self.is_seeking() || self.best.is_some());
         let is_proved = self.finished || (self.is_counting() && self.best.is_some());

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::explorer::Explorer;
 use super::frontier::Frontier;
 use super::limits::Stop;
+use super::preparation::Readiness;
 use super::ticks::{Tick, Ticker};
 use super::workers::{FIRST_SLICE, Guard, LEADER, Shared, Worker, Workers};
 use super::{Run, Setup};
@@ -38,8 +39,18 @@ impl Run {
         let frontier = frontier.as_mut().filter(|frontier| !frontier.finished)?;
         let &Setup { schedules, cancel, has_key, .. } = setup;
         levels.begin_call(frontier, schedules, has_key, !setup.is_observed && !options.single_pass);
+        let mut readiness = Readiness::new(setup.has_preparations);
+        if setup.is_resumed {
+            readiness.catch_up(
+                frontier,
+                leader,
+                &frontier.config(schedules, options.seed()),
+                cancel,
+            );
+        }
         let shared = Shared {
             frontier,
+            readiness,
             levels,
             ranks,
             helper_stats,

@@ -2,7 +2,8 @@
 //! on one thread or several. It is compiled once, for every problem.
 //!
 //! A `frontier` is the data. `phase` orders the stages of a task, and a `strategy` the passes of a stage.
-//! `passes` and `slices` apply both to a frontier, with `levels` as a short cut before the passes.
+//! `passes` and `slices` apply both to a frontier, with `levels` as a short cut before the passes, and
+//! `preparation` before each.
 //! `workers` and `leader` only share the slices out.
 
 #[cfg(feature = "persist")]
@@ -14,8 +15,10 @@ mod leader;
 mod levels;
 pub(crate) mod limits;
 mod memo_use;
+mod migration;
 mod passes;
 mod phase;
+mod preparation;
 pub(crate) mod progress;
 mod sample;
 mod slices;
@@ -77,6 +80,9 @@ impl Options {
 pub(crate) struct Setup<'a> {
     pub schedules: &'a Schedules,
     pub has_key: bool,
+    pub has_preparations: bool,
+    /// Whether this is the first call since the frontier was handed in.
+    pub is_resumed: bool,
     /// An observer sees the passes alone, with no short cut.
     pub is_observed: bool,
     pub cancel: Option<&'a Cancel>,

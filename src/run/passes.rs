@@ -28,6 +28,7 @@ impl Frontier {
             kept: BTreeSet::new(),
             finished: false,
             origin: None,
+            version: schedules.catalog.version,
         };
         frontier.begin_phase(schedules);
         if let Task::Count { limit: Some(0) } | Task::Top { size: 0 } | Task::Sample { size: 0 } =

@@ -37,6 +37,9 @@ pub(crate) struct Frontier<const TERSE: bool = true> {
     pub survey: frontier::ShortCut,
     #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
     pub origin: Option<(String, u64)>,
+    /// How many versions of the problem's tree came before the one that its paths are in.
+    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    pub revision: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -210,6 +213,7 @@ impl<const TERSE: bool> From<frontier::Frontier> for Frontier<TERSE> {
             total: if let Phase::Pick { total } = live.phase { Some(total) } else { None },
             survey: live.short_cut,
             origin: live.origin,
+            revision: live.version - 1,
         }
     }
 }
@@ -234,6 +238,7 @@ impl<const TERSE: bool> From<Frontier<TERSE>> for frontier::Frontier {
             kept: convert(stored.kept),
             finished: stored.finished,
             origin: stored.origin,
+            version: stored.revision.saturating_add(1),
         }
     }
 }

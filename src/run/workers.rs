@@ -13,6 +13,7 @@ use super::explorer::{Explorer, load};
 use super::frontier::Frontier;
 use super::levels::Levels;
 use super::limits::{Cancel, Stop};
+use super::preparation::Readiness;
 use super::sample::Ranks;
 use crate::engine::memo::Memo;
 use crate::engine::pass::{Branch, Interrupts, PassConfig, Pause, Slice};
@@ -30,6 +31,7 @@ pub(super) const LEADER: usize = 0;
 
 pub(super) struct Shared<'a> {
     pub frontier: &'a mut Frontier,
+    pub readiness: Readiness,
     pub levels: &'a mut Levels,
     pub ranks: &'a mut Ranks,
     pub helper_stats: &'a mut Option<Box<Stats>>,
@@ -111,6 +113,8 @@ impl<'a> Workers<'a> {
             self.halt(&mut shared, Stop::Cancelled);
         } else if shared.is_drained() {
             self.end_pass(&mut shared);
+        } else if shared.is_unprepared() && worker.id == LEADER {
+            self.prepare(&mut shared, worker);
         } else if shared.levels.is_due() && worker.id == LEADER {
             self.walk_levels(&mut shared, worker);
         } else if !self.may_search(&shared, worker) {
@@ -124,8 +128,11 @@ impl<'a> Workers<'a> {
     }
 
     fn may_search(&self, shared: &Shared<'_>, worker: &Worker<'_>) -> bool {
-        let is_for_leader =
-            || shared.levels.is_due() || shared.frontier.is_sequential(self.schedules);
+        let is_for_leader = || {
+            shared.is_unprepared()
+                || shared.levels.is_due()
+                || shared.frontier.is_sequential(self.schedules)
+        };
         // A running slice may give some of its share back.
         let is_used_up = shared.nodes_left == 0 || shared.solutions_left == Some(0);
         (worker.explorer.is_busy() || !shared.frontier.branches.is_empty())
@@ -272,8 +279,22 @@ impl<'a> Workers<'a> {
         if !self.is_done(shared) {
             shared.frontier.end_pass(self.schedules);
         }
-        if self.is_done(shared) || shared.frontier.is_sequential(self.schedules) {
+        if self.is_done(shared)
+            || shared.is_unprepared()
+            || shared.frontier.is_sequential(self.schedules)
+        {
             self.wake_all(shared);
+        }
+    }
+
+    /// Does a slice of the pass's preparation. The helpers wait for its end, so it keeps the lock.
+    fn prepare(&self, shared: &mut Shared<'_>, leader: &mut Worker<'_>) {
+        let config = shared.frontier.config(self.schedules, self.options.seed());
+        if shared.readiness.advance(shared.frontier, leader.explorer, &config) {
+            self.wake_all(shared);
+        } else {
+            leader.now = Some(Instant::now());
+            self.check_limits(shared, leader, Pause::Done);
         }
     }
 
@@ -300,6 +321,10 @@ impl Shared<'_> {
     /// Whether the pass has no branch left.
     fn is_drained(&self) -> bool {
         self.busy == 0 && self.frontier.branches.is_empty()
+    }
+
+    fn is_unprepared(&self) -> bool {
+        self.readiness.is_due(self.frontier)
     }
 
     pub fn add_branch(&mut self, branch: Branch, schedules: &Schedules) -> bool {

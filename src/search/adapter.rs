@@ -11,6 +11,7 @@ use crate::engine::survey::{Survey, Surveyed};
 use crate::engine::tally::Tally;
 use crate::engine::variants::Visitor;
 use crate::engine::{Engine, Listeners};
+use crate::model::migration::OldPass;
 use crate::model::moves::MoveStore;
 use crate::model::observer::{Node, Observer};
 use crate::model::policy::Policy;
@@ -93,6 +94,32 @@ impl<'e, 'a, P: SearchProblem> Adapter<'e, 'a, P> {
 }
 
 impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
+    fn prepare(&self, config: &PassConfig<'_>, target: i64) -> bool {
+        let Instance { problem, policy, .. } = self.instance;
+        let (rules, plan) = (self.rules(config), &config.schedule.plan);
+        policy.rulebook().prepare(problem, &plan.rules, config.order, rules.context(target))
+    }
+
+    fn lead_in(&mut self, config: &PassConfig<'_>, version: u32, seeks_one: bool) -> Option<usize> {
+        let migrate = const { P::RULES.migrate }?;
+        let first_child = Branch { path: vec![0], ..Branch::default() };
+        if !self.load(config, &first_child) {
+            // The deductions fail at the root, so no path goes below it.
+            return Some(0);
+        }
+        let old = OldPass {
+            version,
+            seeks_one,
+            root: &self.instance.root(),
+            deduced: self.node().state,
+            first_move: self.engine.untried_moves().first().copied(),
+            catalog: self.instance.policy.rulebook().catalog(),
+            plan: &config.schedule.plan,
+            order: config.order,
+        };
+        migrate(self.instance.problem, &old, self.rules(config).context(NO_VALUE))
+    }
+
     fn load(&mut self, config: &PassConfig<'_>, branch: &Branch) -> bool {
         self.engine.root(|| self.instance.root());
         self.engine.load(self.rules(config), config, branch)

@@ -75,7 +75,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         if self.is_misfit {
             return Some(Stop::OtherSearch);
         }
-        self.is_resumed = false;
+        let is_resumed = std::mem::take(&mut self.is_resumed);
         let policy = self.policy.as_ref()?;
         let Call { visitor, visitors, observer, ticker } = call;
         let own_observer = self.observer.as_mut().map(|observer| &mut **observer as _);
@@ -95,6 +95,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         let setup = Setup {
             schedules: policy.schedules(),
             has_key: self.has_key == Some(true),
+            has_preparations: policy.rulebook().has_preparations(),
+            is_resumed,
             is_observed: observer.is_some(),
             cancel: self.cancel.as_deref(),
             explorers: &instance,

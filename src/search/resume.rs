@@ -9,7 +9,9 @@ use crate::run::frontier::Frontier;
 
 /// A frontier whose paths are not in this search's tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the saved position is not in this search's tree: the problem, policy or seed differs")]
+#[error(
+    "the saved position is not in this search's tree: the problem, its version, the policy or the seed differs"
+)]
 pub struct ResumeError;
 
 impl<P: SearchProblem> Search<'_, P> {
@@ -35,7 +37,7 @@ impl<P: SearchProblem> Search<'_, P> {
         self.load(frontier).map(|()| self)
     }
 
-    pub(super) fn load(&mut self, frontier: Frontier) -> Result<(), ResumeError> {
+    pub(super) fn load(&mut self, mut frontier: Frontier) -> Result<(), ResumeError> {
         self.forget();
         if let Some((text, seed)) = &frontier.origin {
             self.run.options.seed.get_or_insert(*seed);
@@ -43,7 +45,10 @@ impl<P: SearchProblem> Search<'_, P> {
                 self.policy = Some(Held::Owned(text.parse().map_err(|_| ResumeError)?));
             }
         }
-        if !self.fits(&frontier) {
+        self.current_policy();
+        let migrated =
+            self.with_spare(|spare, schedules, seed| frontier.migrate(spare, schedules, seed));
+        if migrated != Some(true) || !self.fits(&frontier) {
             return Err(ResumeError);
         }
         self.run.start(frontier);

@@ -5,6 +5,7 @@ mod hooks;
 mod limits;
 mod memo;
 mod policies;
+mod prepared;
 mod questions;
 mod recurring;
 mod shapes;
@@ -23,6 +24,8 @@ mod cluster;
 mod compare;
 #[cfg(feature = "plugin")]
 mod input;
+#[cfg(feature = "serde")]
+mod migration;
 #[cfg(feature = "threads")]
 mod threads;
 #[cfg(feature = "trace")]

@@ -34,6 +34,7 @@ pub struct Catalog {
     pub(crate) policies: Names<&'static str>,
     pub(crate) objective: Objective,
     pub(crate) unbounded: bool,
+    pub(crate) version: u32,
 }
 
 impl Catalog {
@@ -46,6 +47,7 @@ impl Catalog {
             policies: Names::default(),
             objective,
             unbounded,
+            version: declared.version,
         };
         let added = catalog.add_declared(declared).and_then(|()| catalog.add_prune());
         added.unwrap_or_else(|error| panic!("{error}"));

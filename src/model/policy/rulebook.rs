@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::catalog::{Catalog, PolicyError};
+use super::plan::MoveOrder;
 use crate::model::context::Context;
 use crate::model::problem::SearchProblem;
 use crate::model::rule::{Deduced, Keeps, Move, RuleInfo, RuleKind, Ruling, Skip, State, Test};
-use crate::model::rules::{Order, Rules, assert_fits};
+use crate::model::rules::{Order, PrepareFn, Reader, Rules, assert_fits};
 
 type OnNode<P> = dyn Fn(&P, &mut State<P>) -> Ruling + Send + Sync;
 type OnMove<P> = dyn Fn(&P, &State<P>, Move<P>) -> Ruling + Send + Sync;
@@ -28,6 +29,7 @@ pub struct Rulebook<P: SearchProblem> {
     /// Those of all the rules but the last, which is `prune`.
     tests: Vec<AnyTest<P>>,
     pub(crate) orders: Vec<Order<P>>,
+    preparations: Vec<(Reader, PrepareFn<P>)>,
 }
 
 impl<P: SearchProblem> Rulebook<P> {
@@ -41,12 +43,20 @@ impl<P: SearchProblem> Rulebook<P> {
             catalog: Arc::new(Catalog::new(&rules.names, P::OBJECTIVE, P::UNBOUNDED)),
             tests: rules.tests.iter().map(AnyTest::Declared).collect(),
             orders: rules.orders.iter().collect(),
+            preparations: rules.preparations.iter().collect(),
         }
     }
 
     /// Adds rules, orders, settings and policies. A policy replaces one of the same name.
     pub fn with(mut self, rules: Rules<P>) -> Result<Self, PolicyError> {
         Arc::make_mut(&mut self.catalog).extend(|catalog| catalog.add_declared(&rules.names))?;
+        let renumbered = |reader| match reader {
+            Reader::Problem => Reader::Problem,
+            Reader::Rule(rule) => Reader::Rule(self.tests.len() as u8 + rule),
+            Reader::Order(order) => Reader::Order(self.orders.len() as u8 + order),
+        };
+        let preparations = rules.preparations.iter();
+        self.preparations.extend(preparations.map(|(reader, work)| (renumbered(reader), work)));
         self.tests.extend(rules.tests.iter().map(AnyTest::Declared));
         self.orders.extend(rules.orders.iter());
         Ok(self)
@@ -140,6 +150,27 @@ impl<P: SearchProblem> Rulebook<P> {
     }
 
     #[inline]
+    pub(crate) fn has_preparations(&self) -> bool {
+        !self.preparations.is_empty()
+    }
+
+    /// Advances the first unfinished preparation of these rules and this order. True if none is left.
+    pub(crate) fn prepare(
+        &self,
+        problem: &P,
+        rules: &[u8],
+        order: MoveOrder,
+        cx: Context<'_, P>,
+    ) -> bool {
+        let is_used = |reader| match reader {
+            Reader::Problem => true,
+            Reader::Rule(rule) => rules.contains(&rule),
+            Reader::Order(named) => order == MoveOrder::Named(named),
+        };
+        self.preparations.iter().all(|&(reader, advance)| !is_used(reader) || advance(problem, cx))
+    }
+
+    #[inline]
     pub(crate) fn on_node(
         &self,
         rule: u8,
@@ -186,6 +217,6 @@ impl<P: SearchProblem> Clone for Rulebook<P> {
             AnyTest::OnMove(test) => AnyTest::OnMove(test.clone()),
         });
         let (catalog, orders) = (self.catalog.clone(), self.orders.clone());
-        Self { catalog, tests: tests.collect(), orders }
+        Self { catalog, tests: tests.collect(), orders, preparations: self.preparations.clone() }
     }
 }

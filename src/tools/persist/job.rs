@@ -201,6 +201,7 @@ impl Job {
     }
 
     /// `frontier` as at least one job, of which the first carries the tally and the best few so far.
+    /// They are in the same version of the tree as this one.
     pub(super) fn divided(
         &self,
         mut frontier: Frontier,
@@ -208,10 +209,25 @@ impl Job {
         parts: usize,
         mut effort: Option<Effort<'_>>,
     ) -> Vec<Self> {
-        let mut groups = Vec::new();
+        let is_new_pass = effort.is_none();
+        let version = Frontier::from(self.frontier.clone()).version;
+        let (mut groups, mut lead_ins) = (Vec::new(), None);
         search.inspect(&mut |inspector, schedules, seed| {
+            if !frontier.migrate(inspector, schedules, seed) {
+                // Whoever runs it is told so.
+                return groups.push(std::mem::take(&mut frontier.branches));
+            }
             groups = frontier.divide(inspector, schedules, seed, parts, effort.take());
+            if version < frontier.version {
+                lead_ins = frontier.lead_ins(version, inspector, schedules, seed);
+            }
         });
+        // The first job's name takes in the nodes that were entered to cut the pass.
+        if let Some(lead_ins) =
+            lead_ins.as_ref().filter(|_| is_new_pass && frontier.tally.nodes > 0)
+        {
+            frontier.tally.nodes += lead_ins.nodes();
+        }
         groups.resize(groups.len().max(1), Vec::new());
         frontier.pass.nodes_before = 0;
         // Jobs share no table of states, so they take no short cut.
@@ -220,7 +236,9 @@ impl Job {
             branches.reverse();
             let (tally, kept) =
                 (std::mem::take(&mut frontier.tally), std::mem::take(&mut frontier.kept));
-            self.with_frontier(Frontier { branches, tally, kept, ..frontier.clone() })
+            let mut part = Frontier { branches, tally, kept, ..frontier.clone() };
+            lead_ins.iter().for_each(|lead_ins| lead_ins.add_to(&mut part));
+            self.with_frontier(part)
         };
         groups.into_iter().map(job).collect()
     }

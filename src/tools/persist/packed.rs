@@ -25,6 +25,7 @@ pub(super) fn pack(frontier: &Frontier) -> String {
         kept,
         total,
         survey,
+        revision,
         task: _,
         origin: _,
     } = frontier;
@@ -64,8 +65,9 @@ pub(super) fn pack(frontier: &Frontier) -> String {
         out.signed(*value);
         out.count(count);
     });
-    if !pass.saved.is_empty() {
+    if !pass.saved.is_empty() || *revision > 0 {
         out.list(pass.saved.iter(), |out, word| out.number(word.0));
+        out.number((*revision).into());
     }
     out.bits(0, 5);
     out.text
@@ -98,8 +100,9 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
     let kept = from.list(Reader::found)?;
     let total = from.option(Reader::count)?;
     let classes = from.list(|from| Some(Class(from.signed()?, from.count()?)))?;
-    // Most strategies save nothing, and their records end before this.
+    // Most records have neither of these, and end before them.
     let saved = from.list(|from| from.number().map(Word)).unwrap_or_default();
+    let revision = from.index().unwrap_or(0);
     Some(Frontier {
         task,
         pass: Pass { counting, number, target, nodes_before, saved },
@@ -112,6 +115,7 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
         total,
         survey,
         origin: None,
+        revision,
     })
 }
 

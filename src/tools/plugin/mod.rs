@@ -27,7 +27,8 @@ pub trait Plugin: Threaded {
     /// One line on its file format.
     const FORMAT: &'static str = "";
     /// Raise this whenever the same input and policy text would give another tree, so that stored
-    /// checkpoints and jobs are refused and not misread.
+    /// checkpoints and jobs are refused and not misread. To have them go on instead, leave it as it is
+    /// and use [`Rules::version`](crate::Rules::version).
     const VERSION: u32 = 1;
     /// The sizes that [`generate`](Self::generate) accepts.
     const SIZES: RangeInclusive<usize> = 1..=20;
