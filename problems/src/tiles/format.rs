@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tremaux::{Input, InputError, Setting};
 
 use super::layout::Shape;
-use super::{BoardError, Tiles, missing};
+use super::puzzle::{BoardError, Tiles, missing};
 
 pub(super) const SETTINGS: &[Setting] = &[
     Setting::new("goal", "`blank-last` (1 2 … 0), `blank-first` (0 1 2 …) or any board")

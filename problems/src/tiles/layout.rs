@@ -1,16 +1,10 @@
-//! What all puzzles share that have one shape and the blank's home in one cell.
-
-use std::collections::BTreeMap;
-use std::fmt;
-use std::sync::{Mutex, OnceLock, PoisonError};
+//! A board's shape, and the steps on it once the blank's home is known.
 
 use super::board::{Board, tile_at};
-use super::patterns::{Halves, Patterns};
-use super::repeats::Repeats;
 use super::steps::{Step, Steps};
 
 /// The size of a board, whose cells are numbered from 0 in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shape {
     pub rows: usize,
     pub columns: usize,
@@ -50,22 +44,10 @@ pub(super) struct Layout {
     pub exits: [u8; 16],
     /// By the blank's cell, a way and the tile there: the bit of that step in [`Steps`].
     steps: [[[u8; 16]; 4]; 16],
-    patterns: OnceLock<Patterns>,
-    halves: OnceLock<Halves>,
-    building: Mutex<()>,
-    repeats: OnceLock<Repeats>,
 }
 
 impl Layout {
-    /// There are only a few hundred, so each is kept for good, with the tables that it has built.
-    pub fn shared(shape: Shape, blank_home: usize) -> &'static Self {
-        static ALL: Mutex<BTreeMap<(Shape, usize), &'static Layout>> = Mutex::new(BTreeMap::new());
-        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
-        all.entry((shape, blank_home))
-            .or_insert_with(|| Box::leak(Self::new(shape, blank_home).into()))
-    }
-
-    fn new(shape: Shape, blank_home: usize) -> Self {
+    pub fn new(shape: Shape, blank_home: usize) -> Self {
         let offsets = [16 - shape.columns, 15, 1, shape.columns];
         let (mut exits, mut steps) = ([0; 16], [[[0; 16]; 4]; 16]);
         for blank in 0..shape.cells() {
@@ -94,10 +76,6 @@ impl Layout {
             }),
             exits,
             steps,
-            patterns: OnceLock::new(),
-            halves: OnceLock::new(),
-            building: Mutex::new(()),
-            repeats: OnceLock::new(),
         }
     }
 
@@ -124,44 +102,5 @@ impl Layout {
         self.shape.rows == side
             && mirror(self.blank_home) == self.blank_home
             && (0..side * side).all(|cell| home(mirror(cell)) == mirror(home(cell)))
-    }
-
-    #[inline]
-    pub fn patterns(&self) -> &Patterns {
-        self.patterns.get_or_init(|| Patterns::new(self))
-    }
-
-    #[inline]
-    pub fn repeats(&self) -> &Repeats {
-        self.repeats.get_or_init(|| Repeats::new(self.shape))
-    }
-
-    /// `None` if they are not built yet, and the search stops before they are.
-    #[inline]
-    pub fn halves(&self, is_stopping: &dyn Fn() -> bool) -> Option<&Halves> {
-        self.halves.get().or_else(|| self.build_halves(is_stopping))
-    }
-
-    #[cold]
-    fn build_halves(&self, is_stopping: &dyn Fn() -> bool) -> Option<&Halves> {
-        let _only_builder = self.building.lock().unwrap_or_else(PoisonError::into_inner);
-        self.halves.get().or_else(|| {
-            let halves = (!is_stopping()).then(|| Halves::new(self, is_stopping))??;
-            Some(self.halves.get_or_init(|| halves))
-        })
-    }
-}
-
-impl PartialEq for Layout {
-    fn eq(&self, other: &Self) -> bool {
-        (self.shape, self.blank_home) == (other.shape, other.blank_home)
-    }
-}
-
-impl Eq for Layout {}
-
-impl fmt::Debug for Layout {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} with the blank's home in cell {}", self.shape, self.blank_home)
     }
 }

@@ -10,129 +10,31 @@
 //! ```
 
 mod board;
+mod conflicts;
+mod family;
 mod format;
 mod layout;
 mod patterns;
 mod plugin;
+mod puzzle;
 mod repeats;
-mod rules;
 mod steps;
 mod table;
 
-use std::fmt;
+use tremaux::{Buffer, Context, Keeps, Key, Objective, Rules, SearchProblem, Skip};
 
 pub use board::Board;
 use board::tile_at;
-use layout::{Layout, Shape};
+use conflicts::stepping_out;
+pub use puzzle::{BoardError, Tiles};
 pub use steps::{Step, Steps};
-use tremaux::{Buffer, Key, Objective, Rules, SearchProblem};
-
-/// Sliding tiles into a given order in the fewest moves. The blank is numbered 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tiles {
-    layout: &'static Layout,
-    start: Board,
-    /// The number on each tile.
-    numbers: [u8; 16],
-}
-
-/// Why some numbers are not a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoardError {
-    /// There are this many, which do not fill a board of the shape asked for.
-    Size(usize),
-    /// This one is not among them.
-    Missing(u8),
-}
-
-impl fmt::Display for BoardError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Size(count) => write!(
-                f,
-                "{count} numbers do not fill the board, which has its goal's shape, at least two \
-                 rows and columns and at most 16 cells"
-            ),
-            Self::Missing(0) => write!(f, "the board has no blank, which is written 0, `x` or `_`"),
-            Self::Missing(tile) => write!(f, "the board has no tile {tile}"),
-        }
-    }
-}
-
-impl std::error::Error for BoardError {}
-
-/// The least number that a board of this size lacks.
-fn missing(numbers: &[u8]) -> Option<u8> {
-    (0..numbers.len() as u8).find(|tile| !numbers.contains(tile))
-}
-
-impl Tiles {
-    /// The puzzle that leads from these 9 or 16 numbers, in reading order, to `0 1 2 …`.
-    pub fn new(numbers: &[u8]) -> Result<Self, BoardError> {
-        match numbers.len() {
-            count @ (9 | 16) => {
-                Self::with_goal(count.isqrt(), numbers, &Vec::from_iter(0..count as u8))
-            }
-            count => Err(BoardError::Size(count)),
-        }
-    }
-
-    /// The puzzle that leads from `start` to `goal`, both in reading order and `width` to a row.
-    pub fn with_goal(width: usize, start: &[u8], goal: &[u8]) -> Result<Self, BoardError> {
-        let shape = Shape::new(width, start.len()).filter(|_| goal.len() == start.len());
-        let shape = shape.ok_or(BoardError::Size(start.len()))?;
-        if let Some(tile) = missing(start).or(missing(goal)) {
-            return Err(BoardError::Missing(tile));
-        }
-        let (mut homes, mut numbers) = ([0; 16], [0; 16]);
-        goal.iter().enumerate().for_each(|(cell, &number)| homes[usize::from(number)] = cell);
-        let home = |number: u8| homes[usize::from(number)];
-        let mut board = Board { tiles: 0, moves: 0, history: 0, distance: 0, blank: 0 };
-        let mut inversions = 0;
-        for (cell, &number) in start.iter().enumerate() {
-            let tile = home(number) ^ home(0);
-            numbers[tile] = number;
-            board.tiles |= (tile as u64) << (4 * cell);
-            inversions += start[..cell].iter().filter(|&&other| home(other) > home(number)).count();
-            if number == 0 {
-                board.blank = cell as u8;
-            } else {
-                board.distance += shape.distance(cell, home(number)) as u8;
-            }
-        }
-        // A move is one swap and takes the blank one cell, so it keeps the parity of their sum. A
-        // board of the wrong parity gets no moves, or every policy would deepen for ever.
-        let (layout, blank) = (Layout::shared(shape, home(0)), usize::from(board.blank));
-        if (inversions + shape.distance(blank, home(0))).is_multiple_of(2) {
-            board.blank |= layout.exits[blank] << 4;
-        }
-        Ok(Self { layout, start: board, numbers })
-    }
-
-    /// The cells in a row.
-    pub fn width(&self) -> usize {
-        self.layout.shape.columns
-    }
-
-    /// Whether the goal can be reached, as it can from half of all boards.
-    #[inline]
-    pub fn is_solvable(&self) -> bool {
-        self.start.exits() != 0
-    }
-
-    /// The tiles of a board of this puzzle in reading order, with 0 for the blank.
-    pub fn numbers(&self, board: &Board) -> impl Iterator<Item = u8> + use<> {
-        let (numbers, tiles) = (self.numbers, board.tiles);
-        (0..self.layout.shape.cells()).map(move |cell| numbers[tile_at(tiles, cell)])
-    }
-}
 
 impl SearchProblem for Tiles {
     type State = Board;
     type Move = Step;
     type Moves = Steps;
 
-    const RULES: Rules<Self> = rules::RULES;
+    const RULES: Rules<Self> = RULES;
     const OBJECTIVE: Objective = Objective::Minimize;
     const UNBOUNDED: bool = true;
     const MAX_DEPTH: usize = u16::MAX as usize - 1;
@@ -145,12 +47,12 @@ impl SearchProblem for Tiles {
     /// Any step but the one that takes back the last, which no shortest solution does.
     #[inline(always)]
     fn moves(&self, board: &Board, _: Buffer<'_, Step>) -> Steps {
-        self.layout.steps(board)
+        self.family.layout.steps(board)
     }
 
     #[inline(always)]
     fn apply(&self, board: &mut Board, step: Step) {
-        let blank = self.layout.blank_after[board.blank_cell()][step.way()];
+        let blank = self.family.layout.blank_after[board.blank_cell()][step.way()];
         let (from, to) = (usize::from(blank % 16), board.blank_cell());
         let tile = tile_at(board.tiles, from) as u64;
         *board = Board {
@@ -176,4 +78,111 @@ impl SearchProblem for Tiles {
     fn key(&self, board: &Board, key: &mut Key) {
         key.extend(&[board.tiles, board.exits().into()]);
     }
+}
+
+/// The bounds give the moves so far plus a number that the rest cannot beat.
+const RULES: Rules<Tiles> = Rules::<Tiles>::new()
+    .sorted_move_bound(
+        "manhattan",
+        "each tile must cross the rows and columns to its home",
+        manhattan,
+    )
+    .bound("conflicts", "that, and tiles in their home line must pass each other", conflicts)
+    .bound_with("patterns", "the moves that each group of tiles needs, from tables", patterns)
+    .prepared_by(build_tables)
+    .skip("mirror", "of two first steps that are mirror images, the second", mirror)
+    .keeps(Keeps::OneBelow)
+    .skip_with("repeats", "a run of steps that another run can stand in for", repeats)
+    .keeps(Keeps::One)
+    .setting("small", "tables are read in passes of this difficulty", NEVER, &[0, 54])
+    .setting("large", "large groups take over in passes of this difficulty", NEVER, &[88])
+    .setting(
+        "detours",
+        "`patterns` also reads them on a path with this many detours",
+        5,
+        &[0, NEVER],
+    )
+    .setting("length", "and on one that cannot end in fewer moves than this", 43, &[0, NEVER])
+    .given_order("homeward", "first the steps that bring a tile nearer its home")
+    .policy(
+        "default",
+        "manhattan,patterns,mirror,repeats,small=54,large=88,detours=999,length=999",
+    );
+
+const NEVER: i64 = 999;
+
+#[inline(always)]
+fn manhattan(_: &Tiles, board: &Board, step: Step) -> i64 {
+    (board.moves_made() + board.distance() + 2 * u32::from(step.is_detour())).into()
+}
+
+#[inline(always)]
+fn conflicts(puzzle: &Tiles, board: &Board) -> i64 {
+    (board.moves_made() + board.distance() + 2 * stepping_out(&puzzle.family.layout, board.tiles))
+        .into()
+}
+
+/// How long the pass is likely to be: its limit, and twice the detours that the limit allows. Unlike
+/// a count of calls, this gives a board the same bound every time.
+#[inline(always)]
+fn difficulty(puzzle: &Tiles, cx: Context<'_, Tiles>) -> i64 {
+    let limit = cx.score_limit().filter(|_| puzzle.is_solvable()).unwrap_or(0);
+    2 * limit.clamp(0, 255) - i64::from(puzzle.start.distance())
+}
+
+/// IDA* comes late to a path like this, so an easy search ends before it.
+#[inline(always)]
+fn is_long(puzzle: &Tiles, board: &Board, cx: Context<'_, Tiles>) -> bool {
+    let length = i64::from(board.moves_made() + board.distance());
+    let detours = (length - i64::from(puzzle.start.distance())) / 2;
+    (detours >= cx.setting("detours") || length >= cx.setting("length")) && puzzle.is_solvable()
+}
+
+#[inline(always)]
+fn reads_large_tables(puzzle: &Tiles, cx: Context<'_, Tiles>) -> bool {
+    let shape = puzzle.family.layout.shape;
+    // In two rows the blank has little choice, so passes grow slowly.
+    let eighths = if shape.rows.min(shape.columns) == 2 { 5 } else { 8 };
+    difficulty(puzzle, cx) * eighths / 8 >= cx.setting("large")
+}
+
+#[inline(always)]
+fn reads_small_tables(puzzle: &Tiles, cx: Context<'_, Tiles>) -> bool {
+    difficulty(puzzle, cx) >= cx.setting("small") || puzzle.family.layout.shape.cells() <= 9
+}
+
+fn build_tables(puzzle: &Tiles, cx: Context<'_, Tiles>) -> bool {
+    if reads_large_tables(puzzle, cx) {
+        puzzle.family.prepare_halves()
+    } else {
+        !reads_small_tables(puzzle, cx) || puzzle.family.prepare_patterns()
+    }
+}
+
+#[inline(always)]
+fn patterns(puzzle: &Tiles, board: &Board, cx: Context<'_, Tiles>) -> i64 {
+    let left = if reads_large_tables(puzzle, cx) {
+        puzzle.family.halves().moves_left(board)
+    } else if reads_small_tables(puzzle, cx) || is_long(puzzle, board, cx) {
+        puzzle.family.patterns().moves_left(board.tiles)
+    } else {
+        board.distance()
+    };
+    (board.moves_made() + left).into()
+}
+
+/// Up mirrors left, and right mirrors down. Like `repeats`, it keeps the first in the order of ways.
+#[inline(always)]
+fn mirror(puzzle: &Tiles, board: &Board, step: Step) -> Skip {
+    (board.moves == 0
+        && step.way() % 2 == 1
+        && puzzle.family.layout.is_own_mirror_image(board.tiles))
+    .into()
+}
+
+#[inline(always)]
+fn repeats(puzzle: &Tiles, board: &Board, step: Step, cx: Context<'_, Tiles>) -> Skip {
+    let is_on = difficulty(puzzle, cx) >= cx.setting("small");
+    (is_on && puzzle.family.repeats().ends(step.added_to(board.history), board.moves_made() + 1))
+        .into()
 }

@@ -9,30 +9,27 @@
 //! two images are like that, they give two sums, and the larger is taken.
 
 use std::array::from_fn;
-use std::sync::Arc;
 
 use memmap2::MmapMut;
+use tremaux::Preparation;
 use wide::u64x2;
 
 use super::board::{Board, tile_at};
 use super::layout::{Layout, Shape};
-use super::table::States;
-use crate::cpu::with_best_instructions;
+use super::table::{Detours, Distances, States};
 
 /// Lays a board on the upright one.
-struct Images {
-    /// The layout whose tables serve.
-    standard: &'static Layout,
-    /// The home cells of each group's tiles there.
-    groups: Vec<Vec<usize>>,
+pub(super) struct Images {
+    /// The shape and the blank's home of the board whose tables serve.
+    pub upright: Shape,
+    pub image_home: usize,
     /// The image of each cell, twice.
     cells: [Vec<usize>; 2],
     blank_home: usize,
 }
 
 impl Images {
-    /// `groups` gives those of an upright board with the blank's home in cell 0.
-    fn new(layout: &Layout, groups: fn(Shape) -> Vec<Vec<usize>>) -> Self {
+    pub fn new(layout: &Layout) -> Self {
         let Layout { shape, blank_home, .. } = *layout;
         let upright =
             Shape { rows: shape.rows.max(shape.columns), columns: shape.rows.min(shape.columns) };
@@ -41,9 +38,16 @@ impl Images {
         let image_home = images[0][blank_home];
         let cells =
             [0, usize::from(images[1][blank_home] == image_home)].map(|at| images[at].clone());
-        let mut groups = groups(upright);
-        groups.iter_mut().flatten().filter(|home| **home == image_home).for_each(|home| *home = 0);
-        Self { standard: Layout::shared(upright, image_home), groups, cells, blank_home }
+        Self { upright, image_home, cells, blank_home }
+    }
+
+    /// The home cells of each group's tiles on the upright board. `usual` gives them for one with the
+    /// blank's home in cell 0.
+    fn groups(&self, usual: fn(Shape) -> Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+        let mut groups = usual(self.upright);
+        let homes = groups.iter_mut().flatten();
+        homes.filter(|home| **home == self.image_home).for_each(|home| *home = 0);
+        groups
     }
 
     /// Asks `part` what a tile adds to a word, given its home and its cell in an image.
@@ -72,27 +76,39 @@ impl Parts {
     }
 }
 
+/// Builds the tables of [`Patterns`], a group in each slice.
+pub(super) struct SmallTables(Vec<Vec<u8>>);
+
+impl Preparation for SmallTables {
+    type Input = Images;
+    type Output = Vec<Vec<u8>>;
+
+    fn begin(_: &Images) -> Self {
+        Self(Vec::new())
+    }
+
+    fn advance(&mut self, images: &Images) -> Option<Self::Output> {
+        let (Self(tables), groups) = (self, images.groups(small_groups));
+        let group = &groups[tables.len()];
+        let states = States::new(images.upright, group.len());
+        let mut distances = Distances::new(&states, images.image_home, group);
+        while distances.deepen(&states) {}
+        tables.push(distances.by_placement(&states));
+        (tables.len() == groups.len()).then(|| std::mem::take(tables))
+    }
+}
+
 /// Groups of up to five tiles, whose tables are quick to build and to read.
 pub(super) struct Patterns {
     /// Four bits for each tile, group after group: its cell.
     cells: Parts,
     /// Their lengths are powers of two.
-    tables: Arc<[Vec<u8>]>,
+    tables: &'static [Vec<u8>],
 }
 
 impl Patterns {
-    pub fn new(layout: &Layout) -> Self {
-        let images = Images::new(layout, small_groups);
-        let tables = match images.standard {
-            standard if standard != layout => standard.patterns().tables.clone(),
-            _ => {
-                let states = |group: &[usize]| States::new(layout.shape, group.len());
-                let table =
-                    |group: &Vec<_>| states(group).moves_by_placement(layout.blank_home, group);
-                images.groups.iter().map(table).collect()
-            }
-        };
-        let homes = images.groups.concat();
+    pub fn new(images: &Images, tables: &'static [Vec<u8>]) -> Self {
+        let homes = images.groups(small_groups).concat();
         let slot = |home| homes.iter().position(|&other| other == home);
         Self {
             cells: images
@@ -105,13 +121,62 @@ impl Patterns {
     #[inline(never)]
     pub fn moves_left(&self, tiles: u64) -> u32 {
         let (mut placements, mut sums) = (self.cells.of(tiles).to_array(), [0; 2]);
-        for table in self.tables.iter() {
+        for table in self.tables {
             for (sum, placements) in sums.iter_mut().zip(&mut placements) {
                 *sum += u32::from(table[*placements as usize & (table.len() - 1)]);
                 *placements >>= table.len().trailing_zeros();
             }
         }
         sums[0].max(sums[1])
+    }
+}
+
+/// Builds the tables of [`Halves`], one after the other.
+pub(super) struct LargeTables {
+    states: States,
+    groups: Vec<Vec<usize>>,
+    tables: Vec<MmapMut>,
+    /// How far the next table has got, if it is begun.
+    stage: Option<Stage>,
+}
+
+enum Stage {
+    Searching(Distances),
+    Filling(Detours),
+}
+
+impl Preparation for LargeTables {
+    type Input = Images;
+    type Output = (States, [MmapMut; 2]);
+
+    fn begin(images: &Images) -> Self {
+        let groups = images.groups(halves);
+        let states = States::new(images.upright, groups[0].len());
+        Self { states, groups, tables: Vec::new(), stage: None }
+    }
+
+    fn advance(&mut self, images: &Images) -> Option<Self::Output> {
+        let (states, group) = (&self.states, &self.groups[self.tables.len()]);
+        self.stage = match self.stage.take() {
+            None => Some(Stage::Searching(Distances::new(states, images.image_home, group))),
+            Some(Stage::Searching(mut distances)) => Some(if distances.deepen(states) {
+                Stage::Searching(distances)
+            } else {
+                Stage::Filling(Detours::new(states, distances))
+            }),
+            Some(Stage::Filling(mut detours)) => {
+                if detours.fill_block(states, group) {
+                    Some(Stage::Filling(detours))
+                } else {
+                    self.tables.push(detours.table);
+                    None
+                }
+            }
+        };
+        if self.tables.len() < 2 {
+            return None;
+        }
+        Some((states.clone(), [self.tables.remove(0), self.tables.remove(0)]))
     }
 }
 
@@ -122,26 +187,15 @@ pub(super) struct Halves {
     cells: Parts,
     /// 16 bits each: the cells that the groups fill, and the blank's cell.
     zones: Parts,
-    tables: Arc<(States, [MmapMut; 2])>,
+    tables: &'static (States, [MmapMut; 2]),
 }
 
 impl Halves {
-    pub fn new(layout: &Layout, is_stopping: &dyn Fn() -> bool) -> Option<Self> {
-        let images = Images::new(layout, halves);
-        let tables = match images.standard {
-            standard if standard != layout => standard.halves(is_stopping)?.tables.clone(),
-            _ => {
-                let states = States::new(layout.shape, images.groups[0].len());
-                let table = |half: usize| {
-                    states.detours(layout.blank_home, &images.groups[half], is_stopping)
-                };
-                let tables = [table(0)?, table(1)?];
-                Arc::new((states, tables))
-            }
-        };
+    pub fn new(images: &Images, tables: &'static (States, [MmapMut; 2])) -> Self {
+        let groups = images.groups(halves);
         let find = |home| {
             (0..2).find_map(|half| {
-                Some((half, images.groups[half].iter().position(|&other| other == home)?))
+                Some((half, groups[half].iter().position(|&other| other == home)?))
             })
         };
         let cells = images.parts(|home, cell| {
@@ -149,26 +203,22 @@ impl Halves {
         });
         let zones = images.parts(|home, cell| match find(home) {
             Some((half, _)) => 1 << (16 * half + cell),
-            None if home == images.standard.blank_home => (cell as u64) << 32,
+            None if home == images.image_home => (cell as u64) << 32,
             None => 0,
         });
-        Some(Self { cells, zones, tables })
+        Self { cells, zones, tables }
     }
 
     /// A number of moves that no solution of the board is below.
     #[inline]
     pub fn moves_left(&self, board: &Board) -> u32 {
-        let tiles = board.tiles;
-        board.distance()
-            + 2 * with_best_instructions(
-                #[inline(always)]
-                move || self.detours(tiles),
-            )
+        board.distance() + 2 * self.detours(board.tiles)
     }
 
-    #[inline(always)]
+    /// Inlined, it would slow the policies without it.
+    #[inline(never)]
     fn detours(&self, tiles: u64) -> u32 {
-        let (states, [first, second]) = &*self.tables;
+        let (states, [first, second]) = self.tables;
         let (cells, zones) = (self.cells.of(tiles), self.zones.of(tiles).to_array());
         let low = u64x2::splat(0x0f0f_0f0f_0f0f_0f0f);
         let orders = [states.order_numbers(cells & low), states.order_numbers(cells >> 4u32 & low)];

@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 use tremaux::{Dice, Input, InputError, Plugin, SearchProblem, Setting};
 
-use super::{Board, Step, Tiles, format};
+use super::board::Board;
+use super::format;
+use super::puzzle::Tiles;
+use super::steps::Step;
 
 /// Up to this `--size`, half of the generated boards are 8-puzzles. None needs more moves.
 const LONGEST_8_PUZZLE: usize = 31;
@@ -29,7 +32,7 @@ impl Plugin for Tiles {
         let solved = Self::new(&Vec::from_iter(0..cells)).expect("the goal is a board");
         let mut board = solved.root();
         for _ in 0..size {
-            let steps: SmallVec<[Step; 4]> = solved.layout.steps(&board).collect();
+            let steps: SmallVec<[Step; 4]> = solved.family.layout.steps(&board).collect();
             solved.apply(&mut board, steps[dice.below(steps.len())]);
         }
         let numbers: Vec<_> = solved.numbers(&board).map(|number| number.to_string()).collect();

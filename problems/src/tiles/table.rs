@@ -5,8 +5,6 @@
 //! the tiles as those cells are read. A move changes the zone in the same way for all orders, and
 //! sideways it keeps the order. So the search from the goal works on a bit set of orders at a time.
 
-use std::ops::Range;
-
 use memmap2::MmapMut;
 use tremaux::Bits;
 use wide::bytemuck::cast;
@@ -18,6 +16,7 @@ use super::layout::Shape;
 const MOST: usize = 7;
 
 /// The states of any group of some number of tiles.
+#[derive(Clone)]
 pub(super) struct States {
     shape: Shape,
     tiles: usize,
@@ -99,7 +98,7 @@ impl States {
         self.zone_numbers[usize::from(self.set_numbers[usize::from(filled)])][blank % 16].into()
     }
 
-    /// The bytes of one order in a table of [`detours`](Self::detours).
+    /// The bytes of one order in a table of [`Detours`].
     #[inline(always)]
     fn row_len(&self) -> usize {
         self.zones.len().div_ceil(2)
@@ -123,73 +122,11 @@ impl States {
         self.order_numbers(u64x2::splat(u64::from_le_bytes(cells)))[0]
     }
 
-    /// Reads a table of [`detours`](Self::detours).
+    /// Reads a table of [`Detours`].
     #[inline(always)]
     pub fn read(&self, detours: &[u8], filled: u16, blank: usize, order: usize) -> u8 {
         let zone = self.zone(filled, blank);
         detours[order * self.row_len() + zone / 2] >> (4 * (zone % 2)) & 15
-    }
-
-    /// Four bits for each state of the tiles whose homes are `group`: half of the moves that it needs
-    /// beyond their Manhattan distance. Most moves keep the order, so each order's zones lie together.
-    pub fn detours(
-        &self,
-        blank_home: usize,
-        group: &[usize],
-        is_stopping: &dyn Fn() -> bool,
-    ) -> Option<MmapMut> {
-        const BLOCK: usize = 128;
-        let (moves, orders) = (self.search(blank_home, group, is_stopping)?, self.orders.len());
-        let mut detours = zeroed(orders * self.row_len());
-        for (block, zones) in self.zones.chunks(BLOCK).enumerate() {
-            // By tile, then by place, then by zone.
-            let mut distances = [[[0; BLOCK]; MOST]; MOST];
-            for (number, zone) in zones.iter().enumerate() {
-                for (place, cell) in Bits(zone.filled.into()).enumerate() {
-                    for (tile, &home) in group.iter().enumerate() {
-                        distances[tile][place][number] =
-                            self.shape.distance(cell as usize, home) as u8;
-                    }
-                }
-            }
-            for (order, places) in self.orders.iter().enumerate() {
-                let mut excess = [0u8; BLOCK];
-                let column = moves[block * BLOCK * orders + order..].iter().step_by(orders);
-                excess.iter_mut().zip(column).for_each(|(excess, &moves)| *excess = moves);
-                for (distances, &place) in distances.iter().zip(places) {
-                    let distances = &distances[usize::from(place)];
-                    excess
-                        .iter_mut()
-                        .zip(distances)
-                        .for_each(|(excess, &distance)| *excess = excess.saturating_sub(distance));
-                }
-                let row = &mut detours[order * self.row_len()..][..self.row_len()];
-                for (byte, pair) in
-                    row[block * BLOCK / 2..].iter_mut().zip(excess.as_chunks::<2>().0)
-                {
-                    let [low, high] = pair.map(|excess| (excess / 2).min(15));
-                    *byte = low | high << 4;
-                }
-            }
-        }
-        Some(detours)
-    }
-
-    /// By the cells of those tiles, four bits each: the moves needed wherever the blank is. That is
-    /// weaker and takes more memory for each tile, but is quicker to read.
-    pub fn moves_by_placement(&self, blank_home: usize, group: &[usize]) -> Vec<u8> {
-        let moves = self.search(blank_home, group, &|| false).expect("nothing stops it");
-        let mut table = vec![u8::MAX; 1 << (4 * self.tiles)];
-        for (zone, moves) in self.zones.iter().zip(moves.chunks(self.orders.len())) {
-            let cells: Vec<_> = Bits(zone.filled.into()).collect();
-            for (places, &moves) in self.orders.iter().zip(moves) {
-                let cells = places[..self.tiles].iter().map(|&place| cells[usize::from(place)]);
-                let least = &mut table
-                    [cells.rev().fold(0, |placement, cell| placement << 4 | cell) as usize];
-                *least = moves.wrapping_sub(1).min(*least);
-            }
-        }
-        table
     }
 
     /// What becomes of each order when the tile in one place goes to another.
@@ -200,74 +137,149 @@ impl States {
         };
         self.orders.iter().map(|places| self.order_number(places.map(moved)) as u16).collect()
     }
+}
 
-    /// By zone, then by order: 1 more than the moves needed, or 0 for a state that cannot be solved.
-    fn search(
-        &self,
-        blank_home: usize,
-        group: &[usize],
-        is_stopping: &dyn Fn() -> bool,
-    ) -> Option<MmapMut> {
+/// A breadth-first search from the goal of one group, a depth at a time.
+pub(super) struct Distances {
+    /// By zone, then by order: 1 more than the moves needed, or 0 for a state that is not reached.
+    moves: MmapMut,
+    depth: u8,
+    /// A bit for each state: those seen, those reached at this depth, and those at the next.
+    seen: Vec<u64>,
+    level: Vec<u64>,
+    next: Vec<u64>,
+    /// By the place that a tile leaves and the one that it takes: what becomes of each order.
+    reordered: Vec<Vec<Vec<u16>>>,
+}
+
+impl Distances {
+    /// `group` is the homes of the tiles.
+    pub fn new(states: &States, blank_home: usize, group: &[usize]) -> Self {
         let filled = group.iter().map(|home| 1 << home).sum();
         let order =
-            self.order_number(std::array::from_fn(|tile| *group.get(tile).unwrap_or(&0) as u8));
-        let (zone, neighbours) = (self.zone(filled, blank_home), neighbours(self.shape));
-        let places = || 0..self.tiles as u8;
-        let reordered: Vec<Vec<_>> =
-            places().map(|from| places().map(|to| self.reordered(from, to)).collect()).collect();
+            states.order_number(std::array::from_fn(|tile| *group.get(tile).unwrap_or(&0) as u8));
+        let words = states.orders.len().div_ceil(64);
+        let [seen, mut level, next] = [(); 3].map(|()| vec![0u64; states.zones.len() * words]);
+        level[states.zone(filled, blank_home) * words + order / 64] = 1 << (order % 64);
+        let places = || 0..states.tiles as u8;
+        let reordered =
+            places().map(|from| places().map(|to| states.reordered(from, to)).collect()).collect();
+        let moves = zeroed(states.zones.len() * states.orders.len());
+        Self { moves, depth: 0, seen, level, next, reordered }
+    }
+
+    /// Goes one move deeper, and says whether that reached any new state.
+    pub fn deepen(&mut self, states: &States) -> bool {
+        self.depth += 1;
+        let (depth, neighbours) = (self.depth, neighbours(states.shape));
         let place_of = |cell: u32, filled: u32| (filled & ((1 << cell) - 1)).count_ones() as usize;
-        let words = self.orders.len().div_ceil(64);
-        let bits_of = |zone: usize| -> Range<usize> { zone * words..(zone + 1) * words };
-
-        let mut moves = zeroed(self.zones.len() * self.orders.len());
-        let [mut seen, mut level, mut next] =
-            [(); 3].map(|()| vec![0u64; self.zones.len() * words]);
-        level[zone * words + order / 64] = 1 << (order % 64);
+        let words = states.orders.len().div_ceil(64);
+        let bits_of = |zone: usize| zone * words..(zone + 1) * words;
         let (mut new_bits, mut new_orders) = (vec![0; words], Vec::new());
-        for depth in 1.. {
-            if is_stopping() {
-                return None;
+        let mut has_grown = false;
+        for (zone, &Zone { filled, blank }) in states.zones.iter().enumerate() {
+            let reached = self.level[bits_of(zone)].iter_mut().zip(&mut self.seen[bits_of(zone)]);
+            for ((level, seen), new) in reached.zip(&mut new_bits) {
+                *new = std::mem::take(level) & !*seen;
+                *seen |= *new;
             }
-            let mut is_done = true;
-            for (zone, &Zone { filled, blank }) in self.zones.iter().enumerate() {
-                let reached = level[bits_of(zone)].iter_mut().zip(&mut seen[bits_of(zone)]);
-                for ((level, seen), new) in reached.zip(&mut new_bits) {
-                    *new = std::mem::take(level) & !*seen;
-                    *seen |= *new;
-                }
-                new_orders.clear();
-                for (word, &bits) in (0..).zip(&new_bits) {
-                    new_orders.extend(Bits(bits).map(|bit| 64 * word + bit as u16));
-                }
-                if new_orders.is_empty() {
-                    continue;
-                }
-                is_done = false;
-                let moves = &mut moves[zone * self.orders.len()..];
-                new_orders.iter().for_each(|&order| moves[usize::from(order)] = depth);
+            new_orders.clear();
+            for (word, &bits) in (0..).zip(&new_bits) {
+                new_orders.extend(Bits(bits).map(|bit| 64 * word + bit as u16));
+            }
+            if new_orders.is_empty() {
+                continue;
+            }
+            has_grown = true;
+            let moves = &mut self.moves[zone * states.orders.len()..];
+            new_orders.iter().for_each(|&order| moves[usize::from(order)] = depth);
 
-                for from in Bits(filled.into()) {
-                    for to in Bits((neighbours(1 << from) & blank).into()) {
-                        let after = filled ^ 1 << from ^ 1 << to;
-                        let next = &mut next[bits_of(self.zone(after as u16, from as usize))];
-                        let (from, to) = (place_of(from, filled), place_of(to, after));
-                        if from == to {
-                            next.iter_mut().zip(&new_bits).for_each(|(next, new)| *next |= new);
-                            continue;
-                        }
-                        let reordered = &reordered[from][to];
-                        for &order in &new_orders {
-                            let order = usize::from(reordered[usize::from(order)]);
-                            next[order / 64] |= 1 << (order % 64);
-                        }
+            for from in Bits(filled.into()) {
+                for to in Bits((neighbours(1 << from) & blank).into()) {
+                    let after = filled ^ 1 << from ^ 1 << to;
+                    let next = &mut self.next[bits_of(states.zone(after as u16, from as usize))];
+                    let (from, to) = (place_of(from, filled), place_of(to, after));
+                    if from == to {
+                        next.iter_mut().zip(&new_bits).for_each(|(next, new)| *next |= new);
+                        continue;
+                    }
+                    let reordered = &self.reordered[from][to];
+                    for &order in &new_orders {
+                        let order = usize::from(reordered[usize::from(order)]);
+                        next[order / 64] |= 1 << (order % 64);
                     }
                 }
             }
-            if is_done {
-                break;
-            }
-            std::mem::swap(&mut level, &mut next);
         }
-        Some(moves)
+        std::mem::swap(&mut self.level, &mut self.next);
+        has_grown
+    }
+
+    /// By the cells of the tiles, four bits each: the moves needed wherever the blank is. That is
+    /// weaker than [`Detours`] and takes more memory for each tile, but is quicker to read.
+    pub fn by_placement(&self, states: &States) -> Vec<u8> {
+        let mut table = vec![u8::MAX; 1 << (4 * states.tiles)];
+        for (zone, moves) in states.zones.iter().zip(self.moves.chunks(states.orders.len())) {
+            let cells: Vec<_> = Bits(zone.filled.into()).collect();
+            for (places, &moves) in states.orders.iter().zip(moves) {
+                let cells = places[..states.tiles].iter().map(|&place| cells[usize::from(place)]);
+                let least = &mut table
+                    [cells.rev().fold(0, |placement, cell| placement << 4 | cell) as usize];
+                *least = moves.wrapping_sub(1).min(*least);
+            }
+        }
+        table
+    }
+}
+
+/// Four bits for each state of a group: half of the moves that it needs beyond the Manhattan distance
+/// of its tiles. Most moves keep the order, so each order's zones lie together.
+pub(super) struct Detours {
+    moves: MmapMut,
+    pub table: MmapMut,
+    zones_done: usize,
+}
+
+impl Detours {
+    /// A table that is yet to be filled from a finished search.
+    pub fn new(states: &States, distances: Distances) -> Self {
+        let table = zeroed(states.orders.len() * states.row_len());
+        Self { moves: distances.moves, table, zones_done: 0 }
+    }
+
+    /// Fills in the next block of zones, and says whether there was one.
+    pub fn fill_block(&mut self, states: &States, group: &[usize]) -> bool {
+        const BLOCK: usize = 128;
+        let (first, orders) = (self.zones_done, states.orders.len());
+        let Some(zones) = states.zones[first..].chunks(BLOCK).next() else { return false };
+        self.zones_done += zones.len();
+        // By tile, then by place, then by zone.
+        let mut distances = [[[0; BLOCK]; MOST]; MOST];
+        for (number, zone) in zones.iter().enumerate() {
+            for (place, cell) in Bits(zone.filled.into()).enumerate() {
+                for (tile, &home) in group.iter().enumerate() {
+                    distances[tile][place][number] =
+                        states.shape.distance(cell as usize, home) as u8;
+                }
+            }
+        }
+        for (order, places) in states.orders.iter().enumerate() {
+            let mut excess = [0u8; BLOCK];
+            let column = self.moves[first * orders + order..].iter().step_by(orders);
+            excess.iter_mut().zip(column).for_each(|(excess, &moves)| *excess = moves);
+            for (distances, &place) in distances.iter().zip(places) {
+                let distances = &distances[usize::from(place)];
+                excess
+                    .iter_mut()
+                    .zip(distances)
+                    .for_each(|(excess, &distance)| *excess = excess.saturating_sub(distance));
+            }
+            let row = &mut self.table[order * states.row_len()..][..states.row_len()];
+            for (byte, pair) in row[first / 2..].iter_mut().zip(excess.as_chunks::<2>().0) {
+                let [low, high] = pair.map(|excess| (excess / 2).min(15));
+                *byte = low | high << 4;
+            }
+        }
+        true
     }
 }
