@@ -1,5 +1,7 @@
 //! Fire Net against brute force over the cells, and its file format.
 
+use std::time::Duration;
+
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use tremaux::check::Check;
@@ -158,16 +160,20 @@ fn a_large_board_is_proved_without_backing_up() {
 }
 
 #[test]
-fn a_large_boards_matching_is_spread_over_many_nodes() {
-    let board = board(&random_grid(150, 150, 0.05, 1));
-    let best = Search::new(&board).best().unwrap().unwrap();
-    assert!(best.moves.iter().filter(|&&step| board.label(step) == "wait").count() > 40);
+fn a_search_can_stop_while_a_large_boards_matching_is_found() {
+    let grid = random_grid(150, 150, 0.05, 1);
+    let (board, fresh) = (board(&grid), board(&grid));
+    let best = Search::new(&self::board(&grid)).best().unwrap().unwrap();
 
-    let fresh = self::board(&random_grid(150, 150, 0.05, 1));
-    let mut search = Search::new(&fresh).max_nodes(30);
-    assert!(search.best().finished().is_none());
-    let mut rest = Search::new(&board).resume(search.frontier().unwrap()).unwrap();
-    assert_eq!(rest.best().unwrap().unwrap().moves, best.moves);
+    let mut search = Search::new(&board).time_limit(Duration::ZERO);
+    let mut stops = 0;
+    while search.nodes() == 0 {
+        assert!(search.best().finished().is_none());
+        stops += 1;
+    }
+    assert!(stops > 40);
+    let mut rest = Search::new(&fresh).resume(search.frontier().unwrap()).unwrap();
+    assert_eq!(rest.best().unwrap().unwrap().state.steps(), best.state.steps());
 }
 
 fn transposed(grid: &Grid) -> Grid {

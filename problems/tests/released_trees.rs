@@ -2,7 +2,8 @@
 //!
 //! Each line of `fixtures/trees/digests.txt` names a file of cases, a task, a number of nodes and a
 //! policy, and then gives a digest for each case. The cases lie on both sides of the thresholds in
-//! the rules and orders. A new order or rule gets new lines; the digests there must never change.
+//! the rules and orders. A new order or rule gets new lines; a digest changes only with a
+//! `Rules::version` that migrates the old tree.
 
 use tremaux::{Effect, Node, Observer, Plugin, RuleCall, Search, Verdict};
 use tremaux_problems::{

@@ -7,42 +7,25 @@ use tremaux::Bits;
 
 use super::bitboard::{Bitboard, low_bits};
 use super::districts::Districts;
-use super::largest::Mates;
-use super::plan::Plan;
 
 /// The most cells on a board, which is 4096×4096 if it is square.
 pub const MAX_CELLS: usize = 1 << 24;
 /// Stands for no segment, and for no cell.
 pub(super) const NONE: u32 = u32::MAX;
 
-/// The most blockhouses on a board's streets with no two in sight of each other.
-///
-/// ```
-/// use tremaux::Search;
-/// use tremaux_problems::firenet::FireNet;
-///
-/// let board = FireNet::new(3, 3, |row, column| (row, column) == (1, 1)).unwrap();
-/// let mut search = Search::new(&board);
-/// assert_eq!(search.best().unwrap().unwrap().score, 4);
-/// assert_eq!(search.count().unwrap(), 1);
-/// ```
+/// Row segments are numbered from 0, and column segments after them.
 #[derive(Clone, Debug)]
-pub struct FireNet {
-    pub(super) width: u32,
-    pub(super) streets: Bitboard,
+pub(super) struct Board {
+    pub width: u32,
+    pub streets: Bitboard,
     /// The cells of each row segment, in the order that the search decides them.
-    pub(super) rows: Vec<Range<u32>>,
+    pub rows: Vec<Range<u32>>,
     /// The number of column segments.
-    pub(super) columns: u32,
+    pub columns: u32,
     /// The column segment through each cell of street.
-    pub(super) column_at: Vec<u32>,
+    pub column_at: Vec<u32>,
     /// Most small boards never need this.
     downwards: OnceLock<Box<Downwards>>,
-    /// A largest matching of the whole board, shared by all passes and threads.
-    pub(super) best: OnceLock<Mates>,
-    /// Another, for the searches that wait for it.
-    pub(super) best_in_slices: OnceLock<Box<Mates>>,
-    pub(super) plan: OnceLock<Box<Plan>>,
 }
 
 /// What it takes to walk down a column segment.
@@ -54,22 +37,9 @@ struct Downwards {
     row_at: Vec<u32>,
 }
 
-impl FireNet {
-    /// A board with a wall wherever `is_wall(row, column)` holds, both counted from 0. `None` unless
-    /// it has from 1 to [`MAX_CELLS`] cells.
-    pub fn new(
-        height: usize,
-        width: usize,
-        mut is_wall: impl FnMut(usize, usize) -> bool,
-    ) -> Option<Self> {
-        height.checked_mul(width).filter(|cells| (1..=MAX_CELLS).contains(cells))?;
-        let mut streets = Bitboard::default();
-        (0..height).for_each(|y| (0..width).for_each(|x| streets.push((!is_wall(y, x)).into(), 1)));
-        Some(Self::from_streets(streets, width))
-    }
-
+impl Board {
     /// Finds the segments a word at a time, so the work is in their ends and not in every cell.
-    pub(super) fn from_streets(streets: Bitboard, width: usize) -> Self {
+    pub fn new(streets: Bitboard, width: usize) -> Self {
         let mut rows = Vec::<Range<u32>>::with_capacity(8);
         let mut columns = 0;
         let mut column_at = Vec::with_capacity(streets.len());
@@ -111,26 +81,9 @@ impl FireNet {
         if let Some(districts) = districts {
             rows = districts.group(&rows, &column_at);
         }
-        let (downwards, best, best_in_slices, plan) = Default::default();
-        Self {
-            width: width as u32,
-            streets,
-            rows,
-            columns,
-            column_at,
-            downwards,
-            best,
-            best_in_slices,
-            plan,
-        }
+        Self { width: width as u32, streets, rows, columns, column_at, downwards: OnceLock::new() }
     }
 
-    /// The number of rows.
-    pub fn height(&self) -> usize {
-        self.streets.len() / self.width()
-    }
-
-    /// The number of columns.
     #[inline]
     pub fn width(&self) -> usize {
         self.width as usize
@@ -142,24 +95,17 @@ impl FireNet {
         self.streets.window(cell) & 1 == 0
     }
 
-    /// The cells of each row segment, district by district. That is the order in which the search
-    /// decides them, unless it [has a plan](super::Placement::is_planned).
-    pub fn row_segments(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
-        self.rows.iter().map(|row| row.start as usize..row.end as usize)
-    }
-
-    /// The number of segments. Column segments are numbered after row segments.
     #[inline]
-    pub(super) fn segments(&self) -> usize {
+    pub fn segments(&self) -> usize {
         self.rows.len() + self.columns as usize
     }
 
     #[inline]
-    pub(super) fn is_row(&self, segment: u32) -> bool {
+    pub fn is_row(&self, segment: u32) -> bool {
         (segment as usize) < self.rows.len()
     }
 
-    pub(super) fn cells_of(&self, segment: u32) -> impl Iterator<Item = u32> {
+    pub fn cells_of(&self, segment: u32) -> impl Iterator<Item = u32> {
         let (cells, stride) = match self.rows.get(segment as usize) {
             Some(row) => (row.clone(), 1),
             None => (self.downwards().tops[segment as usize - self.rows.len()]..NONE, self.width()),
@@ -169,7 +115,7 @@ impl FireNet {
 
     /// The other segment through a cell of `segment`.
     #[inline]
-    pub(super) fn crossing(&self, segment: u32, cell: u32) -> u32 {
+    pub fn crossing(&self, segment: u32, cell: u32) -> u32 {
         if self.is_row(segment) {
             self.rows.len() as u32 + self.column_at[cell as usize]
         } else {
@@ -179,7 +125,7 @@ impl FireNet {
 
     /// The cell in which a row segment and a column segment cross.
     #[inline]
-    pub(super) fn cell_between(&self, row: u32, column: u32) -> u32 {
+    pub fn cell_between(&self, row: u32, column: u32) -> u32 {
         let (mut cell, column) = (self.rows[row as usize].start, column - self.rows.len() as u32);
         // Most segments are short, and a look at eight cells at once has no branch to mispredict.
         while let Some(eight) = self.column_at[cell as usize..].first_chunk::<8>() {
@@ -193,14 +139,14 @@ impl FireNet {
 
     /// The column segments that cross a row segment.
     #[inline]
-    pub(super) fn columns_across(&self, row: u32) -> &[u32] {
+    pub fn columns_across(&self, row: u32) -> &[u32] {
         let cells = &self.rows[row as usize];
         &self.column_at[cells.start as usize..cells.end as usize]
     }
 
     /// The row segments that cross a column segment.
     #[inline]
-    pub(super) fn rows_across(&self, column: u32) -> impl Iterator<Item = u32> {
+    pub fn rows_across(&self, column: u32) -> impl Iterator<Item = u32> {
         let Downwards { tops, row_at } = self.downwards();
         let below = &row_at[tops[column as usize] as usize..];
         below.iter().step_by(self.width()).copied().take_while(|&row| row != NONE)
@@ -215,10 +161,11 @@ impl FireNet {
     fn trace_downwards(&self) -> Box<Downwards> {
         let mut tops = vec![NONE; self.columns as usize];
         let mut row_at = vec![NONE; self.streets.len()];
-        for (row, cells) in (0..).zip(self.row_segments()) {
-            for cell in cells {
+        for (row, cells) in (0..).zip(&self.rows) {
+            for cell in cells.start as usize..cells.end as usize {
                 let top = &mut tops[self.column_at[cell] as usize];
-                (*top, row_at[cell]) = ((cell as u32).min(*top), row);
+                *top = (cell as u32).min(*top);
+                row_at[cell] = row;
             }
         }
         Box::new(Downwards { tops, row_at })

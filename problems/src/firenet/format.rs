@@ -57,28 +57,27 @@ impl Plugin for FireNet {
     fn label(&self, step: Step) -> String {
         match step.cell() {
             Some(cell) => format!("r{}c{}", cell / self.width() + 1, cell % self.width() + 1),
-            None if step == Step::WAIT => "wait".into(),
-            None if step == Step::PLAN => "plan".into(),
             None => "pass".into(),
         }
     }
 
     fn solution(&self, placement: &Placement, _: &[Step]) -> String {
-        self.lay_out(&self.cells(placement))
+        self.lay_out(&self.marked_cells(placement))
     }
 
     /// Streets that are passed over or in a blockhouse's sight are `-`.
     fn draw(&self, placement: &Placement, _: &[Step]) -> String {
-        let mut cells = self.cells(placement);
+        let mut cells = self.marked_cells(placement);
         if !self.goal(placement) {
             let settled = placement.steps.iter().enumerate().flat_map(|(turn, step)| {
-                let segment = self.segment_at(placement, turn);
+                let segment = self.turns(placement.is_planned).segment(turn);
                 step.cell()
-                    .map(|cell| self.crossing(segment, cell as u32))
+                    .map(|cell| self.board.crossing(segment, cell as u32))
                     .into_iter()
                     .chain([segment])
             });
-            for cell in settled.flat_map(|segment| self.cells_of(segment)).map(|cell| cell as usize)
+            for cell in
+                settled.flat_map(|segment| self.board.cells_of(segment)).map(|cell| cell as usize)
             {
                 if cells[cell] == b'.' {
                     cells[cell] = b'-';
@@ -90,9 +89,9 @@ impl Plugin for FireNet {
 }
 
 impl FireNet {
-    fn cells(&self, placement: &Placement) -> Vec<u8> {
+    fn marked_cells(&self, placement: &Placement) -> Vec<u8> {
         let mut cells: Vec<_> =
-            (0..self.streets.len()).map(|cell| ALPHABET[usize::from(self.is_wall(cell))]).collect();
+            (0..self.cells()).map(|cell| ALPHABET[usize::from(self.is_wall(cell))]).collect();
         placement.steps.iter().filter_map(|step| step.cell()).for_each(|cell| cells[cell] = b'O');
         cells
     }

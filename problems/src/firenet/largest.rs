@@ -7,8 +7,9 @@
 //! it pays to [look for them first](Matcher::seat).
 
 use smallvec::{SmallVec, smallvec};
+use tremaux::Preparation;
 
-use super::board::{FireNet, NONE};
+use super::board::{Board, MAX_CELLS, NONE};
 
 /// Working space that needs no heap on small boards.
 type Scratch = SmallVec<[u32; 32]>;
@@ -31,7 +32,8 @@ pub(super) struct Mates {
     pub slices: u32,
 }
 
-pub(super) struct Matcher {
+/// With `SEATS`, it looks for short augmenting paths before it pushes.
+pub(super) struct Matcher<const SEATS: bool> {
     partners: Vec<u32>,
     distances: Scratch,
     /// The row segments of this round: those kept for the next, a gap, and those still to be pushed.
@@ -40,7 +42,7 @@ pub(super) struct Matcher {
     phase: Phase,
     /// The cells that this slice may still look at.
     budget: usize,
-    pub slices: u32,
+    slices: u32,
 }
 
 enum Phase {
@@ -49,19 +51,13 @@ enum Phase {
     Push { kept: usize, next: usize },
 }
 
-impl Matcher {
-    /// The matching in one go, by pushes alone.
-    #[inline(never)]
-    pub fn at_once(board: &FireNet) -> Mates {
-        let mut matcher = Self::new(board);
-        matcher.singles.extend(0..board.rows.len() as u32);
-        matcher.begin_round(board);
-        matcher.work(board, usize::MAX).expect("the budget is endless")
-    }
+impl<const SEATS: bool> Preparation for Matcher<SEATS> {
+    type Input = Board;
+    type Output = Mates;
 
     #[inline]
-    pub fn new(board: &FireNet) -> Self {
-        Self {
+    fn begin(board: &Board) -> Self {
+        let mut matcher = Self {
             partners: vec![NONE; board.segments()],
             distances: smallvec![0; board.columns as usize],
             singles: Scratch::new(),
@@ -69,18 +65,20 @@ impl Matcher {
             phase: Phase::Seat { row: 0, credit: MOST_CREDIT },
             budget: 0,
             slices: 0,
+        };
+        if !SEATS {
+            matcher.singles.extend(0..board.rows.len() as u32);
+            matcher.begin_round(board);
         }
+        matcher
     }
 
-    /// Does one slice of the work, and gives the matching if that was the last.
-    pub fn advance(&mut self, board: &FireNet) -> Option<Mates> {
-        // That is 65,536 cells of the largest board, and a few of one that `check` tries.
-        self.work(board, 1 << (board.streets.len().ilog2() * 2 / 3))
-    }
-
-    #[inline(always)]
-    fn work(&mut self, board: &FireNet, budget: usize) -> Option<Mates> {
-        (self.budget, self.slices) = (budget, self.slices + 1);
+    #[inline]
+    fn advance(&mut self, board: &Board) -> Option<Mates> {
+        // Searches stored by version 1 have a move for each slice with `SEATS`, so that size stays.
+        let scale = if SEATS { board.streets.len() } else { MAX_CELLS };
+        self.budget = 1 << (scale.ilog2() * 2 / 3);
+        self.slices += 1;
         while self.budget > 0 {
             match self.phase {
                 Phase::Seat { row, credit } => self.seat(board, row, credit),
@@ -99,11 +97,13 @@ impl Matcher {
         }
         None
     }
+}
 
+impl<const SEATS: bool> Matcher<SEATS> {
     /// Gives the row segments from `row` on a partner each, by an augmenting path, as far as the
     /// credit goes. A search that fails has seen only column segments that no later path can use.
     #[inline(never)]
-    fn seat(&mut self, board: &FireNet, mut row: u32, mut credit: usize) {
+    fn seat(&mut self, board: &Board, mut row: u32, mut credit: usize) {
         let rows = board.rows.len();
         let (partner_of_row, row_of) = self.partners.split_at_mut(rows);
         let (distances, unreachable) = (&mut self.distances[..], board.columns);
@@ -120,8 +120,8 @@ impl Matcher {
                 {
                     let mut column = single;
                     loop {
-                        (row_of[column as usize], partner_of_row[from as usize]) =
-                            (from, rows as u32 + column);
+                        row_of[column as usize] = from;
+                        partner_of_row[from as usize] = rows as u32 + column;
                         let Some(&link) = reached.get(parent) else { break };
                         (column, parent) = link;
                         from =
@@ -147,7 +147,8 @@ impl Matcher {
                 credit = credit.saturating_sub(looked_at);
                 reached.drain(..).for_each(|(column, _)| distances[column as usize] = mark);
             }
-            (row, self.budget) = (row + 1, self.budget.saturating_sub(looked_at));
+            row += 1;
+            self.budget = self.budget.saturating_sub(looked_at);
         }
         self.phase = Phase::Seat { row, credit };
         if row as usize == rows {
@@ -156,7 +157,7 @@ impl Matcher {
     }
 
     #[inline]
-    fn begin_round(&mut self, board: &FireNet) {
+    fn begin_round(&mut self, board: &Board) {
         self.phase = Phase::Push { kept: 0, next: 0 };
         let is_due = self.pushes > LEAST_PUSHES.max(self.distances.len() / COLUMNS_PER_PUSH);
         if is_due && !self.singles.is_empty() {
@@ -166,7 +167,8 @@ impl Matcher {
                 *distance = if row == NONE { 0 } else { board.columns };
                 queue.extend((row == NONE).then_some(column as u32));
             }
-            (self.phase, self.pushes) = (Phase::Measure { queue, searched: 0 }, 0);
+            self.phase = Phase::Measure { queue, searched: 0 };
+            self.pushes = 0;
             self.budget = self.budget.saturating_sub(row_of.len());
         }
         self.pushes += self.singles.len();
@@ -175,7 +177,7 @@ impl Matcher {
     /// Makes the distances exact, by a breadth-first search from all single column segments. A row
     /// segment that waits for its turn still names the partner that it lost.
     #[inline(never)]
-    fn measure(&mut self, board: &FireNet) {
+    fn measure(&mut self, board: &Board) {
         let Phase::Measure { queue, searched } = &mut self.phase else { return };
         let (partner_of_row, row_of) = self.partners.split_at(board.rows.len());
         let (distances, mut looked_at) = (&mut self.distances[..], 0);
@@ -199,7 +201,7 @@ impl Matcher {
     }
 
     #[inline(always)]
-    fn push(&mut self, board: &FireNet, mut kept: usize, mut next: usize) {
+    fn push(&mut self, board: &Board, mut kept: usize, mut next: usize) {
         let (rows, unreachable) = (board.rows.len(), board.columns);
         let (partner_of_row, row_of) = self.partners.split_at_mut(rows);
         let (distances, singles) = (&mut self.distances[..], &mut self.singles[..]);
@@ -208,7 +210,8 @@ impl Matcher {
             && let Some(&row) = singles.get(next)
         {
             let columns = board.columns_across(row);
-            (next, looked_at) = (next + 1, looked_at + columns.len());
+            next += 1;
+            looked_at += columns.len();
             // The distance is in the high half, so that the least of them needs no branch.
             let (mut nearest, mut second) = (u64::MAX, u64::from(unreachable) << 32);
             for &column in columns {
@@ -225,8 +228,8 @@ impl Matcher {
             singles[kept] = std::mem::replace(&mut row_of[column], row);
             kept += usize::from(singles[kept] != NONE);
         }
-        (self.phase, self.budget) =
-            (Phase::Push { kept, next }, self.budget.saturating_sub(looked_at));
+        self.phase = Phase::Push { kept, next };
+        self.budget = self.budget.saturating_sub(looked_at);
         if next == singles.len() {
             self.singles.truncate(kept);
             self.begin_round(board);

@@ -1,16 +1,14 @@
 //! The best way to finish a placement: a largest matching of row segments with column segments.
 
-use std::cell::RefMut;
+use tremaux::{OnDemand, reversible};
 
-use tremaux::{OnDemand, PerNode, reversible};
-
-use super::board::{FireNet, NONE};
-use super::largest::{Matcher, Mates};
+use super::board::{Board, NONE};
+use super::largest::Mates;
 use super::repair::Repairs;
-use super::{Placement, Step};
+use super::turns::{Step, Turns};
 
 reversible! {
-    /// A largest matching among those that agree with the steps so far.
+    /// A largest matching among those that agree with the steps so far, as changes to the board's best.
     ///
     /// It catches up with the steps when it is asked, so a policy that never asks never pays. It takes
     /// them one by one, so the result does not depend on when it was asked. A step that was in the
@@ -20,123 +18,69 @@ reversible! {
         followed: u32,
         /// How many pairs it has fewer than the board's best.
         lost: u32,
-        work: OnDemand<Work>,
-    }
-}
-
-reversible! {
-    /// What most tiny boards never need. Kept apart, it leaves their states small and quick to make.
-    #[derive(Default)]
-    struct Work {
-        repairs: Repairs,
-        /// The board's best, while it is being found in slices. A rewind does not undo that work.
-        matcher: PerNode<Option<Matcher>>,
+        /// Most tiny boards never need these. Kept apart, they leave a state small and quick to make.
+        repairs: OnDemand<Repairs>,
     }
 }
 
 impl Matching {
     #[inline]
-    pub fn new(board: &FireNet) -> Self {
-        let mut work = OnDemand::default();
+    pub fn new(board: &Board) -> Self {
+        let mut repairs = OnDemand::default();
         // What is built below the root is dropped on the way back, and costs the board's size again.
         if board.streets.len() > 64 {
-            work.get_or_build(Work::default);
+            repairs.get_or_build(Repairs::default);
         }
-        Self { followed: 0, lost: 0, work }
-    }
-}
-
-impl FireNet {
-    /// The most blockhouses that any completion of `placement` has, by a largest matching.
-    #[inline]
-    pub fn most_blockhouses(&self, placement: &Placement) -> usize {
-        let (best, matching) = self.caught_up(placement);
-        (best.pairs - matching.lost) as usize
+        Self { followed: 0, lost: 0, repairs }
     }
 
-    /// The segment to be decided next, and its partner or `NONE`.
+    /// The most blockhouses that any completion of the `steps` has.
     #[inline(always)]
-    pub(super) fn next_pair(&self, placement: &Placement) -> (u32, u32) {
-        let (best, matching) = self.caught_up(placement);
-        self.pair_at(placement, best, &matching, placement.steps.len() as u32)
+    pub fn most_blockhouses(&mut self, best: &Mates, turns: Turns<'_>, steps: &[Step]) -> u32 {
+        self.catch_up(best, turns, steps);
+        best.pairs - self.lost
     }
 
-    /// The partner that a step gives `segment`, or `NONE` for a pass.
+    /// The step after `steps` towards such a completion.
     #[inline(always)]
-    pub(super) fn partner_by(&self, segment: u32, step: Step) -> u32 {
-        step.cell().map_or(NONE, |cell| self.crossing(segment, cell as u32))
+    pub fn next_step(&mut self, best: &Mates, turns: Turns<'_>, steps: &[Step]) -> Step {
+        self.catch_up(best, turns, steps);
+        match self.next_pair(best, turns) {
+            (_, NONE) => turns.pass(),
+            (one, other) => {
+                turns.build_on(turns.board.cell_between(one.min(other), one.max(other)))
+            }
+        }
     }
 
-    /// The segment of a turn, and its partner unless an earlier turn has built their blockhouse.
+    /// The segment of the next turn, and its partner unless an earlier turn has built their blockhouse.
     #[inline(always)]
-    fn pair_at(
-        &self,
-        placement: &Placement,
-        best: &Mates,
-        matching: &Matching,
-        turn: u32,
-    ) -> (u32, u32) {
-        let segment = self.segment_at(placement, turn as usize);
-        let partner = match matching.work.get() {
-            Some(work) => work.repairs.partner(&best.partners, segment),
+    fn next_pair(&self, best: &Mates, turns: Turns<'_>) -> (u32, u32) {
+        let segment = turns.segment(self.followed as usize);
+        let partner = match self.repairs.get() {
+            Some(repairs) => repairs.partner(&best.partners, segment),
             None => best.partners[segment as usize],
         };
-        (segment, if self.turn_of(placement, partner) < turn { NONE } else { partner })
+        (segment, if turns.is_decided_before(partner, self.followed) { NONE } else { partner })
     }
 
-    /// Does the slices that `placement` has waited for, and says whether the matching needs more.
-    pub(super) fn needs_more_slices(&self, placement: &Placement) -> bool {
-        self.sliced_best(placement, placement.waits)
-            .is_none_or(|best| best.slices > placement.waits)
-    }
-
-    #[inline(never)]
-    fn sliced_best(&self, placement: &Placement, slices: u32) -> Option<&Mates> {
-        let mut matching = placement.matching.borrow_mut();
-        let matcher = matching.work.get_or_build(Work::default).matcher.scratch();
-        while self.best_in_slices.get().is_none()
-            && slices > matcher.as_ref().map_or(0, |matcher| matcher.slices)
-        {
-            if let Some(best) = matcher.get_or_insert_with(|| Matcher::new(self)).advance(self) {
-                self.best_in_slices.get_or_init(|| best.into());
-                *matcher = None;
-            }
-        }
-        self.best_in_slices.get().map(|best| &**best)
-    }
-
-    /// The board's best matching, and what the steps have made of it.
     #[inline(always)]
-    fn caught_up<'a>(&'a self, placement: &'a Placement) -> (&'a Mates, RefMut<'a, Matching>) {
-        let best = match (placement.waits, self.best_in_slices.get()) {
-            (0, _) => self.best.get_or_init(|| Matcher::at_once(self)),
-            (_, Some(best)) => best,
-            (_, None) => self.sliced_best(placement, u32::MAX).expect("all slices are done"),
-        };
-        let mut matching = placement.matching.borrow_mut();
-        while let Some(&step) = placement.steps.get(matching.followed as usize) {
-            let turn = matching.followed;
-            let (segment, matched) = self.pair_at(placement, best, &matching, turn);
-            let partner = self.partner_by(segment, step);
-            matching.followed += 1;
+    fn catch_up(&mut self, best: &Mates, turns: Turns<'_>, steps: &[Step]) {
+        while let Some(&step) = steps.get(self.followed as usize) {
+            let (segment, matched) = self.next_pair(best, turns);
+            let partner = turns.partner_by(segment, step);
+            self.followed += 1;
             if partner != matched {
-                matching.lost += self.repair(placement, best, &mut matching, [segment, partner]);
+                self.repair(best, turns, [segment, partner]);
             }
         }
-        (best, matching)
     }
 
-    /// Follows the last step, which left the matching, and says how many pairs that costs.
+    /// Follows the last step, which left the matching.
     #[inline(never)]
-    fn repair(
-        &self,
-        placement: &Placement,
-        best: &Mates,
-        matching: &mut Matching,
-        pair: [u32; 2],
-    ) -> u32 {
-        let is_decided = |other| self.turn_of(placement, other) < matching.followed;
-        let repairs = &mut matching.work.get_or_build(Work::default).repairs;
-        repairs.decide(self, &best.partners, pair, is_decided)
+    fn repair(&mut self, best: &Mates, turns: Turns<'_>, pair: [u32; 2]) {
+        let is_decided = |other| turns.is_decided_before(other, self.followed);
+        let repairs = self.repairs.get_or_build(Repairs::default);
+        self.lost += repairs.decide(turns.board, &best.partners, pair, is_decided);
     }
 }

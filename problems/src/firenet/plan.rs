@@ -7,11 +7,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::board::{FireNet, NONE};
+use tremaux::Preparation;
+
+use super::board::{Board, NONE};
 use crate::wavefront;
 
-/// Planning is one step of the search, which cannot be stopped, so larger boards go without.
+/// A slice plans whole districts, so a larger board could keep a search from stopping for seconds.
 pub(super) const MOST_CELLS: usize = 1 << 20;
+const SEGMENTS_PER_SLICE: usize = 1 << 12;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Plan {
@@ -40,58 +43,67 @@ pub(super) struct Crossing {
 }
 
 impl Plan {
-    pub fn new(board: &FireNet) -> Self {
-        let segments = 0..board.segments() as u32;
-        let mut plan = Self { turn_of: vec![NONE; segments.len()], ..Self::default() };
-        let mut cells_left: Vec<_> =
-            segments.map(|segment| board.cells_of(segment).count()).collect();
-        let (mut slot_of, mut free_slots) = (vec![NONE; cells_left.len()], BinaryHeap::new());
-        for segment in sequence(board) {
-            if std::mem::take(&mut cells_left[segment as usize]) == 0 {
-                continue;
-            }
-            let mut slot = |segment: u32| {
-                if slot_of[segment as usize] == NONE {
-                    let Reverse(lowest) = free_slots.pop().unwrap_or(Reverse(plan.slots));
-                    (slot_of[segment as usize], plan.slots) = (lowest, plan.slots.max(lowest + 1));
-                }
-                slot_of[segment as usize]
-            };
-            let (own_slot, first) = (slot(segment), plan.crossings.len());
-            for cell in board.cells_of(segment) {
-                let other = board.crossing(segment, cell);
-                if let left @ 1.. = &mut cells_left[other as usize] {
-                    *left -= 1;
-                    plan.crossings.push(Crossing { cell, slot: slot(other), is_last: *left == 0 });
-                }
-            }
-            let ended = plan.crossings[first..].iter().filter(|crossing| crossing.is_last);
-            free_slots.extend(ended.map(|crossing| crossing.slot).chain([own_slot]).map(Reverse));
-            plan.turn_of[segment as usize] = plan.turns.len() as u32;
-            let crossings = first as u32..plan.crossings.len() as u32;
-            plan.turns.push(Turn { segment, slot: own_slot, crossings });
-        }
-        plan
-    }
-
     #[inline]
     pub fn crossings(&self, turn: &Turn) -> &[Crossing] {
         &self.crossings[turn.crossings.start as usize..turn.crossings.end as usize]
     }
 }
 
-/// All segments, district by district.
-fn sequence(board: &FireNet) -> Vec<u32> {
-    let crossing = |segment| board.cells_of(segment).map(move |cell| board.crossing(segment, cell));
-    let (mut sequence, mut is_seen) = (Vec::new(), vec![false; board.segments()]);
-    for first in 0..board.rows.len() {
-        if std::mem::replace(&mut is_seen[first], true) {
-            continue;
+pub(super) struct Planner {
+    plan: Plan,
+    /// The districts of all row segments before this one are planned.
+    next_row: usize,
+    /// For each segment: whether its district has been found, its undecided cells, and its slot.
+    is_seen: Vec<bool>,
+    cells_left: Vec<usize>,
+    slot_of: Vec<u32>,
+    free_slots: BinaryHeap<Reverse<u32>>,
+}
+
+impl Preparation for Planner {
+    type Input = Board;
+    type Output = Plan;
+
+    fn begin(board: &Board) -> Self {
+        let segments = board.segments();
+        Self {
+            plan: Plan { turn_of: vec![NONE; segments], ..Plan::default() },
+            next_row: 0,
+            is_seen: vec![false; segments],
+            cells_left: (0..segments as u32)
+                .map(|segment| board.cells_of(segment).count())
+                .collect(),
+            slot_of: vec![NONE; segments],
+            free_slots: BinaryHeap::new(),
         }
-        let (mut district, mut read) = (vec![first as u32], 0);
+    }
+
+    fn advance(&mut self, board: &Board) -> Option<Plan> {
+        let mut planned = 0;
+        while planned < SEGMENTS_PER_SLICE {
+            if self.next_row == board.rows.len() {
+                return Some(std::mem::take(&mut self.plan));
+            }
+            if !std::mem::replace(&mut self.is_seen[self.next_row], true) {
+                let district = self.sweep_district(board, self.next_row as u32);
+                planned += district.len();
+                district.into_iter().for_each(|segment| self.add_turn(board, segment));
+            }
+            self.next_row += 1;
+        }
+        None
+    }
+}
+
+impl Planner {
+    /// The segments of the district that holds `first`, in the order to decide them.
+    fn sweep_district(&mut self, board: &Board, first: u32) -> Vec<u32> {
+        let crossing =
+            |segment| board.cells_of(segment).map(move |cell| board.crossing(segment, cell));
+        let (mut district, mut read) = (vec![first], 0);
         while let Some(&segment) = district.get(read) {
             read += 1;
-            let is_new = |&other: &u32| !std::mem::replace(&mut is_seen[other as usize], true);
+            let is_new = |&other: &u32| !std::mem::replace(&mut self.is_seen[other as usize], true);
             district.extend(crossing(segment).filter(is_new));
         }
         district.sort_unstable();
@@ -101,10 +113,38 @@ fn sequence(board: &FireNet) -> Vec<u32> {
             (board.is_row(segment), x)
         });
         let straight = [district.clone(), across];
-        sequence.extend(
-            wavefront::narrowest(&district, crossing, straight, board.streets.len(), [0, 4, 4])
-                .vertices,
-        );
+        wavefront::narrowest(&district, crossing, straight, board.streets.len(), [0, 4, 4]).vertices
     }
-    sequence
+
+    /// Gives a segment its turn, unless the turns of others have decided all its cells.
+    fn add_turn(&mut self, board: &Board, segment: u32) {
+        if std::mem::take(&mut self.cells_left[segment as usize]) == 0 {
+            return;
+        }
+        let (own_slot, first) = (self.slot(segment), self.plan.crossings.len());
+        for cell in board.cells_of(segment) {
+            let other = board.crossing(segment, cell);
+            if let left @ 1.. = &mut self.cells_left[other as usize] {
+                *left -= 1;
+                let crossing = Crossing { cell, is_last: *left == 0, slot: self.slot(other) };
+                self.plan.crossings.push(crossing);
+            }
+        }
+        let plan = &mut self.plan;
+        let ended = plan.crossings[first..].iter().filter(|crossing| crossing.is_last);
+        self.free_slots.extend(ended.map(|crossing| crossing.slot).chain([own_slot]).map(Reverse));
+        plan.turn_of[segment as usize] = plan.turns.len() as u32;
+        let crossings = first as u32..plan.crossings.len() as u32;
+        plan.turns.push(Turn { segment, slot: own_slot, crossings });
+    }
+
+    /// A segment's slot. One that has none yet gets the lowest that is free.
+    fn slot(&mut self, segment: u32) -> u32 {
+        let slot = &mut self.slot_of[segment as usize];
+        if *slot == NONE {
+            Reverse(*slot) = self.free_slots.pop().unwrap_or(Reverse(self.plan.slots));
+            self.plan.slots = self.plan.slots.max(*slot + 1);
+        }
+        *slot
+    }
 }

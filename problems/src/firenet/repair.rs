@@ -2,7 +2,7 @@
 
 use tremaux::{PerNode, UndoArray, reversible};
 
-use super::board::{FireNet, NONE};
+use super::board::{Board, NONE};
 
 reversible! {
     /// Changes to the board's best matching, with working space for finding augmenting paths.
@@ -31,7 +31,7 @@ impl Repairs {
     /// one at most, and that can only be won back from a segment that has just lost its partner.
     pub fn decide(
         &mut self,
-        board: &FireNet,
+        board: &Board,
         best: &[u32],
         [segment, partner]: [u32; 2],
         is_decided: impl Fn(u32) -> bool,
@@ -76,7 +76,7 @@ impl Repairs {
     /// at another single one. Decided segments keep their partners.
     fn augment(
         &mut self,
-        board: &FireNet,
+        board: &Board,
         best: &[u32],
         start: u32,
         is_decided: impl Fn(u32) -> bool,

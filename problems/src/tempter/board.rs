@@ -2,7 +2,7 @@
 
 use tremaux::{Deduced, Key};
 
-use super::direction::{Direction, Sides};
+use super::direction::Direction;
 
 /// A row and a column, from 0.
 pub(super) type Place = (usize, usize);
@@ -16,11 +16,8 @@ pub(super) trait Board {
     fn is_free(&self, place: Place) -> bool;
     /// How many free cells have the dog's chessboard colour, and how many the other.
     fn colours(&self) -> [u64; 2];
-    /// The legal steps. The door is a wall until the last one.
-    fn exits(&self) -> Sides;
     /// The free neighbours of one of the dog's exits.
     fn onward_moves(&self, exit: Direction) -> u32;
-    fn step(&mut self, exit: Direction);
     /// Drops cells that are cut off from the door, and fails if the dog cannot get there in time.
     fn drop_unreachable(&mut self) -> Deduced;
     /// Drops free cells with fewer than two neighbours, until none is left.
@@ -31,3 +28,27 @@ pub(super) trait Board {
     /// Writes all that decides how the walk can be completed.
     fn key(&self, key: &mut Key);
 }
+
+/// Evaluates `$body` with `$board` bound to whichever [`Board`] the walk has. Only on a small one are
+/// nodes cheap enough for the layout of the code to matter.
+macro_rules! on_board {
+    (mut $walk:ident, |$board:ident| $body:expr) => {
+        if let Some($board) = $walk.large_mut() {
+            std::hint::cold_path();
+            $body
+        } else {
+            let $board = &mut $walk.small;
+            $body
+        }
+    };
+    ($walk:ident, |$board:ident| $body:expr) => {
+        if let Some($board) = $walk.large() {
+            std::hint::cold_path();
+            $body
+        } else {
+            let $board = &$walk.small;
+            $body
+        }
+    };
+}
+pub(super) use on_board;

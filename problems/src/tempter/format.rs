@@ -31,7 +31,8 @@ impl Plugin for Tempter {
         }
         let mut draft = Draft::new(height, width, steps).map_err(|error| input.error(error.0))?;
         grid::read(input, height, width, CELLS, |row| draft.add_row(row).map_err(|error| error.0))?;
-        draft.finish().map(Some).map_err(|error| input.error(error.0))
+        let maze = draft.finish().map_err(|error| input.error(error.0))?;
+        Ok(Some(Self::of(maze)))
     }
 
     fn generate(size: usize, dice: &mut Dice) -> String {
@@ -64,32 +65,31 @@ impl Plugin for Tempter {
     fn label(&self, step: Move) -> String {
         match step {
             Move::Step(exit) => exit.letter().into(),
-            Move::Lay => "lay".into(),
-            Move::Bar => "bar".into(),
-            Move::Plan => "plan".into(),
+            Move::Lay | Move::LayNarrow => "lay".into(),
+            Move::Bar | Move::BarNarrow => "bar".into(),
         }
     }
 
     fn draw(&self, walk: &Walk, moves: &[Move]) -> String {
         /// A free cell, by the sides on which edges are laid.
         const PIECES: [&str; 13] = [".", "╵", "╶", "└", "╷", "│", "┌", "", "╴", "┘", "─", "", "┐"];
-        let index = |(row, column)| row * self.width + column;
+        let index = |(row, column)| row * self.maze.width + column;
         let laid = |place| walk.large().map_or(0, |large| large.laid(place));
-        let mut cells: Vec<_> = (0..self.height * self.width)
-            .map(|cell| match (cell / self.width, cell % self.width) {
+        let mut cells: Vec<_> = (0..self.maze.height * self.maze.width)
+            .map(|cell| match (cell / self.maze.width, cell % self.maze.width) {
                 place if walk.is_free(place) => PIECES[usize::from(laid(place))],
                 place if self.is_floor(place) => "-",
                 _ => "X",
             })
             .collect();
-        let mut dog = index(self.start);
+        let mut dog = index(self.maze.start);
         for step in walk.route(moves) {
             cells[dog] = ["^", ">", "v", "<"][step as usize];
-            dog = step.beside(dog, self.width);
+            dog = step.beside(dog, self.maze.width);
         }
         cells[dog] = "@";
-        cells[index(self.door)] = "D";
-        let rows: Vec<_> = cells.chunks(self.width).map(|row| row.join(" ")).collect();
+        cells[index(self.maze.door)] = "D";
+        let rows: Vec<_> = cells.chunks(self.maze.width).map(|row| row.join(" ")).collect();
         format!("{}\nsteps left: {}", rows.join("\n"), walk.steps_left())
     }
 }

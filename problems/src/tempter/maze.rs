@@ -7,14 +7,13 @@ use super::small::Small;
 /// The most cells of a maze, walls included.
 pub const MAX_CELLS: usize = 1 << 20;
 
-/// A maze whose door opens at one step only.
 #[derive(Clone, Debug)]
-pub struct Tempter {
-    pub(super) height: usize,
-    pub(super) width: usize,
-    pub(super) steps: u64,
-    pub(super) start: Place,
-    pub(super) door: Place,
+pub(super) struct Maze {
+    pub height: usize,
+    pub width: usize,
+    pub steps: u64,
+    pub start: Place,
+    pub door: Place,
     /// The `.` cells, a bit each, with rows [`stride`](Self::stride) apart.
     floor: smallvec::SmallVec<[u64; 1]>,
 }
@@ -31,36 +30,7 @@ impl std::fmt::Display for MazeError {
 
 impl std::error::Error for MazeError {}
 
-impl Tempter {
-    /// A maze from rows of `.`, `X`, one `S` and one `D`, whose door opens after `steps` steps.
-    pub fn new(rows: &[impl AsRef<[u8]>], steps: u64) -> Result<Self, MazeError> {
-        let width = rows.first().map_or(0, |row| row.as_ref().len());
-        let mut draft = Draft::new(rows.len(), width, steps)?;
-        rows.iter().try_for_each(|row| draft.add_row(row.as_ref()))?;
-        draft.finish()
-    }
-
-    /// The number of rows.
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
-    /// The number of columns.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// The step at which the door opens.
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
-    /// The row and column of `S`, from 0.
-    pub fn start(&self) -> (usize, usize) {
-        self.start
-    }
-
-    /// Whether this row and column hold a `.`.
+impl Maze {
     #[inline]
     pub fn is_floor(&self, (row, column): (usize, usize)) -> bool {
         row < self.height && column < self.width && {
@@ -82,7 +52,7 @@ impl Tempter {
 
     /// The start as a bitboard, if the maze and its time fit in one.
     #[inline]
-    pub(super) fn bitboard(&self) -> Option<Small> {
+    pub fn bitboard(&self) -> Option<Small> {
         let steps = self.steps.try_into().ok()?;
         self.is_small().then(|| Small::new(self.floor[0], self.start, self.door, steps))
     }
@@ -92,7 +62,7 @@ const NOWHERE: Place = (usize::MAX, usize::MAX);
 
 /// A maze whose cells are being read, row by row.
 pub(super) struct Draft {
-    maze: Tempter,
+    maze: Maze,
     rows_read: usize,
 }
 
@@ -105,7 +75,7 @@ impl Draft {
             )));
         }
         let mut maze =
-            Tempter { height, width, steps, start: NOWHERE, door: NOWHERE, floor: [0].into() };
+            Maze { height, width, steps, start: NOWHERE, door: NOWHERE, floor: [0].into() };
         maze.floor.resize((height * maze.stride()).div_ceil(64), 0);
         Ok(Self { maze, rows_read: 0 })
     }
@@ -145,7 +115,7 @@ impl Draft {
     }
 
     #[inline]
-    pub fn finish(self) -> Result<Tempter, MazeError> {
+    pub fn finish(self) -> Result<Maze, MazeError> {
         match (self.maze.start, self.maze.door) {
             (NOWHERE, _) => Err(MazeError("the maze has no start `S`".into())),
             (_, NOWHERE) => Err(MazeError("the maze has no door `D`".into())),

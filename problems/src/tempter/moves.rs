@@ -2,8 +2,8 @@
 
 use super::direction::{Direction, Sides};
 
-/// One branch of the search. Only orders that sweep the maze use `Lay` and `Bar`, which decide
-/// the next open edge between two cells. [`Walk::route`](super::Walk::route) gives the steps.
+/// One branch of the search. Only orders that sweep the maze use those other than `Step`, which
+/// decide the sweep's next open edge between two cells. [`Walk::route`](super::Walk::route) gives the steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Move {
@@ -13,8 +13,10 @@ pub enum Move {
     Lay,
     /// The route will not use the edge.
     Bar,
-    /// The only move of its node: the sweep will go the narrowest way that can be found.
-    Plan,
+    /// `Lay`, of the first edge of a sweep that follows the shape of the maze, not straight lines.
+    LayNarrow,
+    /// `Bar`, of that edge.
+    BarNarrow,
 }
 
 /// The untried moves of a node.
@@ -25,8 +27,8 @@ pub struct Moves(u32);
 /// a list in compass order.
 const BY_BIT: [Move; 8] = {
     let [up, right, down, left] = Direction::COMPASS;
-    use Move::{Bar, Lay, Plan, Step};
-    [Step(up), Step(right), Step(down), Step(left), Lay, Bar, Plan, Plan]
+    use Move::{Bar, BarNarrow, Lay, LayNarrow, Step};
+    [Step(up), Step(right), Step(down), Step(left), Lay, Bar, LayNarrow, BarNarrow]
 };
 
 impl Moves {
@@ -39,7 +41,8 @@ impl Moves {
             Move::Step(exit) => exit as u32,
             Move::Lay => 4,
             Move::Bar => 5,
-            Move::Plan => 6,
+            Move::LayNarrow => 6,
+            Move::BarNarrow => 7,
         };
         Self(self.0 << 8 | 1 << bit)
     }

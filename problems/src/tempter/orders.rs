@@ -2,28 +2,28 @@
 
 use tremaux::{Buffer, Context};
 
-use super::board::Board;
+use super::board::{Board, on_board};
+use super::direction::Sides;
 use super::large::Large;
-use super::rules::full_pass_cells;
-use super::walk::on_board;
-use super::{Direction, Move, Moves, Tempter, Walk};
+use super::{Direction, Move, Moves, Tempter, Walk, legal_steps};
 
 /// Under restarts, one edge in this many is barred first. A tight route can spare few.
 const BAR_FIRST_ODDS: usize = 8;
 
 #[inline(always)]
-pub(super) fn compass(walk: &Walk) -> Moves {
-    Moves::in_compass_order(on_board!(walk, |board| board.exits()))
+pub(super) fn full_pass_cells(cx: Context<'_, Tempter>) -> u32 {
+    cx.setting("full-pass").clamp(0, u32::MAX.into()) as u32
+}
+
+#[inline(always)]
+fn compass(walk: &Walk) -> Moves {
+    Moves::in_compass_order(legal_steps(walk))
 }
 
 /// The steps, lowest rank first. Restarts shuffle the ties.
 #[inline(always)]
-fn ranked(
-    board: &impl Board,
-    mut buffer: Buffer<'_, Move>,
-    rank: impl Fn(Direction) -> i64,
-) -> Moves {
-    let (exits, mut dice) = (board.exits(), buffer.take_dice());
+fn ranked(exits: Sides, mut buffer: Buffer<'_, Move>, rank: impl Fn(Direction) -> i64) -> Moves {
+    let mut dice = buffer.take_dice();
     if exits & exits.wrapping_sub(1) == 0 {
         return Moves::in_compass_order(exits);
     }
@@ -43,7 +43,8 @@ fn ranked(
 /// Warnsdorff's rule, which keeps to the walls and leaves the rest in one piece.
 #[inline]
 pub(super) fn fewest(_: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
-    on_board!(walk, |board| ranked(board, buffer, |exit| board.onward_moves(exit).into()))
+    let exits = legal_steps(walk);
+    on_board!(walk, |board| ranked(exits, buffer, |exit| board.onward_moves(exit).into()))
 }
 
 /// In a large maze, Warnsdorff's rule alone cuts off whole regions. Using up the cells far from the
@@ -51,7 +52,7 @@ pub(super) fn fewest(_: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Move
 #[inline]
 pub(super) fn outward(maze: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
     let Some(large) = walk.large() else { return fewest(maze, walk, buffer) };
-    ranked(large, buffer, |exit| {
+    ranked(large.exits(), buffer, |exit| {
         let distance = large.distance_from(exit);
         if u64::from(distance) >= large.steps_left() {
             return u32::MAX.into();
@@ -61,13 +62,20 @@ pub(super) fn outward(maze: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> 
 }
 
 #[inline]
-pub(super) fn sweep(_: &Tempter, walk: &Walk, mut buffer: Buffer<'_, Move>) -> Moves {
-    if !walk.large().map_or_else(|| walk.small.exits() != 0, Large::has_edge_to_decide) {
-        Moves::NONE
-    } else if buffer.take_dice().is_some_and(|mut dice| dice.below(BAR_FIRST_ODDS) == 0) {
-        Moves::NONE.after(Move::Lay).after(Move::Bar)
+fn lay_or_bar(lay: Move, bar: Move, mut buffer: Buffer<'_, Move>) -> Moves {
+    if buffer.take_dice().is_some_and(|mut dice| dice.below(BAR_FIRST_ODDS) == 0) {
+        Moves::NONE.after(lay).after(bar)
     } else {
-        Moves::NONE.after(Move::Bar).after(Move::Lay)
+        Moves::NONE.after(bar).after(lay)
+    }
+}
+
+#[inline]
+pub(super) fn sweep(_: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
+    if walk.large().map_or_else(|| legal_steps(walk) != 0, Large::has_edge_to_decide) {
+        lay_or_bar(Move::Lay, Move::Bar, buffer)
+    } else {
+        Moves::NONE
     }
 }
 
@@ -114,7 +122,7 @@ pub(super) fn sweep_if_long(
 pub(super) fn narrow(maze: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
     match walk.large() {
         Some(large) if !large.is_swept() && large.has_edge_to_decide() => {
-            Moves::NONE.after(Move::Plan)
+            lay_or_bar(Move::LayNarrow, Move::BarNarrow, buffer)
         }
         _ => sweep(maze, walk, buffer),
     }
@@ -154,8 +162,14 @@ pub(super) fn stretched(
     cx: Context<'_, Tempter>,
 ) -> Moves {
     let Some(large) = walk.large() else { return sweep_if_tight(maze, walk, buffer, cx) };
-    match (!large.is_swept()).then(|| large.stretched_exit(maze, cx.pass())).flatten() {
-        Some(best) => ranked(large, buffer, |exit| (exit != best).into()),
+    let route =
+        maze.outlook().filter(|_| !large.is_swept()).and_then(|outlook| outlook.route(cx.pass()));
+    match route.and_then(|route| large.exit_along(route)) {
+        Some(best) => ranked(large.exits(), buffer, |exit| (exit != best).into()),
         None => narrow(maze, walk, buffer),
     }
+}
+
+pub(super) fn look_for_route(maze: &Tempter, cx: Context<'_, Tempter>) -> bool {
+    maze.outlook().is_none_or(|outlook| outlook.prepare_route(cx.pass()))
 }

@@ -1,15 +1,14 @@
-//! The prunes, orders and policies.
+//! The rules, orders and policies for hard mazes.
 
-use tremaux::{Context, Deduced, Rules};
+use tremaux::{Context, Deduced, OldPass, Rewind, Rules};
 
-use super::board::Board;
+use super::board::{Board, on_board};
 use super::large::Large;
-use super::walk::on_board;
-use super::{Tempter, Walk, orders};
+use super::orders::{self, full_pass_cells};
+use super::{Move, Tempter, Walk};
 
-pub(super) const RULES: Rules<Tempter> = Rules::<Tempter>::new()
-    .cut("parity", "the steps left and the distance to the door differ in parity", wrong_parity)
-    .cut("distance", "the door is too far even without walls", too_far)
+pub(super) const fn added_to(classic: Rules<Tempter>) -> Rules<Tempter> {
+    classic
     .cut("cells", "fewer free cells are left than the steps need", too_few_cells)
     .deduce("dead-ends", "drops cells that have one neighbour", drop_dead_ends)
     .deduce("corridors", "extends the route where it has only one way to go", follow_corridors)
@@ -32,7 +31,7 @@ pub(super) const RULES: Rules<Tempter> = Rules::<Tempter>::new()
         "the longest route, if the maze is narrow enough to tell, is too short",
         too_short,
     )
-    .given_order("compass", "up, right, down, left")
+    .prepared_by(measure_longest)
     .order("fewest", "the cell with the fewest onward moves first", orders::fewest)
     .order("outward", "along the walls and away from the door", orders::outward)
     .order("sweep", "decides the edges between cells line by line", orders::sweep)
@@ -49,6 +48,7 @@ pub(super) const RULES: Rules<Tempter> = Rules::<Tempter>::new()
     .order("narrow", "sweep, along the shape of the maze", orders::narrow)
     .order_with("cheapest", "narrow or compass, whichever should count faster", orders::cheapest)
     .order_with("stretch", "along a route found by local search, else narrow", orders::stretched)
+    .prepared_by(orders::look_for_route)
     .setting(
         "full-pass",
         "the most cells that blocks and matching read at every node",
@@ -65,26 +65,12 @@ pub(super) const RULES: Rules<Tempter> = Rules::<Tempter>::new()
     )
     .setting("long-steps", "sweep-long walks routes of up to so many steps", 20, &[2])
     .setting("long-cells", "sweep-long walks if fewer cells are free", 37, &[4])
-    .policy("classic", "parity,distance")
     .policy(
         "default",
         "classic,dead-ends,corridors,colours,blocks,reach,matching,range,period,longest,memo=200,\
          solve:order=sweep-tight/stretch,solve:strategy=restarts/300,count:order=cheapest",
-    );
-
-#[inline(always)]
-pub(super) fn full_pass_cells(cx: Context<'_, Tempter>) -> u32 {
-    cx.setting("full-pass").clamp(0, u32::MAX.into()) as u32
-}
-
-#[inline(always)]
-fn wrong_parity(_: &Tempter, walk: &Walk) -> bool {
-    (walk.steps_left() ^ walk.manhattan_distance()) & 1 == 1
-}
-
-#[inline(always)]
-fn too_far(_: &Tempter, walk: &Walk) -> bool {
-    walk.manhattan_distance() > walk.steps_left()
+    )
+    .version(2, moves_above_the_root)
 }
 
 #[inline]
@@ -135,9 +121,45 @@ fn wrong_period(_: &Tempter, walk: &Walk) -> bool {
     walk.large().is_some_and(Large::has_wrong_period)
 }
 
+/// The slices that `longest` has had by this pass: one for each from `longest-from` on.
+#[inline]
+fn slices_of_longest(cx: Context<'_, Tempter>) -> u64 {
+    cx.pass().saturating_add(1).saturating_sub(cx.setting("longest-from").max(0) as u64)
+}
+
+fn measure_longest(maze: &Tempter, cx: Context<'_, Tempter>) -> bool {
+    let slices = slices_of_longest(cx);
+    slices == 0 || maze.outlook().is_none_or(|outlook| outlook.prepare_longest(slices))
+}
+
 #[inline]
 fn too_short(maze: &Tempter, walk: &Walk, cx: Context<'_, Tempter>) -> bool {
-    walk.large().is_some_and(|large| {
-        cx.pass() as i64 >= cx.setting("longest-from") && large.is_proved_short(maze, cx.pass())
-    })
+    let slices = slices_of_longest(cx);
+    walk.large().is_some_and(|large| !large.has_moved)
+        && slices > 0
+        && maze.outlook().is_some_and(|outlook| outlook.is_longest_too_short(slices))
+}
+
+/// Version 1 had a move that only planned a narrow sweep, and so one more node for the rules.
+fn moves_above_the_root(
+    _: &Tempter,
+    old: &OldPass<'_, Tempter>,
+    cx: Context<'_, Tempter>,
+) -> Option<usize> {
+    let Some(large) = old.deduced.large() else { return Some(0) };
+    match old.first_move {
+        Some(Move::LayNarrow | Move::BarNarrow) => {
+            let (mut planned, most_cells) = (large.fork(), full_pass_cells(cx));
+            planned.begin_sweep(true);
+            let deduced_more = (old.has_rule("blocks")
+                && planned.drop_pockets(most_cells) == Deduced::Changed)
+                || (old.has_rule("matching")
+                    && planned.match_edges(most_cells) == Deduced::Changed);
+            (!deduced_more).then_some(1)
+        }
+        // That move also came wherever a path left the stretched route. A search for one route
+        // never does.
+        Some(Move::Step(_)) if old.order() == "stretch" && !old.seeks_one => None,
+        _ => Some(0),
+    }
 }

@@ -13,7 +13,7 @@ const STEPS_SHIFT: u32 = 16;
 
 #[derive(Clone, Copy, Default)]
 pub struct Small {
-    free: u64,
+    pub(super) free: u64,
     /// The steps left, the door's cell and the dog's. As one number, a step is one addition and a
     /// snapshot never waits for several narrow writes.
     packed: u32,
@@ -40,8 +40,27 @@ impl Small {
     }
 
     #[inline(always)]
-    fn ends(&self) -> (u64, u64) {
-        (1 << self.dog_cell(), 1 << self.door_cell())
+    pub(super) fn dog_bit(&self) -> u64 {
+        1 << self.dog_cell()
+    }
+
+    #[inline(always)]
+    pub(super) fn door_bit(&self) -> u64 {
+        1 << self.door_cell()
+    }
+
+    /// The directions in which one of the `cells` lies next to the dog.
+    #[inline(always)]
+    pub(super) fn steps_into(&self, cells: u64) -> Sides {
+        sides_in(cells, self.dog_cell())
+    }
+
+    /// Moves the dog by one cell, which takes one of its steps.
+    #[inline(always)]
+    pub(super) fn move_dog(&mut self, direction: Direction) {
+        const CHANGES: [i32; 4] = [-(SIDE as i32), 1, SIDE as i32, -1];
+        let change = CHANGES[direction as usize] - (1 << STEPS_SHIFT);
+        self.packed = self.packed.wrapping_add_signed(change);
     }
 
     #[inline(always)]
@@ -87,32 +106,13 @@ impl Board for Small {
     }
 
     #[inline(always)]
-    fn exits(&self) -> Sides {
-        match self.steps_left() {
-            2.. => sides_in(self.free, self.dog_cell()),
-            1 => {
-                std::hint::cold_path();
-                sides_in(1 << self.door_cell(), self.dog_cell())
-            }
-            0 => 0,
-        }
-    }
-
-    #[inline(always)]
     fn onward_moves(&self, exit: Direction) -> u32 {
         count(sides_in(self.free, exit.beside(self.dog_cell(), SIDE) % 64)).into()
     }
 
-    #[inline(always)]
-    fn step(&mut self, exit: Direction) {
-        const CHANGES: [i32; 4] = [-(SIDE as i32), 1, SIDE as i32, -1];
-        self.packed = self.packed.wrapping_add_signed(CHANGES[exit as usize] - (1 << STEPS_SHIFT));
-        self.free &= !(1 << self.dog_cell());
-    }
-
     #[inline]
     fn drop_unreachable(&mut self) -> Deduced {
-        let (dog, door) = self.ends();
+        let (dog, door) = (self.dog_bit(), self.door_bit());
         let mut reached = door;
         for _ in 1..self.steps_left() {
             let wider = reached | neighbours(reached) & self.free;
@@ -126,9 +126,9 @@ impl Board for Small {
 
     #[inline]
     fn drop_dead_ends(&mut self) -> Deduced {
-        let ((dog, door), mut free) = (self.ends(), self.free);
+        let (ends, mut free) = (self.dog_bit() | self.door_bit(), self.free);
         loop {
-            let fewer = free & in_two(shifts(free | dog | door));
+            let fewer = free & in_two(shifts(free | ends));
             if std::mem::replace(&mut free, fewer) == fewer {
                 return self.keep(free);
             }
@@ -137,7 +137,7 @@ impl Board for Small {
 
     #[inline]
     fn drop_pockets(&mut self, _: u32) -> Deduced {
-        let (dog, door) = self.ends();
+        let (dog, door) = (self.dog_bit(), self.door_bit());
         let mut free = flood(dog, flood(door, self.free));
         // A pocket hangs on a cell with three neighbours or more, which the ring around it does not
         // join up. Few cells are like that, and a flood settles each.

@@ -1,44 +1,13 @@
-//! The state of the search.
+//! What a rule or a drawing can read of the state, whichever board it has.
 
-use tremaux::{OnDemand, reversible};
+use tremaux::OnDemand;
 
-use super::board::Board;
+use super::Walk;
+use super::board::{Board, on_board};
+use super::direction::Direction;
 use super::large::Large;
-use super::small::Small;
-use super::{Direction, Move, Tempter};
-
-/// Evaluates `$body` with `$board` bound to whichever [`Board`] the walk has. Only on a small one are
-/// nodes cheap enough for the layout of the code to matter.
-macro_rules! on_board {
-    (mut $walk:ident, |$board:ident| $body:expr) => {
-        if let Some($board) = $walk.large_mut() {
-            std::hint::cold_path();
-            $body
-        } else {
-            let $board = &mut $walk.small;
-            $body
-        }
-    };
-    ($walk:ident, |$board:ident| $body:expr) => {
-        if let Some($board) = $walk.large() {
-            std::hint::cold_path();
-            $body
-        } else {
-            let $board = &$walk.small;
-            $body
-        }
-    };
-}
-pub(super) use on_board;
-
-reversible! {
-    /// Where the dog is, how many steps it has left, and which cells it may still use.
-    pub struct Walk {
-        pub(super) small: Small,
-        /// If there is one, `small` is only the board that it was made from.
-        large: OnDemand<Large>,
-    }
-}
+use super::maze::Maze;
+use super::moves::Move;
 
 impl Walk {
     /// The dog's row and column, from 0.
@@ -92,7 +61,7 @@ impl Walk {
     }
 
     #[inline]
-    pub(super) fn new(maze: &Tempter) -> Self {
+    pub(super) fn new(maze: &Maze) -> Self {
         let small = maze.bitboard();
         let mut walk = Self { small: small.unwrap_or_default(), large: OnDemand::default() };
         if small.is_none() {
@@ -113,7 +82,7 @@ impl Walk {
 
     /// The large board. A bitboard knows nothing of edges, so a small maze moves to one if asked.
     #[inline(always)]
-    pub(super) fn enlarge(&mut self, maze: &Tempter) -> &mut Large {
+    pub(super) fn enlarge(&mut self, maze: &Maze) -> &mut Large {
         let small = self.small;
         self.large.get_or_build(move || {
             Large::new(maze, small.position(), small.steps_left(), |place| small.is_free(place))

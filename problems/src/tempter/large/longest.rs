@@ -4,10 +4,11 @@
 //! edges that can be laid behind each, and it sees the bottlenecks that the matching is blind to.
 
 use foldhash::HashMap;
+use tremaux::Preparation;
 
 use super::edges::Edges;
 use super::{Large, sweep};
-use crate::tempter::Tempter;
+use crate::tempter::maze::Maze;
 
 /// How the pieces cross the front: for each cell in it, the slot of its piece's other end, or one of
 /// the values below.
@@ -21,29 +22,29 @@ const ANCHORED: u8 = 18;
 /// It gives up beyond this many fronts at once, which take about 30 MB.
 const MOST_FRONTS: usize = 1 << 18;
 
-/// The fronts of a pass: about as long as the orders take for theirs.
+/// The fronts of a slice, which takes about as long as a pass of the search.
 const WORK_PER_CELL: usize = 500;
 const MOST_WORK: usize = 1 << 20;
 
-/// An attempt to prove all routes too short, which goes on from pass to pass.
-#[derive(Default)]
-pub(super) struct Proof {
-    last_pass: Option<u64>,
-    longest: Option<Longest>,
-}
+/// An attempt to prove all routes too short. It holds nothing if the maze is too wide for that.
+pub(super) struct Proof(Option<Longest>);
 
-impl Proof {
-    pub fn advance_to(&mut self, maze: &Tempter, pass: u64) {
-        match self.last_pass.replace(pass) {
-            None => self.longest = Longest::new(&Large::usable_part(maze).edges),
-            Some(last_pass) if last_pass == pass => return,
-            Some(_) => {}
-        }
-        self.longest.take_if(|longest| longest.advance().is_none());
+impl Preparation for Proof {
+    type Input = Maze;
+    /// Whether it has succeeded.
+    type Output = bool;
+
+    fn begin(maze: &Maze) -> Self {
+        Self(Longest::new(&Large::usable_part(maze).edges))
     }
 
-    pub fn is_complete(&self) -> bool {
-        self.longest.as_ref().is_some_and(|longest| longest.fronts.is_empty())
+    fn advance(&mut self, _: &Maze) -> Option<bool> {
+        let Some(longest) = &mut self.0 else { return Some(false) };
+        if longest.advance().is_none() {
+            return Some(false);
+        }
+        let is_proved = longest.fronts.is_empty();
+        (is_proved || longest.edges.is_empty()).then_some(is_proved)
     }
 }
 
@@ -63,7 +64,7 @@ struct Longest {
     /// The most edges laid behind each front.
     fronts: HashMap<Front, u64>,
     steps: u64,
-    work_per_pass: usize,
+    work_per_slice: usize,
 }
 
 impl Longest {
@@ -101,13 +102,13 @@ impl Longest {
             edges,
             fronts: [([UNUSED; SLOTS], 0)].into_iter().collect(),
             steps: maze.steps,
-            work_per_pass: MOST_WORK.min(WORK_PER_CELL * maze.live_count as usize),
+            work_per_slice: MOST_WORK.min(WORK_PER_CELL * maze.live_count as usize),
         })
     }
 
-    /// Does the work of one pass. `None` if a route is long enough, or there are too many fronts.
+    /// Does the work of one slice. `None` if a route is long enough, or there are too many fronts.
     fn advance(&mut self) -> Option<()> {
-        let mut work = self.work_per_pass;
+        let mut work = self.work_per_slice;
         while work > 0
             && let Some(edge) = self.edges.pop()
         {

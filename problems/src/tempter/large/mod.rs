@@ -6,6 +6,7 @@ mod edges;
 mod layout;
 mod longest;
 mod matching;
+mod outlook;
 mod period;
 mod range;
 mod stretch;
@@ -18,14 +19,15 @@ use tremaux::{Deduced, Key, PerNode, UndoStack, reversible};
 
 use super::board::{Board, Place};
 use super::direction::{Direction, Sides, count};
-use super::{Move, Tempter};
+use super::maze::Maze;
+use super::moves::Move;
 use crate::wavefront::Sequence;
 use distances::Distances;
 use edges::Edges;
 use layout::Layout;
-use longest::Proof;
 use matching::Matching;
-use stretch::Stretch;
+pub(super) use outlook::Outlook;
+use stretch::Route;
 use tarjan::Tarjan;
 
 /// A walk with more live cells than this has no key. Writing one at every node would take quadratic
@@ -48,7 +50,7 @@ reversible! {
         /// Once a sweep has begun: the cells that were live then, in its order, and how many it has done.
         plan: UndoStack<u32>,
         swept: u32,
-        is_planned: bool,
+        is_narrow: bool,
         /// Once the route is known to be *direct*: the steps that it has to spare, and each cell's
         /// distance to the door at the root.
         pub slack: Option<u64>,
@@ -62,24 +64,22 @@ reversible! {
         matching: PerNode<Matching>,
         tarjan: PerNode<Tarjan>,
         narrow_plan: PerNode<Sequence>,
-        stretch: PerNode<Stretch>,
-        proof: PerNode<Proof>,
     }
 }
 
 impl Large {
-    pub fn at_start(maze: &Tempter) -> Self {
+    pub fn at_start(maze: &Maze) -> Self {
         Self::new(maze, maze.start, maze.steps, |place| maze.is_floor(place))
     }
 
     /// The cells that are on some path from the start to the door, with no edge laid.
-    fn usable_part(maze: &Tempter) -> Self {
+    fn usable_part(maze: &Maze) -> Self {
         let mut large = Self::at_start(maze);
         large.bar_other_blocks();
         large
     }
 
-    pub fn new(maze: &Tempter, dog: Place, steps: u64, is_free: impl Fn(Place) -> bool) -> Self {
+    pub fn new(maze: &Maze, dog: Place, steps: u64, is_free: impl Fn(Place) -> bool) -> Self {
         let layout = Layout::new(maze.height, maze.width);
         Self {
             edges: Edges::new(layout, [dog, maze.door], steps, is_free),
@@ -89,7 +89,7 @@ impl Large {
             is_loose: false,
             plan: UndoStack::default(),
             swept: 0,
-            is_planned: false,
+            is_narrow: false,
             slack: None,
             root_distances: UndoStack::default(),
             read_for_dead_ends: 0,
@@ -100,8 +100,6 @@ impl Large {
             matching: PerNode::default(),
             tarjan: PerNode::default(),
             narrow_plan: PerNode::default(),
-            stretch: PerNode::default(),
-            proof: PerNode::default(),
         }
     }
 
@@ -125,17 +123,23 @@ impl Large {
         !self.plan.is_empty()
     }
 
-    /// Plans the sweep, or lays or bars its next open edge.
-    pub fn sweep(&mut self, step: Move) {
-        (self.has_moved, self.root_passes) = (true, 0);
+    /// The legal steps. The door is a wall until the last one.
+    pub fn exits(&self) -> Sides {
+        let (edges, dog) = (&self.edges, self.edges.dog as usize);
+        let mut sides = if edges.is_unfinished() { edges.cells[dog].open } else { 0 };
+        if edges.missing == 1 {
+            sides &= edges.layout.sides_towards(dog, edges.mate(dog));
+        }
+        sides
+    }
+
+    pub fn apply(&mut self, step: Move) {
+        if let Move::Step(exit) = step {
+            self.leave_root();
+            return self.edges.lay(self.edges.dog as usize, exit);
+        }
         if !self.is_swept() {
-            self.is_loose = !self.is_tight(u32::MAX);
-            if step == Move::Plan {
-                self.is_planned = true;
-                let plan = self.narrow_plan().vertices.clone();
-                return self.plan.extend(plan);
-            }
-            self.plan.extend(sweep::by_lines(&self.edges));
+            self.begin_sweep(matches!(step, Move::LayNarrow | Move::BarNarrow));
         }
         let (index, side) = loop {
             let index = self.plan[self.swept as usize] as usize;
@@ -145,9 +149,26 @@ impl Large {
             }
         };
         match step {
-            Move::Lay => self.edges.lay(index, side),
+            Move::Lay | Move::LayNarrow => self.edges.lay(index, side),
             _ => self.edges.bar(index, side.bit()),
         }
+    }
+
+    fn leave_root(&mut self) {
+        self.has_moved = true;
+        self.root_passes = 0;
+    }
+
+    pub fn begin_sweep(&mut self, is_narrow: bool) {
+        self.leave_root();
+        self.is_loose = !self.is_tight(u32::MAX);
+        self.is_narrow = is_narrow;
+        let plan = if is_narrow {
+            self.narrow_plan().vertices.clone()
+        } else {
+            sweep::by_lines(&self.edges)
+        };
+        self.plan.extend(plan);
     }
 
     pub fn narrow_plan(&self) -> Ref<'_, Sequence> {
@@ -171,17 +192,10 @@ impl Large {
         !self.has_moved && self.edges.is_unfinished() && period::is_wrong(&self.edges)
     }
 
-    /// At the root, whether the longest route has by this pass proved too short.
-    pub fn is_proved_short(&self, maze: &Tempter, pass: u64) -> bool {
-        !self.has_moved && self.proof.get(|proof| proof.advance_to(maze, pass)).is_complete()
-    }
-
-    /// The exit that a whole route takes, if the local search has found one by this pass.
-    pub fn stretched_exit(&self, maze: &Tempter, pass: u64) -> Option<Direction> {
-        let stretch = self.stretch.get(|stretch| stretch.advance_to(maze, pass));
-        let is_on_route =
-            |&exit: &Direction| stretch.joins(self.edges.dog as usize, self.beside_dog(exit));
-        Direction::all_in(self.exits()).find(is_on_route).filter(|_| stretch.has_route())
+    /// An exit that lies on a whole route.
+    pub fn exit_along(&self, route: &Route) -> Option<Direction> {
+        let dog = self.edges.dog as usize;
+        Direction::all_in(self.exits()).find(|&exit| route.joins(dog, self.beside_dog(exit)))
     }
 
     /// The fewest steps to the door from one of the dog's exits.
@@ -200,8 +214,8 @@ impl Large {
     #[inline]
     fn full_pass(&mut self, most_cells: u32, deduce: fn(&mut Self) -> Deduced) -> Deduced {
         let cells = self.edges.live_count.max(self.plan.len() as u32);
-        // A planned sweep is there to prove things, which is worth dearer nodes.
-        let is_cheap = !self.is_loose && cells / if self.is_planned { 4 } else { 1 } <= most_cells;
+        // A narrow sweep is there to prove things, which is worth dearer nodes.
+        let is_cheap = !self.is_loose && cells / if self.is_narrow { 4 } else { 1 } <= most_cells;
         let is_due = self.edges.is_unfinished() && (is_cheap || self.root_passes > 0);
         let deduced = if is_due { deduce(self) } else { Deduced::Nothing };
         self.root_passes = self.root_passes.saturating_sub((deduced == Deduced::Changed).into());
@@ -270,23 +284,9 @@ impl Board for Large {
         [dog, dog + 1].map(|index| linked[index as usize % 2].into())
     }
 
-    fn exits(&self) -> Sides {
-        let (edges, dog) = (&self.edges, self.edges.dog as usize);
-        let mut sides = if edges.is_unfinished() { edges.cells[dog].open } else { 0 };
-        if edges.missing == 1 {
-            sides &= edges.layout.sides_towards(dog, edges.mate(dog));
-        }
-        sides
-    }
-
     #[inline]
     fn onward_moves(&self, exit: Direction) -> u32 {
         u32::from(count(self.edges.cells[self.beside_dog(exit)].links())) - 1
-    }
-
-    fn step(&mut self, exit: Direction) {
-        (self.has_moved, self.root_passes) = (true, 0);
-        self.edges.lay(self.edges.dog as usize, exit);
     }
 
     fn drop_unreachable(&mut self) -> Deduced {

@@ -5,17 +5,17 @@
 //! the route itself, which then gives up the edge that would close a ring (Pósa's rotation). If the
 //! ends meet again with nothing lost, the trial stands. Otherwise it is undone.
 
-use tremaux::{Dice, Rewind};
+use std::sync::Arc;
+
+use tremaux::{Dice, Preparation, Rewind};
 
 use super::Large;
 use super::edges::Edges;
-use crate::tempter::Tempter;
 use crate::tempter::direction::Direction;
+use crate::tempter::maze::Maze;
 
 const NONE: u32 = u32::MAX;
-/// The search starts afresh at ever longer intervals. The longest bounds the cost of resuming.
-const PASSES_PER_ATTEMPT: (u64, u64) = (8, 64);
-/// The work of a pass, in steps along the route, for each pair of cells. Small mazes get little, as a
+/// The work of a slice, in steps along the route, for each pair of cells. Small mazes get little, as a
 /// sweep does better there.
 const WORK_PER_PAIR: u64 = 6;
 const MOST_WORK: u64 = 12_000_000;
@@ -35,39 +35,16 @@ const RETREAT_ODDS: usize = 100;
 /// One trial in so many may end with a loss, to get out of a local optimum.
 const LOSS_ODDS: usize = 100;
 
-/// The local search as it stands after some pass. It depends on nothing but the maze and that number.
-#[derive(Default)]
-pub(super) struct Stretch {
-    attempt: Option<(Attempt, u64)>,
-}
+/// A whole route of the right length, as each cell's two neighbours on it.
+pub struct Route(Vec<[u32; 2]>);
 
-impl Stretch {
-    pub fn advance_to(&mut self, maze: &Tempter, pass: u64) {
-        let (fewest, most) = PASSES_PER_ATTEMPT;
-        let first_pass = pass - pass % (1 << pass.clamp(fewest, most).ilog2());
-        self.attempt.take_if(|(_, last_pass)| !(first_pass..=pass).contains(last_pass));
-        let (attempt, last_pass) =
-            self.attempt.get_or_insert_with(|| (Attempt::new(maze, first_pass), pass));
-        *last_pass = pass;
-        let work = MOST_WORK.min(WORK_PER_PAIR * (attempt.cells.len() as u64).pow(2));
-        while attempt.steps != maze.steps && attempt.work < work * (pass - first_pass + 1) {
-            attempt.try_once();
-        }
-    }
-
-    /// Whether a route of the right length is known, and joins these two cells.
+impl Route {
     pub fn joins(&self, cell: usize, other: usize) -> bool {
-        self.attempt
-            .as_ref()
-            .is_some_and(|(attempt, _)| attempt.links[cell].contains(&(other as u32)))
-    }
-
-    pub fn has_route(&self) -> bool {
-        self.attempt.as_ref().is_some_and(|(attempt, _)| attempt.steps == attempt.maze.steps)
+        self.0[cell].contains(&(other as u32))
     }
 }
 
-struct Attempt {
+pub(super) struct Attempt {
     maze: Edges,
     /// The cells that a route can use.
     cells: Vec<u32>,
@@ -78,6 +55,8 @@ struct Attempt {
     steps: u64,
     dice: Dice,
     work: u64,
+    /// The work that the slices so far allow.
+    work_allowed: u64,
 }
 
 /// A loose end, and the neighbour that it has just parted from.
@@ -87,8 +66,12 @@ struct End {
     left: u32,
 }
 
-impl Attempt {
-    fn new(maze: &Tempter, seed: u64) -> Self {
+impl Preparation for Attempt {
+    /// The maze, and a seed.
+    type Input = (Arc<Maze>, u64);
+    type Output = Route;
+
+    fn begin((maze, seed): &Self::Input) -> Self {
         let large = Large::usable_part(maze);
         let edges = large.edges.fork();
         let mut attempt = Self {
@@ -97,8 +80,9 @@ impl Attempt {
             overwritten: Vec::new(),
             maze: edges,
             steps: 0,
-            dice: Dice::new(seed),
+            dice: Dice::new(*seed),
             work: 0,
+            work_allowed: 0,
         };
         let (to_door, edges) = (&large.distances().to_door, &large.edges);
         let mut cell = edges.dog as usize;
@@ -107,7 +91,8 @@ impl Attempt {
             && to_door[next] < to_door[cell]
         {
             attempt.join(cell as u32, next as u32);
-            (cell, attempt.steps) = (next, attempt.steps + 1);
+            cell = next;
+            attempt.steps += 1;
         }
         attempt.join(edges.dog, edges.door);
         if cell != edges.door as usize {
@@ -116,6 +101,16 @@ impl Attempt {
         attempt
     }
 
+    fn advance(&mut self, _: &Self::Input) -> Option<Route> {
+        self.work_allowed += MOST_WORK.min(WORK_PER_PAIR * (self.cells.len() as u64).pow(2));
+        while self.steps != self.maze.steps && self.work < self.work_allowed {
+            self.try_once();
+        }
+        (self.steps == self.maze.steps).then(|| Route(std::mem::take(&mut self.links)))
+    }
+}
+
+impl Attempt {
     fn try_once(&mut self) {
         self.work += 2;
         let head = self.cells[self.dice.below(self.cells.len())];
@@ -201,14 +196,17 @@ impl Attempt {
         let (mut best, luck) = ((0, NONE), self.dice.below(1 << 31));
         for side in Direction::all_in(self.maze.cells[index].open) {
             let next = layout.beside(index, side) as u32;
-            let merit = match () {
-                () if next == behind || next == head.left => continue,
-                () if next == tail && may_close => return next,
-                () if next == tail => continue,
-                () if !self.is_free(next) => 1,
-                () if steps < self.maze.steps.saturating_add(MOST_DRIFT) => 1000,
-                () => continue,
-            };
+            if next == behind || next == head.left {
+                continue;
+            }
+            if next == tail && may_close {
+                return next;
+            }
+            let is_too_long = steps >= self.maze.steps.saturating_add(MOST_DRIFT);
+            if next == tail || (self.is_free(next) && is_too_long) {
+                continue;
+            }
+            let merit = if self.is_free(next) { 1000 } else { 1 };
             let lean = usize::from(is_nearer[side as usize]) * 25;
             best = best.max((merit + lean + (luck >> (7 * side as u32)) % 128, next));
         }
