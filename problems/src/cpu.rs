@@ -1,4 +1,6 @@
 //! Using the instructions that most x86-64 processors have, and a default build may not assume.
+//!
+//! Sudoku takes a quarter longer without them. Cliques and tiles gain under a tenth, and go without.
 
 /// Runs `work`, compiled for AVX2 and the instructions on bits if this processor has them. Only the
 /// code that is inlined into `work` gains, so mark the closure `#[inline(always)]`.

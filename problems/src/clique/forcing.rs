@@ -2,8 +2,6 @@
 
 use tremaux::Bits;
 
-use crate::cpu::with_best_instructions;
-
 /// Whether the neighbours of `vertex` plainly hold no clique with a vertex of each of the `classes`.
 /// Each class, and each row of `strangers`, has this many `words`.
 #[inline]
@@ -16,7 +14,7 @@ pub(super) fn lacks_a_colour(
     macro_rules! by_length {
         ($($words:literal)*) => {
             match words {
-                $($words => with_best_instructions(#[inline(always)] || propagate::<$words>(strangers, classes, vertex)),)*
+                $($words => propagate::<$words>(strangers, classes, vertex),)*
                 _ => false,
             }
         };
@@ -25,7 +23,7 @@ pub(super) fn lacks_a_colour(
 }
 
 /// A class with one vertex left forces that one, which leaves only its neighbours in the others.
-#[inline(always)]
+#[inline(never)]
 fn propagate<const WORDS: usize>(strangers: &[u64], classes: &[u64], vertex: usize) -> bool {
     let (strangers, classes) = (strangers.as_chunks::<WORDS>().0, classes.as_chunks::<WORDS>().0);
     // The last classes are the smallest, so it is they that run out.
