@@ -4,6 +4,7 @@ mod adapter;
 pub(crate) mod any;
 mod call;
 mod classes;
+mod kept;
 pub(crate) mod outcome;
 pub(crate) mod resume;
 pub(crate) mod tasks;
@@ -28,13 +29,29 @@ use crate::model::policy::catalog::PolicyError;
 use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
 use crate::run::Run;
-use crate::run::explorer::ExplorerSource;
+use crate::run::explorer::SharedExplorers;
 use crate::run::limits::Cancel;
+use crate::run::options::Options;
 use crate::run::progress::{Progress, Reporter};
 
-pub(crate) enum Held<'a, T> {
+/// A value, or a reference to one.
+pub enum Held<'a, T> {
     Owned(T),
     Borrowed(&'a T),
+}
+
+impl<T> From<T> for Held<'_, T> {
+    #[inline]
+    fn from(value: T) -> Self {
+        Self::Owned(value)
+    }
+}
+
+impl<'a, T> From<&'a T> for Held<'a, T> {
+    #[inline]
+    fn from(value: &'a T) -> Self {
+        Self::Borrowed(value)
+    }
 }
 
 impl<T> Deref for Held<'_, T> {
@@ -50,7 +67,7 @@ impl<T> Deref for Held<'_, T> {
 }
 
 /// It is chosen where `P` is known to be shareable, so that no other search needs that bound.
-type Share<P> = for<'s> fn(&'s Instance<'s, '_, P>) -> &'s (dyn ExplorerSource + Sync);
+type Share<P> = for<'s> fn(&'s Instance<'s, '_, P>) -> SharedExplorers<'s>;
 
 /// A search of one problem: set it up, then call a task such as [`first`](Self::first),
 /// [`best`](Self::best), [`count`](Self::count) or [`solutions`](Self::solutions).
@@ -79,6 +96,8 @@ pub struct Search<'a, P: SearchProblem> {
     states: Mutex<States<'a, P>>,
     /// What a stopped `count_by` has counted.
     classes: Option<Box<dyn Any + Send>>,
+    /// The picks that a stopped `sample` has replayed.
+    picks: Vec<Solution<P>>,
 }
 
 fn root_of<P: SearchProblem>(problem: &P, start: &Option<P::State>) -> P::State {
@@ -114,6 +133,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             survey: None,
             states: Mutex::new(States { start: None, solution: None, on_improvement: None }),
             classes: None,
+            picks: Vec::new(),
         }
     }
 
@@ -126,25 +146,35 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         if self.run.frontier().is_some() {
             self.run.forget();
             self.engine.reset();
-            (self.states().solution, self.survey, self.classes) = (None, None, None);
-            (self.is_resumed, self.is_misfit, self.is_running) = (false, false, false);
+            self.states().solution = None;
+            self.survey = None;
+            self.classes = None;
+            self.picks.clear();
+            self.is_resumed = false;
+            self.is_misfit = false;
+            self.is_running = false;
         }
     }
 
-    /// Starts over on another problem, with the same settings and the same memory. For a batch of
-    /// tiny problems it is much faster than a new search for each.
-    pub fn set_problem(&mut self, problem: P) {
+    /// Starts over on another problem, with the same settings and the same memory. It takes a reference,
+    /// as [`new`](Self::new) does, or the problem itself.
+    pub fn set_problem(&mut self, problem: impl Into<Held<'a, P>>) {
         self.forget();
-        self.engine.reset();
-        (self.states().start, self.run.options.has_start) = (None, false);
-        self.problem = Held::Owned(problem);
+        self.set_start(None);
+        self.problem = problem.into();
     }
 
     /// Searches below this state in place of the root. A solution's moves then start here.
     pub fn start_at(mut self, state: P::State) -> Self {
-        (self.states().start, self.run.options.has_start) = (Some(state), true);
+        self.set_start(Some(state));
+        self.reconsider();
+        self
+    }
+
+    fn set_start(&mut self, start: Option<P::State>) {
+        self.run.options.has_start = start.is_some();
+        self.states().start = start;
         self.engine.reset();
-        self.reconsider()
     }
 
     /// Takes only the solutions with this score or a better one. It is the first bound of
@@ -157,10 +187,11 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     #[track_caller]
     pub fn within(mut self, score: i64) -> Self {
         assert!(
-            self.run.set_within(score, P::OBJECTIVE, P::UNBOUNDED),
+            self.run.options.set_within(score, P::OBJECTIVE, P::UNBOUNDED),
             "`within` needs a score: set `OBJECTIVE`"
         );
-        self.reconsider()
+        self.reconsider();
+        self
     }
 
     /// Uses the [policy](Policy) with this text.
@@ -176,14 +207,17 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 
     #[inline]
     fn holding_policy(mut self, policy: Held<'a, Policy<P>>) -> Self {
-        (self.policy, self.has_key) = (Some(policy), None);
-        self.reconsider()
+        self.policy = Some(policy);
+        self.has_key = None;
+        self.reconsider();
+        self
     }
 
     /// Seeds shuffled orders, restarts, samples and estimates. It is 0 unless set.
     pub fn seed(mut self, seed: u64) -> Self {
         self.run.options.seed = Some(seed);
-        self.reconsider()
+        self.reconsider();
+        self
     }
 
     /// Stops each call of a task after this many nodes.
@@ -219,12 +253,13 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// Caps the memo, over all threads, with its keys, counts and growth. It is 256 MiB unless set,
     /// and is taken only as needed. A full memo makes the search slower, never wrong.
     pub fn memo_size(mut self, bytes: usize) -> Self {
-        self.run.memo.resize(bytes);
+        self.run.set_options(Options { memo_size: bytes, ..self.run.options });
         self
     }
 
-    /// Has each thread report, and look for idle ones, every so many nodes from the first. Unless this
-    /// is set, the search finds its own pace.
+    /// Has each thread report, and look for idle ones, every so many nodes from the first. It lets a
+    /// test share a tiny search among threads.
+    #[doc(hidden)]
     pub fn poll_every(mut self, nodes: u64) -> Self {
         self.run.options.poll_every = Some(nodes.max(1));
         self

@@ -119,7 +119,7 @@ pub(super) struct Ending<'a> {
 }
 
 fn frontier_of(search: &dyn CaseSearch) -> &Frontier {
-    search.state().frontier().expect("the search has a task")
+    search.so_far().expect("the search has a task")
 }
 
 impl Ending<'_> {
@@ -146,7 +146,7 @@ impl Ending<'_> {
             search.show_best(&mut |answer, _| verdict = Some(answer));
         }
         let scores = self.plugin.objective.is_scored().then(|| self.scores(search));
-        let (frontier, nodes) = (frontier_of(search), search.state().nodes());
+        let (frontier, nodes) = (frontier_of(search), search.nodes());
         match task {
             _ if !self.style.json => push_line(text, verdict.as_deref().unwrap_or("UNKNOWN")),
             Task::Count { .. } => self.push_json(

@@ -9,7 +9,7 @@ use super::Failure;
 use super::console::INTERRUPT;
 use crate::model::policy::Policy;
 use crate::model::problem::Objective;
-use crate::run::Run;
+use crate::run::options::Options;
 use crate::run::task::Task;
 use crate::search::Search;
 use crate::search::any::AnySearch;
@@ -311,18 +311,21 @@ impl Shared {
         policy: &'a Policy<P>,
     ) -> Search<'a, P> {
         let mut search = search.with_policy(policy).cancel_on_borrowed(&INTERRUPT);
-        self.apply(search.state_mut(), P::OBJECTIVE, P::UNBOUNDED);
+        search.set_options(self.apply(search.options(), P::OBJECTIVE, P::UNBOUNDED));
         search
     }
 
-    fn apply(&self, run: &mut Run, objective: Objective, unbounded: bool) {
-        run.memo.resize(self.memo_size);
-        self.within.map(|score| run.set_within(score, objective, unbounded));
-        let options = &mut run.options;
-        (options.seed, options.gathers_stats) = (Some(self.seed), self.stats);
-        (options.max_nodes, options.time_limit) =
-            (self.max_nodes.unwrap_or(u64::MAX), self.timeout);
-        options.max_depth = self.max_depth.unwrap_or(options.max_depth);
+    fn apply(&self, mut options: Options, objective: Objective, unbounded: bool) -> Options {
+        self.within.map(|score| options.set_within(score, objective, unbounded));
+        Options {
+            seed: Some(self.seed),
+            max_nodes: self.max_nodes.unwrap_or(u64::MAX),
+            time_limit: self.timeout,
+            max_depth: self.max_depth.unwrap_or(options.max_depth),
+            memo_size: self.memo_size,
+            gathers_stats: self.stats,
+            ..options
+        }
     }
 
     /// The text of the one policy that most commands take.

@@ -12,6 +12,7 @@ use super::meter::Meter;
 use super::plugins::{AnyPlugin, Problem};
 use super::source::Source;
 use super::{Cli, Failure, Status};
+use crate::run::options::Options;
 use crate::run::task::Task;
 use crate::tools::figures::plural;
 use crate::tools::persist::job::other_search;
@@ -166,7 +167,7 @@ impl Cli {
                 .policy(&first.search.policy)
                 .map_err(|error| lines.fail(other_search(error)))?;
             let mut search = policy.search(problem, shared, None);
-            search.state_mut().options.threads = shared.threads();
+            search.set_options(Options { threads: shared.threads(), ..search.options() });
             // A large case may take longer to read than a job to run.
             while let Some(job) =
                 next.take_if(|job| job.case == first.case && job.search == first.search)

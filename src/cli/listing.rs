@@ -11,6 +11,7 @@ use super::plugins::{CaseSearch, Shown, Sink};
 use super::saver::Saver;
 use super::{Failure, Status};
 use crate::run::limits::Stop;
+use crate::run::options::Options;
 use crate::run::task::Task;
 use crate::run::ticks::Ticker;
 use crate::tools::figures::plural;
@@ -91,23 +92,24 @@ impl<'a> Listing<'a> {
         if needs_gap && !self.style.json {
             lock(&self.buffers[0].0).push('\n');
         }
-        if search.state().frontier().is_none() {
+        if search.so_far().is_none() {
             search.begin(Task::Enumerate);
         }
-        let listed = search.state().counted().saturated();
+        let listed = search.counted().saturated();
         self.case.store(case, Ordering::Relaxed);
         self.threads_joined.store(0, Ordering::Relaxed);
         self.listed_earlier.fetch_add(listed, Ordering::Relaxed);
-        if search.state().frontier()?.finished || self.is_at_limit(search) {
+        if search.so_far()?.finished || self.is_at_limit(search) {
             return None;
         }
         self.has_searched.store(true, Ordering::Relaxed);
-        search.state_mut().options.max_solutions = self.limit.map(|limit| limit - listed);
+        let max_solutions = self.limit.map(|limit| limit - listed);
+        search.set_options(Options { max_solutions, ..search.options() });
         search.list(self, ticker).filter(|_| !self.is_at_limit(search))
     }
 
     fn is_at_limit(&self, search: &dyn CaseSearch) -> bool {
-        self.limit.is_some_and(|limit| search.state().counted() >= limit)
+        self.limit.is_some_and(|limit| search.counted() >= limit)
     }
 
     pub fn end_case(&self, search: &dyn CaseSearch, was_shared: bool) -> Result<(), Failure> {

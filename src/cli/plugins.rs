@@ -126,7 +126,7 @@ pub(super) trait CaseSearch: AnySearch {
     /// Shows the best solution, or that there is none. False if the frontier's path leads to no goal.
     fn show_best(&mut self, show: Show<'_>) -> bool;
     /// Shows the best few, or a sample's picks.
-    fn show_kept(&self, show: Show<'_>);
+    fn show_kept(&mut self, show: Show<'_>);
 }
 
 pub(super) trait Shown {
@@ -215,7 +215,7 @@ impl<P: Plugin + 'static> AnyPolicy for Policy<P> {
 
 impl<P: Plugin + 'static> CaseSearch for Search<'_, P> {
     fn replace_problem(&mut self, problem: Problem) {
-        self.set_problem(typed(problem));
+        self.set_problem(typed::<P>(problem));
     }
 
     fn list(&mut self, sink: &dyn Sink, ticker: &mut dyn Ticker) -> Option<Stop> {
@@ -245,9 +245,9 @@ impl<P: Plugin + 'static> CaseSearch for Search<'_, P> {
         found.is_some() == self.best_score().is_some()
     }
 
-    fn show_kept(&self, show: Show<'_>) {
-        for found in &self.kept_solutions() {
-            show_answer(self.problem(), Some(found), show);
-        }
+    fn show_kept(&mut self, show: Show<'_>) {
+        self.replay_kept(0, &|| None, &mut |node| {
+            show_answer(node.problem, Some(&Solution::new(node)), show);
+        });
     }
 }

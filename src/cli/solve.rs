@@ -21,6 +21,7 @@ use super::source::Source;
 use super::{Failure, Status};
 use crate::engine::stats::Stats;
 use crate::model::policy::plan::Strategy;
+use crate::run::options::Options;
 use crate::run::task::Task;
 use crate::run::ticks::{Tick, Ticker};
 use crate::search::resume::ResumeError;
@@ -182,11 +183,13 @@ impl Handler for Solver<'_> {
         logged_case.store(if case == self.first_case { case } else { 0 }, Ordering::Relaxed);
         let search = &mut **search;
         // Reading a large case counts, but must leave each run time to get somewhere.
-        search.state_mut().options.time_limit =
-            self.shared.timeout.map(|limit| limit.saturating_sub(reading_time).max(limit / 2));
+        if let Some(limit) = self.shared.timeout {
+            let time_limit = Some(limit.saturating_sub(reading_time).max(limit / 2));
+            search.set_options(Options { time_limit, ..search.options() });
+        }
         let was_finished =
             earlier.as_ref().map_or(Ok(false), |record| self.resume(search, record))?;
-        let nodes_before = search.state().nodes();
+        let nodes_before = search.nodes();
         let mut ticker = CaseTicker {
             solver: self,
             context,
@@ -208,9 +211,9 @@ impl Handler for Solver<'_> {
         };
         let CaseTicker { context, first_tick, nodes, large_memo, failure, .. } = ticker;
         let report = context.report();
-        report.nodes += search.state().nodes() - nodes;
+        report.nodes += search.nodes() - nodes;
         if self.saver.is_some() && !was_finished {
-            let record = match search.state().frontier().filter(|frontier| frontier.finished) {
+            let record = match search.so_far().filter(|frontier| frontier.finished) {
                 Some(finished) => Some(Record::of(finished)),
                 None => search.whole_frontier().as_ref().map(Record::of),
             };
@@ -269,7 +272,7 @@ impl<'a> Solver<'a> {
         });
         let mut search = self.policy.search(problem, self.shared, on_improvement);
         if !self.restarts {
-            search.state_mut().memo.resize(self.memo_share);
+            search.set_options(Options { memo_size: self.memo_share, ..search.options() });
         }
         Spare { search, logged_case }
     }
@@ -281,11 +284,11 @@ impl<'a> Solver<'a> {
         let is_current = frontier.version == search.schedules().catalog.version;
         if frontier.finished && frontier.kept.is_empty() && is_current {
             // Its one path is checked when it is replayed for the answer.
-            search.state_mut().start(frontier);
+            search.adopt(frontier);
         } else {
             search.go_on_from(frontier).map_err(|error| self.misfit(error))?;
         }
-        Ok(search.state().frontier().is_some_and(|frontier| frontier.finished))
+        Ok(search.so_far().is_some_and(|frontier| frontier.finished))
     }
 
     fn misfit(&self, error: ResumeError) -> Failure {

@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 use std::time::{Duration, Instant};
 
-use super::explorer::{Inspector, load};
+use super::explorer::{Explorer, load};
 use super::frontier::Frontier;
 use crate::engine::pass::{Branch, Interrupts, LoopKind, PassConfig, Slice};
 use crate::engine::probe::Probing;
@@ -35,7 +35,7 @@ pub(crate) struct Effort<'a> {
 }
 
 struct Divider<'a, 'e> {
-    inspector: &'a mut dyn Inspector,
+    explorer: &'a mut dyn Explorer,
     schedules: &'a Schedules,
     config: PassConfig<'a>,
     frontier: &'a mut Frontier,
@@ -55,7 +55,7 @@ impl Frontier {
     /// Stored results are known by those, so they must never change.
     pub(crate) fn divide(
         &mut self,
-        inspector: &mut dyn Inspector,
+        explorer: &mut dyn Explorer,
         schedules: &Schedules,
         seed: u64,
         parts: usize,
@@ -63,7 +63,7 @@ impl Frontier {
     ) -> Vec<Vec<Branch>> {
         let branches = std::mem::take(&mut self.branches);
         let mut divider = Divider {
-            inspector,
+            explorer,
             schedules,
             config: PassConfig { loop_kind: LoopKind::Stack, ..self.config(schedules, seed) },
             frontier: self,
@@ -113,7 +113,7 @@ impl Divider<'_, '_> {
 
     fn prepare(&mut self) {
         let target = self.frontier.pass.target;
-        while !self.inspector.prepare(&self.config, target) && !self.is_out_of_time() {}
+        while !self.explorer.prepare(&self.config, target) && !self.is_out_of_time() {}
     }
 
     fn refine(&mut self, parts: usize) -> Vec<(f64, Branch)> {
@@ -141,8 +141,8 @@ impl Divider<'_, '_> {
 
     /// Enters the piece's first nodes until it forks. Gives back what is left if it does not.
     fn cut(&mut self, branch: &Branch, size: f64) -> Option<Branch> {
-        load(self.inspector, &self.config, branch);
-        let width = self.inspector.width().max(2) as f64;
+        load(self.explorer, &self.config, branch);
+        let width = self.explorer.width().max(2) as f64;
         for _ in 0..LONGEST_CORRIDOR {
             if self.is_out_of_time() {
                 break;
@@ -154,17 +154,17 @@ impl Divider<'_, '_> {
                 is_exact: false,
                 interrupts: Interrupts::default(),
             };
-            let stepped = self.inspector.step(&self.config, &slice);
-            self.frontier.record(self.inspector, stepped, self.schedules);
-            self.inspector.is_busy().then_some(())?;
-            if let Some(later) = self.inspector.donate() {
-                let first = self.inspector.rest()?;
+            let stepped = self.explorer.step(&self.config, &slice);
+            self.frontier.record(self.explorer, stepped, self.schedules);
+            self.explorer.is_busy().then_some(())?;
+            if let Some(later) = self.explorer.donate() {
+                let first = self.explorer.rest()?;
                 self.add(first, size / width);
                 self.add(later, size - size / width);
                 return None;
             }
         }
-        self.inspector.rest()
+        self.explorer.rest()
     }
 
     /// Adds a branch as pieces that each hold untried moves of one node.
@@ -172,11 +172,11 @@ impl Divider<'_, '_> {
         if self.is_out_of_time() {
             return self.pieces.push((guess.to_bits(), branch));
         }
-        load(self.inspector, &self.config, &branch);
+        load(self.explorer, &self.config, &branch);
         let levels = if self.effort.is_some() { MOST_LEVELS } else { usize::MAX };
         let mut pieces: Vec<_> =
-            std::iter::from_fn(|| self.inspector.donate()).take(levels).collect();
-        pieces.extend(self.inspector.rest());
+            std::iter::from_fn(|| self.explorer.donate()).take(levels).collect();
+        pieces.extend(self.explorer.rest());
         let guess = guess / pieces.len() as f64;
         for piece in pieces {
             let size = self.weigh(&piece).unwrap_or(guess).min(1e290);
@@ -192,7 +192,7 @@ impl Divider<'_, '_> {
         {
             return None;
         }
-        load(self.inspector, &self.config, piece);
+        load(self.explorer, &self.config, piece);
         let horizon = self.config.horizon.unwrap_or(PROBES.1.pow(2));
         let mut probing = Probing {
             dice: Dice::new(self.dice.below(usize::MAX) as u64),
@@ -200,6 +200,6 @@ impl Divider<'_, '_> {
             horizon: horizon.saturating_sub(piece.path.len() as u64),
             work: 0,
         };
-        Some(self.inspector.weigh(&self.config, &mut probing, PROBES))
+        Some(self.explorer.weigh(&self.config, &mut probing, PROBES))
     }
 }

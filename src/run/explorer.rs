@@ -27,10 +27,7 @@ pub(crate) trait Explorer {
     /// Says that the node it paused at is now the search's answer, and whether its score is a new best.
     fn keep_solution(&mut self, is_needed: bool, is_improvement: bool);
     fn stats(&self) -> Option<&Stats>;
-}
 
-/// What only estimates, splits and bounds need, and so only their users compile.
-pub(crate) trait Inspector: Explorer {
     /// One unbiased guess at the nodes and the solutions of the whole tree.
     fn probe(&mut self, config: &PassConfig<'_>, probing: &mut Probing) -> (f64, f64);
     /// Just after a load, the untried moves of the deepest node.
@@ -46,11 +43,9 @@ pub(crate) trait Inspector: Explorer {
     ) -> i64;
 }
 
-/// Makes further explorers of one search.
-pub(crate) trait ExplorerSource {
-    /// Lends `work` a new one, which lives on the calling thread.
-    fn with_explorer(&self, work: &mut dyn FnMut(&mut dyn Explorer));
-}
+/// Lends its argument a further explorer of one search, which lives on the calling thread.
+pub(crate) type Explorers<'a> = dyn Fn(&mut dyn FnMut(&mut dyn Explorer)) + 'a;
+pub(crate) type SharedExplorers<'a> = Box<dyn Fn(&mut dyn FnMut(&mut dyn Explorer)) + Sync + 'a>;
 
 pub(super) fn load(explorer: &mut dyn Explorer, config: &PassConfig<'_>, branch: &Branch) {
     assert!(explorer.load(config, branch), "a state must give the same moves on every visit");

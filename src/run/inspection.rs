@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::Options;
-use super::explorer::{Explorer, Inspector};
+use super::explorer::Explorer;
 use super::frontier::{Frontier, Phase};
+use super::options::Options;
 use super::strategy::Unproved;
 use super::task::Task;
 use crate::engine::pass::Branch;
@@ -47,7 +47,7 @@ impl Frontier {
     /// a looser one.
     pub(crate) fn upper_bound(
         &self,
-        inspector: &mut dyn Inspector,
+        explorer: &mut dyn Explorer,
         schedules: &Schedules,
         seed: u64,
         deadline: Option<Instant>,
@@ -57,8 +57,8 @@ impl Frontier {
         let target =
             self.best_value().map_or(self.scope.least_value(), |best| best.saturating_add(1));
         // A search that was stopped while it prepared does not finish that work for a bound.
-        let mut bound_of = |branch: &Branch| match inspector.prepare(&config, target) {
-            true => inspector.upper_bound(&config, branch, target, is_late),
+        let mut bound_of = |branch: &Branch| match explorer.prepare(&config, target) {
+            true => explorer.upper_bound(&config, branch, target, is_late),
             false => i64::MAX,
         };
         // Neither a search for the first solution nor a count of all scores rules out a better one.

@@ -19,9 +19,9 @@ const SOLO: Duration = Duration::from_micros(500);
 const HELPER_STACK_BYTES: usize = 8 << 20;
 
 /// What the leader does besides searching.
-struct Duties<'d, 't> {
-    setup: &'d Setup<'d>,
-    ticker: Option<&'d mut (dyn Ticker + 't)>,
+struct Duties<'d, 's> {
+    setup: &'d Setup<'s>,
+    ticker: Option<&'d mut dyn Ticker>,
     threads: usize,
     /// When the next tick is due, and when helpers may join. Both are set after the first slice.
     times: Option<(Option<Instant>, Instant)>,
@@ -71,7 +71,7 @@ impl Run {
             schedules,
             cancel,
             has_key,
-            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            deadline: options.deadline(),
             shared: Mutex::new(shared),
             wake: Condvar::new(),
             attention: false.into(),
@@ -104,6 +104,7 @@ impl<'a> Workers<'a> {
         let leader = &mut Worker { id: LEADER, explorer, pace, now: None, donates_from: None };
         let wants_helpers = self.lead(leader, duties);
         let Some(helpers) = duties.setup.helpers.filter(|_| wants_helpers) else { return };
+        let helpers = &helpers();
         std::thread::scope(|scope| {
             let (_guard, mut threads) = (StopOnPanic(self), Vec::new());
             loop {
@@ -111,7 +112,7 @@ impl<'a> Workers<'a> {
                 for id in hired..duties.threads {
                     let help = move || {
                         let _guard = StopOnPanic(self);
-                        helpers.with_explorer(&mut |explorer| self.help(id, explorer));
+                        helpers(&mut |explorer| self.help(id, explorer));
                     };
                     let builder = std::thread::Builder::new().stack_size(HELPER_STACK_BYTES);
                     // If the system has no more threads, the search makes do with those that it has.
@@ -149,8 +150,14 @@ impl<'a> Workers<'a> {
             {
                 let frontier;
                 (shared, frontier) = self.pause_all(shared, leader);
-                let (threads, setup, seed) = (duties.threads, duties.setup, self.options.seed());
-                let mut tick = Tick { frontier, threads, memo: self.memo, setup, seed };
+                let mut tick = Tick {
+                    frontier,
+                    threads: duties.threads,
+                    memo: self.memo,
+                    schedules: self.schedules,
+                    explorers: duties.setup.explorers,
+                    seed: self.options.seed(),
+                };
                 if ticker.tick(&mut tick).is_break() {
                     self.halt(&mut shared, Stop::Cancelled);
                 }

@@ -16,6 +16,7 @@ mod levels;
 pub(crate) mod limits;
 mod memo_use;
 mod migration;
+pub(crate) mod options;
 mod passes;
 mod phase;
 mod preparation;
@@ -29,52 +30,19 @@ pub(crate) mod task;
 pub(crate) mod ticks;
 mod workers;
 
-use std::time::Duration;
-
-use explorer::ExplorerSource;
+use explorer::{Explorers, SharedExplorers};
 use frontier::Frontier;
 use levels::Levels;
 use limits::Cancel;
+use options::Options;
 use sample::Ranks;
-use task::{Scope, Task};
+use task::Task;
 
-use crate::engine::memo::{DEFAULT_MEMO_BYTES, Memo};
-use crate::engine::pass::{Branch, LoopKind};
+use crate::engine::memo::Memo;
+use crate::engine::pass::{Branch, Found};
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
 use crate::model::policy::schedule::Schedules;
-use crate::model::problem::{ANY_VALUE, Objective};
-
-/// How a search is run. Set those that choose its tree or its solutions before its task begins.
-#[derive(Clone, Copy)]
-pub(crate) struct Options {
-    /// 0 unless set, or given by a resumed frontier.
-    pub seed: Option<u64>,
-    /// The least value of a solution, and its greatest depth.
-    pub within: Option<i64>,
-    pub horizon: Option<u64>,
-    pub has_start: bool,
-    /// The limits on each call.
-    pub max_nodes: u64,
-    pub time_limit: Option<Duration>,
-    /// A listing stops after exactly this many, over all threads.
-    pub max_solutions: Option<u64>,
-    pub max_depth: usize,
-    pub threads: usize,
-    /// The nodes between two reports of a worker, unless it is to find its own pace.
-    pub poll_every: Option<u64>,
-    /// Set to search only the frontier's branches, and start no further pass.
-    pub single_pass: bool,
-    pub gathers_stats: bool,
-    /// The fastest loop to use.
-    pub loop_kind: LoopKind,
-}
-
-impl Options {
-    pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or(0)
-    }
-}
 
 /// What a run needs of the search that it is part of.
 pub(crate) struct Setup<'a> {
@@ -86,15 +54,15 @@ pub(crate) struct Setup<'a> {
     /// An observer sees the passes alone, with no short cut.
     pub is_observed: bool,
     pub cancel: Option<&'a Cancel>,
-    pub explorers: &'a dyn ExplorerSource,
-    /// The same, if other threads can use it.
-    pub helpers: Option<&'a (dyn ExplorerSource + Sync)>,
+    pub explorers: &'a Explorers<'a>,
+    /// Makes the same for other threads, if they can share the search.
+    pub helpers: Option<&'a dyn Fn() -> SharedExplorers<'a>>,
 }
 
 /// The part of a search that is the same type for every problem.
 pub(crate) struct Run {
     pub options: Options,
-    pub memo: Memo,
+    memo: Memo,
     /// It lacks the branch that the leading explorer holds between calls.
     frontier: Option<Frontier>,
     levels: Levels,
@@ -105,22 +73,8 @@ pub(crate) struct Run {
 impl Run {
     #[inline]
     pub fn new(max_depth: usize) -> Self {
-        let options = Options {
-            seed: None,
-            within: None,
-            horizon: None,
-            has_start: false,
-            max_nodes: u64::MAX,
-            time_limit: None,
-            max_solutions: None,
-            max_depth,
-            threads: 1,
-            poll_every: None,
-            single_pass: false,
-            gathers_stats: false,
-            loop_kind: LoopKind::default(),
-        };
-        let memo = Memo::new(DEFAULT_MEMO_BYTES);
+        let options = Options::new(max_depth);
+        let memo = Memo::new(options.memo_size);
         Self {
             options,
             memo,
@@ -140,24 +94,12 @@ impl Run {
         self.memo.clear();
     }
 
-    /// The scope that its options give a task.
-    pub fn scope(&self, task: Task, schedules: &Schedules, has_key: bool) -> Scope {
-        let Options { within, horizon, has_start, .. } = self.options;
-        let is_by_depth = schedules.catalog.unbounded && !schedules.catalog.objective.is_scored();
-        let shortest =
-            is_by_depth && has_key && horizon.is_none() && !matches!(task, Task::Top { .. });
-        Scope { within, horizon, shortest, has_start }
-    }
-
-    /// Sets the options that stand for [`Search::within`](crate::Search::within). False if the problem
-    /// has neither a score nor an unbounded depth.
-    pub fn set_within(&mut self, score: i64, objective: Objective, unbounded: bool) -> bool {
-        if objective.is_scored() {
-            self.options.within = Some(objective.orient(score).max(ANY_VALUE));
-        } else if unbounded {
-            self.options.horizon = Some(score.max(0) as u64);
+    #[inline]
+    pub fn set_options(&mut self, options: Options) {
+        if options.memo_size != self.options.memo_size {
+            self.memo.resize(options.memo_size);
         }
-        objective.is_scored() || unbounded
+        self.options = options;
     }
 
     /// Goes on from a frontier, new or not.
@@ -196,6 +138,25 @@ impl Run {
     #[inline]
     pub fn counted(&self) -> Count {
         self.frontier.as_ref().map(Frontier::counted).unwrap_or_default()
+    }
+
+    /// Draws more of the ranks that a finished sample's picks are known by. True if some are left.
+    pub fn draw_ranks(&mut self) -> bool {
+        let Some(frontier) = self.frontier.as_ref().filter(|frontier| frontier.finished) else {
+            return false;
+        };
+        self.ranks.draw(frontier, self.options.seed());
+        self.ranks.are_due(frontier)
+    }
+
+    /// The best few solutions, best first, or a finished sample's picks once their ranks are drawn.
+    pub fn kept(&self) -> Box<dyn Iterator<Item = &Found> + '_> {
+        match &self.frontier {
+            Some(frontier @ Frontier { task: Task::Sample { .. }, .. }) => {
+                Box::new(self.ranks.picks(frontier, self.options.seed()).into_iter().flatten())
+            }
+            frontier => Box::new(frontier.iter().flat_map(|frontier| &frontier.kept)),
+        }
     }
 
     /// Adds the figures of the memo and of the other threads to the leader's.

@@ -33,9 +33,9 @@ pub struct Progress {
 impl Tick<'_> {
     /// The report of a search that has taken `time` since it had entered `nodes_then` nodes.
     pub fn progress(&self, nodes_then: u64, time: Duration) -> Progress {
-        let (frontier, schedules) = (&self.frontier, self.setup.schedules);
+        let (frontier, schedules) = (&self.frontier, self.schedules);
         let (config, mut share) = (frontier.config(schedules, self.seed), 1.0);
-        self.setup.explorers.with_explorer(&mut |explorer| {
+        (self.explorers)(&mut |explorer| {
             for mut branch in frontier.branches.iter().cloned() {
                 branch.path.truncate(LEVELS_WEIGHED);
                 if explorer.load(&config, &branch) {

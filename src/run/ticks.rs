@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::Setup;
+use super::explorer::Explorers;
 use super::frontier::Frontier;
 use crate::engine::memo::Memo;
+use crate::model::policy::schedule::Schedules;
 
 /// Called on the caller's thread, while all workers pause.
 pub(crate) trait Ticker {
@@ -23,6 +24,7 @@ pub(crate) struct Tick<'a> {
     /// Raise this for more threads.
     pub threads: usize,
     pub memo: &'a Memo,
-    pub(super) setup: &'a Setup<'a>,
+    pub(super) schedules: &'a Schedules,
+    pub(super) explorers: &'a Explorers<'a>,
     pub(super) seed: u64,
 }

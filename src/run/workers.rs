@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Options;
 use super::explorer::{Explorer, load};
 use super::frontier::Frontier;
 use super::levels::Levels;
 use super::limits::{Cancel, Stop};
+use super::options::Options;
 use super::preparation::Readiness;
 use super::sample::Ranks;
 use crate::engine::memo::Memo;
@@ -117,6 +117,8 @@ impl<'a> Workers<'a> {
             self.prepare(&mut shared, worker);
         } else if shared.levels.is_due() && worker.id == LEADER {
             self.walk_levels(&mut shared, worker);
+        } else if shared.ranks.are_due(shared.frontier) && worker.id == LEADER {
+            self.draw_ranks(&mut shared, worker);
         } else if !self.may_search(&shared, worker) {
             return self.wait(shared, worker, wake_time);
         } else if shared.solutions_left == Some(0) {
@@ -195,7 +197,6 @@ impl<'a> Workers<'a> {
         let mut slice = self.slice(shared, pace.min(shared.nodes_left));
         let listed = shared.take_solutions();
         slice.solutions = listed.map(Count::from);
-        shared.ranks.draw(shared.frontier, self.options.seed());
         shared.frontier.shorten(&mut slice, self.schedules, shared.ranks);
         shared.nodes_left -= slice.budget;
         shared.busy += usize::from(fresh.is_some());
@@ -293,6 +294,14 @@ impl<'a> Workers<'a> {
         if shared.readiness.advance(shared.frontier, leader.explorer, &config) {
             self.wake_all(shared);
         } else {
+            leader.now = Some(Instant::now());
+            self.check_limits(shared, leader, Pause::Done);
+        }
+    }
+
+    fn draw_ranks(&self, shared: &mut Shared<'_>, leader: &mut Worker<'_>) {
+        shared.ranks.draw(shared.frontier, self.options.seed());
+        if shared.ranks.are_due(shared.frontier) {
             leader.now = Some(Instant::now());
             self.check_limits(shared, leader, Pause::Done);
         }

@@ -17,7 +17,7 @@ use crate::model::observer::{Node, Observer};
 use crate::model::policy::Policy;
 use crate::model::problem::{NO_VALUE, SearchProblem};
 use crate::model::undo::Rewind;
-use crate::run::explorer::{Explorer, ExplorerSource, Inspector};
+use crate::run::explorer::Explorer;
 
 /// Lends each thread a visitor of its own.
 pub(crate) type Visitors<'a, P> = dyn Fn(&mut dyn FnMut(&mut dyn Visitor<P>)) + Sync + 'a;
@@ -50,10 +50,9 @@ impl<'a, P: SearchProblem> Instance<'_, 'a, P> {
     pub fn root(&self) -> P::State {
         super::root_of(self.problem, &self.states().start)
     }
-}
 
-impl<P: SearchProblem> ExplorerSource for Instance<'_, '_, P> {
-    fn with_explorer(&self, work: &mut dyn FnMut(&mut dyn Explorer)) {
+    /// Lends `work` a new explorer, which lives on the calling thread.
+    pub fn with_explorer(&self, work: &mut dyn FnMut(&mut dyn Explorer)) {
         let engine = &mut Engine::new();
         match self.visitors {
             Some(visitors) => visitors(&mut |visitor| {
@@ -81,7 +80,7 @@ impl<'e, 'a, P: SearchProblem> Adapter<'e, 'a, P> {
     }
 
     #[inline(always)]
-    fn rules<'c>(&self, config: &PassConfig<'c>) -> RuleRunner<'c, P>
+    pub fn rules<'c>(&self, config: &PassConfig<'c>) -> RuleRunner<'c, P>
     where
         'e: 'c,
     {
@@ -205,9 +204,7 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
     fn stats(&self) -> Option<&Stats> {
         self.engine.stats()
     }
-}
 
-impl<P: SearchProblem> Inspector for Adapter<'_, '_, P> {
     fn probe(&mut self, config: &PassConfig<'_>, probing: &mut Probing) -> (f64, f64) {
         let rules = self.rules(config);
         let state = self.engine.root(|| self.instance.root());

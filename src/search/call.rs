@@ -63,7 +63,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             self.forget();
             self.current_policy();
             let schedules = self.policy.as_ref().expect("it was just set").schedules();
-            let scope = self.run.scope(task, schedules, self.has_key == Some(true));
+            let scope =
+                self.run.options.scope(task, &schedules.catalog, self.has_key == Some(true));
             self.run.start(Frontier::new(task, scope, schedules));
         }
         self.run.frontier().expect("the task has begun")
@@ -92,6 +93,10 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             gathers_stats,
         };
         let can_share = observer.is_none() && (visitor.is_none() || visitors.is_some());
+        let helpers = self.share.filter(|_| can_share).map(|share| {
+            let instance = &instance;
+            move || share(instance)
+        });
         let setup = Setup {
             schedules: policy.schedules(),
             has_key: self.has_key == Some(true),
@@ -99,8 +104,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             is_resumed,
             is_observed: observer.is_some(),
             cancel: self.cancel.as_deref(),
-            explorers: &instance,
-            helpers: self.share.filter(|_| can_share).map(|share| share(&instance)),
+            explorers: &|work| instance.with_explorer(work),
+            helpers: helpers.as_ref().map(|helpers| helpers as _),
         };
         let mut leader = Adapter {
             survey: Some(&mut self.survey),
@@ -127,7 +132,14 @@ impl<'a, P: SearchProblem> Search<'a, P> {
                 self.states().solution = solution;
                 self.states().solution.as_ref().is_some_and(is_stray)
             }
-            Task::Top { .. } => self.kept_solutions().iter().any(is_stray),
+            Task::Top { .. } => {
+                let mut has_stray = false;
+                self.replay_kept(0, &|| None, &mut |node| {
+                    let score = node.problem.score(node.state);
+                    has_stray |= needs_objective(score, node.moves.len(), P::UNBOUNDED);
+                });
+                has_stray
+            }
             Task::CountByScore => self.counted_solution().as_ref().is_some_and(is_stray),
             _ => false,
         }
@@ -140,7 +152,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         }
         let start = self.states().start.as_ref().map(Rewind::fork);
         let mut search = Search::new(&*self.problem).with_policy(self.policy.as_ref()?);
-        search.run.options = self.run.options;
+        search.run.set_options(self.run.options);
         search.cancel = self.cancel.as_deref().map(Held::Borrowed);
         search.states().start = start;
         search.first().finished()?

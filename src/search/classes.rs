@@ -1,7 +1,7 @@
 //! Counting solutions by class.
 
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
@@ -18,54 +18,6 @@ use crate::run::task::Task;
 
 /// The counts of a stopped [`Search::count_by`], and how many solutions they cover.
 type Classes<K> = (BTreeMap<K, Count>, Count);
-
-/// One thread's counts. Most classes are small numbers, and a hash table would cost as much as a node,
-/// so the first class to come to a slot is counted there.
-struct Counter<K> {
-    slots: [Option<(K, u64)>; 128],
-    others: HashMap<K, u64, FixedState>,
-}
-
-impl<K: Eq + Hash> Counter<K> {
-    fn new() -> Self {
-        Self { slots: [const { None }; _], others: HashMap::default() }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, class: K) {
-        let mut slot = Slot(0);
-        class.hash(&mut slot);
-        match &mut self.slots[slot.0 as usize % 128] {
-            Some((held, count)) if *held == class => *count += 1,
-            Some(_) => self.add_other(class),
-            empty => *empty = Some((class, 1)),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn add_other(&mut self, class: K) {
-        *self.others.entry(class).or_default() += 1;
-    }
-}
-
-/// A hash under which a small number is itself.
-struct Slot(u64);
-
-impl Hasher for Slot {
-    #[inline(always)]
-    fn write(&mut self, bytes: &[u8]) {
-        for word in bytes.chunks(size_of::<u64>()) {
-            let lowest =
-                if cfg!(target_endian = "little") { word[0] } else { word[word.len() - 1] };
-            self.0 = self.0.wrapping_mul(19).wrapping_add(lowest.into());
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
 
 impl<P: SearchProblem> Search<'_, P> {
     /// For each class, how many of the solutions that [`count`](Self::count) counts are in it.
@@ -91,13 +43,13 @@ impl<P: SearchProblem> Search<'_, P> {
         };
         let classes = Mutex::new(classes);
         let visitors = |lend: &mut dyn FnMut(&mut dyn Visitor<P>)| {
-            let mut counter = Counter::new();
+            let mut counts = HashMap::<K, u64, FixedState>::default();
             lend(&mut |node: Node<'_, P>| {
-                counter.add(class(node));
+                *counts.entry(class(node)).or_default() += 1;
                 ControlFlow::Continue(())
             });
             let mut classes = classes.lock().unwrap_or_else(PoisonError::into_inner);
-            for (class, count) in counter.slots.into_iter().flatten().chain(counter.others) {
+            for (class, count) in counts {
                 *classes.entry(class).or_default() += &count.into();
             }
         };

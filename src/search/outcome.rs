@@ -31,6 +31,17 @@ impl<T> Outcome<T> {
         }
     }
 
+    /// The answer, or what stopped the search, so that `?` can pass that on.
+    ///
+    /// # Errors
+    /// If it was stopped. What was known so far is dropped.
+    pub fn into_result(self) -> Result<T, Stop> {
+        match self {
+            Self::Finished(answer) => Ok(answer),
+            Self::Stopped { reason, .. } => Err(reason),
+        }
+    }
+
     /// The answer of a search that has no limit.
     ///
     /// # Panics

@@ -1,10 +1,7 @@
 //! Taking a search's frontier out, and going on from one.
 
-use super::outcome::Solution;
 use super::{Held, Search};
-use crate::engine::pass::Found;
 use crate::model::problem::SearchProblem;
-use crate::run::explorer::Explorer;
 use crate::run::frontier::Frontier;
 
 /// A frontier whose paths are not in this search's tree.
@@ -65,28 +62,10 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// Starts over, as the tree or the question has changed. A frontier that was just resumed is kept,
     /// so that the order of the settings does not matter.
-    pub(super) fn reconsider(mut self) -> Self {
+    pub(super) fn reconsider(&mut self) {
         match self.is_resumed.then(|| self.rest()).flatten() {
             Some(frontier) => self.is_misfit = !self.fits(&frontier),
             None => self.forget(),
         }
-        self
-    }
-
-    /// The solutions that these paths lead to.
-    pub(super) fn replay<'f>(
-        &self,
-        paths: impl IntoIterator<Item = &'f Found>,
-        counting: bool,
-    ) -> Vec<Solution<P>> {
-        let Some(frontier) = self.run.frontier() else { return Vec::new() };
-        let solutions = self.with_spare(|spare, schedules, seed| {
-            let solution = |found: &Found| {
-                let config = frontier.config_of(counting, found.pass, schedules, seed);
-                spare.load(&config, &found.below()).then(|| Solution::new(spare.node()))
-            };
-            paths.into_iter().filter_map(solution).collect()
-        });
-        solutions.unwrap_or_default()
     }
 }

@@ -26,7 +26,10 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// The `size` best solutions, best first, or all if there are fewer. When stopped, the best so far.
     /// Which of those that tie for last place are taken may vary with the policy and the threads.
     pub fn top(&mut self, size: usize) -> Outcome<Vec<Solution<P>>> {
-        Outcome::new(self.run(Task::Top { size: size as u64 }), self.kept_solutions())
+        let stop = self.run(Task::Top { size: size as u64 });
+        let mut solutions = Vec::new();
+        self.replay_kept(0, &|| None, &mut |node| solutions.push(Solution::new(node)));
+        Outcome::new(stop, solutions)
     }
 
     /// The number of solutions. With a score it first proves the optimum, then counts the solutions
@@ -45,7 +48,18 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     ///
     /// It counts, then walks to the picks: past whole subtrees with a memo, through all without.
     pub fn sample(&mut self, size: usize) -> Outcome<Vec<Solution<P>>> {
-        Outcome::new(self.run(Task::Sample { size: size as u64 }), self.kept_solutions())
+        let deadline = self.run.options.deadline();
+        let stop = self.run(Task::Sample { size: size as u64 }).or_else(|| {
+            let mut picks = std::mem::take(&mut self.picks);
+            let stop =
+                self.visit_kept(picks.len(), deadline, &mut |node| picks.push(Solution::new(node)));
+            self.picks = picks;
+            stop
+        });
+        Outcome::new(
+            stop,
+            if stop.is_none() { std::mem::take(&mut self.picks) } else { Vec::new() },
+        )
     }
 
     /// Lends `visit` each solution that [`count`](Self::count) counts, in move order, without copying
@@ -66,7 +80,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         let options = &self.run.options;
         Solutions {
             last_node: self.nodes().saturating_add(options.max_nodes),
-            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            deadline: options.deadline(),
             has_ended: false,
             search: self,
         }
@@ -92,17 +106,6 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             frontier.upper_bound(spare, schedules, seed, None)
         });
         Some(P::OBJECTIVE.orient(value??))
-    }
-
-    pub(crate) fn take_solution(&mut self) -> Option<Solution<P>> {
-        let kept = self.states().solution.take();
-        kept.or_else(|| self.replay(Some(self.run.frontier()?.best.as_ref()?), false).pop())
-    }
-
-    /// The best few, or a sample's picks.
-    pub(crate) fn kept_solutions(&self) -> Vec<Solution<P>> {
-        let kept = self.run.frontier().map(|frontier| frontier.solutions(self.run.options.seed()));
-        self.replay(kept.unwrap_or_default(), true)
     }
 }
 

@@ -30,7 +30,7 @@ impl<P: Threaded> Search<'_, P> {
     /// search and is raised again on the caller's.
     pub fn threads(mut self, threads: usize) -> Self {
         self.run.options.threads = threads;
-        self.share = Some(|instance| instance);
+        self.share = Some(|instance| Box::new(|work| instance.with_explorer(work)));
         self
     }
 

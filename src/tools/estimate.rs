@@ -6,8 +6,8 @@ use crate::engine::probe::Probing;
 use crate::model::dice::Dice;
 use crate::model::policy::plan::Strategy;
 use crate::model::problem::SearchProblem;
-use crate::run::Options;
 use crate::run::limits::{Cancel, Stop};
+use crate::run::options::Options;
 use crate::run::task::Task;
 use crate::search::Search;
 use crate::search::any::AnySearch;
@@ -111,12 +111,12 @@ impl<P: SearchProblem> Search<'_, P> {
 
 /// [`Search::estimate`], which leaves the search's limits changed.
 pub(crate) fn estimate(search: &mut dyn AnySearch, task: Task) -> Estimate {
-    let Options { max_nodes, time_limit, max_depth, .. } = search.state().options;
+    let Options { max_nodes, time_limit, max_depth, .. } = search.options();
     let started = Instant::now();
     let time = time_limit.map_or(TRIAL_TIME, |limit| TRIAL_TIME.min(limit / 4));
     let (stop, seconds_per_node) = trial(search, task, max_nodes, time);
     let seconds = started.elapsed().as_secs_f64();
-    let frontier = search.state().frontier().expect("the trial began the task").clone();
+    let frontier = search.so_far().expect("the trial began the task").clone();
     let nodes = frontier.tally.nodes as f64;
     let found = match task {
         Task::First | Task::Solve => f64::from(u8::from(frontier.best.is_some())),
@@ -130,13 +130,13 @@ pub(crate) fn estimate(search: &mut dyn AnySearch, task: Task) -> Estimate {
     let (mut sizes, mut solutions, mut probes) = (Moments::default(), Moments::default(), 0);
     let probe_nodes = if max_nodes == u64::MAX { PROBE_NODES } else { max_nodes };
     let (probe_time, cancel) = (time_limit.unwrap_or(PROBE_TIME), search.cancel().cloned());
-    search.inspect(&mut |inspector, schedules, seed| {
+    search.inspect(&mut |explorer, schedules, seed| {
         let (config, started) = (frontier.config(schedules, seed), Instant::now());
         let horizon = config.horizon.unwrap_or(max_depth as u64);
         let probing =
             &mut Probing { dice: Dice::new(seed), target: frontier.pass.target, horizon, work: 0 };
         loop {
-            let (size, goals) = inspector.probe(&config, probing);
+            let (size, goals) = explorer.probe(&config, probing);
             sizes.add(size);
             solutions.add(goals);
             probes += 1;
@@ -184,15 +184,17 @@ fn trial(
     max_nodes: u64,
     time: Duration,
 ) -> (Option<Stop>, f64) {
-    let last_node = search.state().nodes().saturating_add(max_nodes);
+    let last_node = search.nodes().saturating_add(max_nodes);
     let mut costs = Vec::new();
     let stop = loop {
-        let (started, nodes_before) = (Instant::now(), search.state().nodes());
-        let options = &mut search.state_mut().options;
-        options.max_nodes = (last_node - nodes_before).min(TRIAL_NODES / u64::from(TRIAL_CALLS));
-        options.time_limit = Some(time / TRIAL_CALLS);
+        let (started, nodes_before) = (Instant::now(), search.nodes());
+        search.set_options(Options {
+            max_nodes: (last_node - nodes_before).min(TRIAL_NODES / u64::from(TRIAL_CALLS)),
+            time_limit: Some(time / TRIAL_CALLS),
+            ..search.options()
+        });
         let stop = search.drive(task, None);
-        let nodes = search.state().nodes();
+        let nodes = search.nodes();
         costs.push(started.elapsed().as_secs_f64() / (nodes - nodes_before).max(1) as f64);
         // A search that has hardly backtracked may be about to end, and no probe could tell.
         let calls = TRIAL_CALLS as usize * if nodes < 2 * search.depth() as u64 { 16 } else { 1 };

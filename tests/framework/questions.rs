@@ -234,6 +234,50 @@ fn samples_are_uniform_in_a_lopsided_tree() {
     }
 }
 
+/// Numbers of four digits below three, after a hundred zeros. It counts the moves that are made.
+struct Digits(std::sync::atomic::AtomicU64);
+
+impl SearchProblem for Digits {
+    type State = (u32, u32);
+    type Move = u32;
+    type Moves = std::ops::Range<u32>;
+
+    fn root(&self) -> (u32, u32) {
+        (0, 0)
+    }
+
+    fn moves(&self, &(depth, _): &(u32, u32), _: tremaux::Buffer<'_, u32>) -> Self::Moves {
+        match depth {
+            ..100 => 0..1,
+            100..104 => 0..3,
+            _ => 0..0,
+        }
+    }
+
+    fn apply(&self, state: &mut (u32, u32), digit: u32) {
+        self.0.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        *state = (state.0 + 1, 10 * state.1 + digit);
+    }
+
+    fn goal(&self, state: &(u32, u32)) -> bool {
+        state.0 == 104
+    }
+}
+
+#[test]
+fn a_sample_keeps_to_its_time_while_it_replays_and_still_ends() {
+    let digits = Digits(0.into());
+    let states = |picks: Vec<tremaux::Solution<Digits>>| -> Vec<_> {
+        picks.iter().map(|pick| pick.state).collect()
+    };
+    let mut search = Search::new(&digits);
+    assert_eq!(search.run(Task::Sample { size: 50 }), None);
+    let mut search = search.time_limit(std::time::Duration::ZERO);
+    assert_eq!(search.sample(50).into_result().err(), Some(Stop::TimeLimit));
+    let picks = (0..50).find_map(|_| search.sample(50).finished());
+    assert_eq!(picks.map(states), Search::new(&digits).sample(50).finished().map(states));
+}
+
 #[test]
 fn the_memo_samples_from_more_solutions_than_a_word_can_count() {
     let mut search = Search::owning(Lattice(40, 0));

@@ -98,7 +98,7 @@ impl<'a, P: SearchProblem> Instance<'a, P> {
     fn new_search<'s>(&'s self, request: &Request<'s>, policy: &'s Policy<P>) -> Search<'s, P> {
         let mut search =
             Search::new(&*self.problem).with_policy(policy).cancel_on_borrowed(request.cancel);
-        request.configure(search.state_mut());
+        request.configure(&mut search);
         search
     }
 
@@ -123,7 +123,7 @@ impl<'a, P: SearchProblem> Instance<'a, P> {
             seconds: started.elapsed().as_secs_f64(),
             stop,
             nodes: search.nodes(),
-            count: search.state().counted(),
+            count: search.counted(),
             best_score: search.best_score(),
             stats: search.stats(),
         }

@@ -17,8 +17,8 @@ use crate::model::observer::{RuleCall, Verdict};
 use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::Plan;
 use crate::run::limits::{Cancel, Stop};
+use crate::run::options::Options;
 use crate::run::task::Task;
-use crate::run::{Options, Run};
 use crate::search::any::AnySearch;
 use crate::tools::estimate::estimate;
 
@@ -71,7 +71,7 @@ impl<'a> Request<'a> {
         Self {
             task,
             plans,
-            options: Run::new(usize::MAX).options,
+            options: Options::new(usize::MAX),
             memo_size: DEFAULT_MEMO_BYTES,
             cancel,
         }
@@ -82,9 +82,9 @@ impl<'a> Request<'a> {
         self
     }
 
-    fn configure(&self, run: &mut Run) {
-        run.options = Options { max_depth: run.options.max_depth, ..self.options };
-        run.memo.resize(self.memo_size);
+    fn configure(&self, search: &mut dyn AnySearch) {
+        let max_depth = search.options().max_depth;
+        search.set_options(Options { max_depth, memo_size: self.memo_size, ..self.options });
     }
 }
 
@@ -92,7 +92,7 @@ fn estimate_nodes(search: &mut dyn AnySearch, task: Task, optimum: Option<i64>) 
     if let Some(score) = optimum {
         let mut frontier = search.begin(task).clone();
         frontier.pass.target = search.schedules().catalog.objective.orient(score);
-        search.state_mut().start(frontier);
+        search.adopt(frontier);
     }
     estimate(search, task).nodes.mean
 }

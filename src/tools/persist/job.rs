@@ -14,6 +14,7 @@ use crate::model::policy::rulebook::Rulebook;
 use crate::run::divide::Effort;
 use crate::run::frontier::{Frontier, Keep, ShortCut};
 use crate::run::limits::Stop;
+use crate::run::options::Options;
 use crate::run::stored::{self, wide, wide_or_null};
 use crate::run::ticks::Ticker;
 use crate::search::Search;
@@ -212,14 +213,14 @@ impl Job {
         let is_new_pass = effort.is_none();
         let version = Frontier::from(self.frontier.clone()).version;
         let (mut groups, mut lead_ins) = (Vec::new(), None);
-        search.inspect(&mut |inspector, schedules, seed| {
-            if !frontier.migrate(inspector, schedules, seed) {
+        search.inspect(&mut |explorer, schedules, seed| {
+            if !frontier.migrate(explorer, schedules, seed) {
                 // Whoever runs it is told so.
                 return groups.push(std::mem::take(&mut frontier.branches));
             }
-            groups = frontier.divide(inspector, schedules, seed, parts, effort.take());
+            groups = frontier.divide(explorer, schedules, seed, parts, effort.take());
             if version < frontier.version {
-                lead_ins = frontier.lead_ins(version, inspector, schedules, seed);
+                lead_ins = frontier.lead_ins(version, explorer, schedules, seed);
             }
         });
         // The first job's name takes in the nodes that were entered to cut the pass.
@@ -274,8 +275,8 @@ impl Job {
             }
         }
         let given = frontier.best.as_ref().map(|best| best.value);
-        let options = &mut search.state_mut().options;
-        (options.seed, options.single_pass) = (Some(self.search.seed), true);
+        let seed = Some(self.search.seed);
+        search.set_options(Options { seed, single_pass: true, ..search.options() });
         let is_finished = frontier.finished;
         search.go_on_from(frontier).map_err(other_search)?;
         match if is_finished { None } else { search.drive(self.search.task, ticker) } {

@@ -9,6 +9,7 @@ use crate::model::policy::Policy;
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::policy::schedule::Schedules;
 use crate::run::frontier::Frontier;
+use crate::run::options::Options;
 use crate::run::task::Task;
 use crate::search::Search;
 use crate::search::any::AnySearch;
@@ -161,7 +162,7 @@ impl Results {
         search: &mut dyn AnySearch,
     ) -> Result<Settled, PersistError> {
         let first = &self.cases[index][0];
-        search.state_mut().options.seed = Some(first.search.seed);
+        search.set_options(Options { seed: Some(first.search.seed), ..search.options() });
         let parts = first.origin.as_ref().map_or(1, |origin| origin.parts);
         let mut by_job: HashMap<&str, Vec<&JobResult>> = HashMap::new();
         for result in self.results.get(&first.case).into_iter().flatten() {

@@ -10,6 +10,7 @@ use crate::model::policy::plan::Strategy;
 use crate::model::policy::schedule::Schedules;
 use crate::run::divide::Effort;
 use crate::run::frontier::{Frontier, Pass};
+use crate::run::options::Options;
 use crate::run::task::Task;
 use crate::run::ticks::{Tick, Ticker};
 use crate::search::Search;
@@ -89,7 +90,7 @@ impl Splitter {
         doing: &mut dyn FnMut(&str),
     ) {
         let (started, limit) =
-            (Instant::now(), search.state().options.time_limit.unwrap_or(Duration::MAX));
+            (Instant::now(), search.options().time_limit.unwrap_or(Duration::MAX));
         let (frontier, was_short) = head_start(search, self.id.task, limit / 2, doing);
         search.start_over();
         let time = limit.saturating_sub(started.elapsed());
@@ -133,24 +134,23 @@ fn head_start(
     limit: Duration,
     doing: &mut dyn FnMut(&str),
 ) -> (Frontier, bool) {
-    let (started, max_nodes) = (Instant::now(), search.state().options.max_nodes);
+    let (started, max_nodes) = (Instant::now(), search.options().max_nodes);
     let fresh = search.begin(task).clone();
     let strategy = fresh.strategy(search.schedules());
     let is_scored = search.schedules().catalog.objective.is_scored();
     if fresh.finished || (!is_scored && strategy == Strategy::DepthFirst) {
         return (fresh, false);
     }
-    let options = search.state().options;
+    let options = search.options();
     for (nodes, time) in HEAD_START {
-        let nodes = nodes.min(max_nodes - search.state().nodes());
+        let nodes = nodes.min(max_nodes - search.nodes());
         let time = time.min(limit.saturating_sub(started.elapsed()));
-        let own = &mut search.state_mut().options;
-        (own.max_nodes, own.time_limit) = (nodes, Some(time));
+        search.set_options(Options { max_nodes: nodes, time_limit: Some(time), ..options });
         if time.is_zero() || search.drive(task, Some(&mut HeadStartTicker(doing))).is_none() {
             break;
         }
     }
-    search.state_mut().options = options;
+    search.set_options(options);
     let reached = search.whole_frontier().expect("the search has a task");
     // Jobs have no table of all states, so they could not prove again what a short cut has.
     let is_top = matches!(task, Task::Top { .. });

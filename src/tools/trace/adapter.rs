@@ -130,18 +130,20 @@ impl Setup {
         let (stats, steps) = (Stats::new(&schedules.catalog), vec![None]);
         let mut recording = Recording { recorder, guide, view, stats, steps, root: None };
         let stop = search.call(task, Call { observer: Some(&mut recording), ..Call::default() });
-        let Recording { recorder, stats, steps, root, .. } = recording;
+        let Recording { recorder, mut stats, steps, root, .. } = recording;
         let problem = search.problem();
+        let frontier = search.so_far().expect("a task has run");
+        stats.memo = search.stats().memo;
         let mut replaying = Replaying {
             rules: RuleRunner::new(problem, &policy, false),
             book: policy.rulebook(),
-            passes: Passes::new(search.state(), schedules, &stats),
+            passes: Passes::new(frontier, schedules, &stats),
             view,
             steps,
             state: root.unwrap_or_else(|| problem.root()),
             moves: Vec::new(),
             marks: Vec::new(),
         };
-        Record::new(search.state(), schedules, stop, stats, Tree::draw(recorder, &mut replaying))
+        Record::new(frontier, schedules, stop, stats, Tree::draw(recorder, &mut replaying))
     }
 }

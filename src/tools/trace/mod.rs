@@ -27,7 +27,6 @@ use super::view::View;
 use crate::engine::stats::{RuleStats, Stats};
 use crate::model::policy::schedule::Schedules;
 use crate::model::problem::{Objective, SearchProblem};
-use crate::run::Run;
 use crate::run::frontier::Frontier;
 use crate::run::limits::Stop;
 use crate::run::task::Task;
@@ -91,14 +90,13 @@ struct RuleNote {
 
 impl Record {
     fn new(
-        search: &Run,
+        frontier: &Frontier,
         schedules: &Schedules,
         stop: Option<Stop>,
-        mut stats: Stats,
+        stats: Stats,
         tree: Tree,
     ) -> Self {
-        let (frontier, catalog) = (search.frontier().expect("a task has run"), &schedules.catalog);
-        stats.memo = search.memo.stats();
+        let catalog = &schedules.catalog;
         let prune = catalog.rules[usize::from(catalog.prune())];
         let rules = catalog.rules().zip(stats.rules.values());
         let rules = rules.filter(|(rule, work)| rule.name != prune.name || work.cuts > 0);

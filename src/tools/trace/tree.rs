@@ -8,7 +8,6 @@ use super::recorder::{Kept, Notes, Outcome, Recorder};
 use crate::engine::pass::PassConfig;
 use crate::engine::stats::Stats;
 use crate::model::policy::schedule::Schedules;
-use crate::run::Run;
 use crate::run::frontier::Frontier;
 use crate::tools::figures::grouped;
 
@@ -38,8 +37,7 @@ pub(super) struct Passes<'a> {
 }
 
 impl<'a> Passes<'a> {
-    pub fn new(run: &'a Run, schedules: &'a Schedules, stats: &Stats) -> Self {
-        let frontier = run.frontier().expect("a task has run");
+    pub fn new(frontier: &'a Frontier, schedules: &'a Schedules, stats: &Stats) -> Self {
         let entered = stats.nodes_per_depth.first().copied().unwrap_or(0);
         let begun = entered + u64::from(frontier.pass_nodes() == 0);
         let counting = if frontier.scope.shortest { 1 } else { frontier.pass.number + 1 };

@@ -1,0 +1,73 @@
+//! The solutions that a frontier keeps as paths, made into states again.
+
+use std::time::Instant;
+
+use super::Search;
+use super::outcome::Solution;
+use crate::model::observer::Node;
+use crate::model::problem::SearchProblem;
+use crate::run::explorer::Explorer;
+use crate::run::limits::{Cancel, Stop};
+
+impl<P: SearchProblem> Search<'_, P> {
+    /// The first or best solution.
+    pub(crate) fn take_solution(&mut self) -> Option<Solution<P>> {
+        if let Some(solution) = self.states().solution.take() {
+            return Some(solution);
+        }
+        let frontier = self.run.frontier()?;
+        let best = frontier.best.as_ref()?;
+        self.with_spare(|spare, schedules, seed| {
+            let config = frontier.config_of(false, best.pass, schedules, seed);
+            spare.load(&config, &best.below()).then(|| Solution::new(spare.node()))
+        })?
+    }
+
+    /// Lends `visit` the best few solutions, best first, or a finished sample's picks as they were
+    /// drawn, without the first `skip`. It holds one state at a time. It stops if the search is
+    /// cancelled, or after `deadline`.
+    pub(crate) fn visit_kept(
+        &mut self,
+        skip: usize,
+        deadline: Option<Instant>,
+        visit: &mut dyn FnMut(Node<'_, P>),
+    ) -> Option<Stop> {
+        let cancel = self.cancel.as_deref().cloned();
+        let stop = || {
+            if cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+                return Some(Stop::Cancelled);
+            }
+            deadline.is_some_and(|deadline| Instant::now() >= deadline).then_some(Stop::TimeLimit)
+        };
+        self.replay_kept(skip, &stop, visit)
+    }
+
+    /// The same, until `stop` gives a reason. Each call does some work first, so that calls end.
+    pub(crate) fn replay_kept(
+        &mut self,
+        skip: usize,
+        stop: &dyn Fn() -> Option<Stop>,
+        visit: &mut dyn FnMut(Node<'_, P>),
+    ) -> Option<Stop> {
+        while self.run.draw_ranks() {
+            if let Some(reason) = stop() {
+                return Some(reason);
+            }
+        }
+        let frontier = self.run.frontier()?;
+        let mut paths = self.run.kept().skip(skip).peekable();
+        self.with_spare(|spare, schedules, seed| {
+            let config = frontier.config_of(true, 0, schedules, seed);
+            while let Some(found) = paths.next() {
+                let next = paths.peek().copied();
+                if spare.load(&config, &found.below()) {
+                    visit(spare.node());
+                }
+                if let Some(reason) = next.and_then(|_| stop()) {
+                    return Some(reason);
+                }
+            }
+            None
+        })?
+    }
+}
