@@ -122,7 +122,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
         declared_orders!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
         match self.order {
             MoveOrder::Named(order) if !INLINED => {
-                self.book.orders[usize::from(order)].moves(problem, state, buffer, cx)
+                self.book.order(order).moves(problem, state, buffer, cx)
             }
             _ => problem.moves(state, buffer),
         }

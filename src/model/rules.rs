@@ -129,6 +129,11 @@ impl<T: Copy, const MAX: usize> List<T, MAX> {
         self.len += 1;
     }
 
+    #[inline]
+    pub fn get(&self, index: u8) -> Option<T> {
+        *self.items[..self.len].get(usize::from(index))?
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = T> {
         self.items[..self.len].iter().flatten().copied()
     }

@@ -4,6 +4,7 @@ pub(crate) mod catalog;
 pub(crate) mod plan;
 pub(crate) mod rulebook;
 pub(crate) mod schedule;
+mod standard;
 mod strategies;
 pub(crate) mod text;
 
@@ -15,6 +16,7 @@ use catalog::PolicyError;
 use plan::Plan;
 use rulebook::Rulebook;
 use schedule::Schedules;
+use standard::{Shared, Standard};
 
 use super::problem::SearchProblem;
 
@@ -33,33 +35,25 @@ use super::problem::SearchProblem;
 /// | `solve:TERM`, `count:TERM` | the term, for solving only or for counting and listing only |
 ///
 /// It displays as text that names no policy, and so means the same when `default` is retuned.
-pub struct Policy<P: SearchProblem>(Arc<Compiled<P>>);
-
-struct Compiled<P: SearchProblem> {
+pub struct Policy<P: SearchProblem> {
     book: Rulebook<P>,
-    schedules: Schedules,
+    schedules: Shared<Schedules>,
 }
 
 impl<P: SearchProblem> Rulebook<P> {
     /// Reads [policy text](Policy).
     pub fn policy(&self, text: &str) -> Result<Policy<P>, PolicyError> {
-        self.clone().read(text)
-    }
-
-    fn read(self, text: &str) -> Result<Policy<P>, PolicyError> {
-        let plans = [self.catalog.read(text, false)?, self.catalog.read(text, true)?];
-        Ok(self.into_policy(plans))
+        let schedules = Schedules::read(self.catalog.clone(), const { P::RULES.tests.len }, text)?;
+        Ok(self.policy_with(schedules))
     }
 
     /// The policy with these plans for solving and counting, sound or not.
     pub(crate) fn compile_as_given(&self, plans: [Plan; 2]) -> Policy<P> {
-        self.clone().into_policy(plans)
+        self.policy_with(Schedules::new(self.catalog.clone(), const { P::RULES.tests.len }, plans))
     }
 
-    fn into_policy(self, plans: [Plan; 2]) -> Policy<P> {
-        let declared = const { P::RULES.tests.len };
-        let schedules = Schedules::new(self.catalog.clone(), declared, plans);
-        Policy(Arc::new(Compiled { book: self, schedules }))
+    fn policy_with(&self, schedules: Schedules) -> Policy<P> {
+        Policy { book: self.clone(), schedules: Shared::Counted(Arc::new(schedules)) }
     }
 }
 
@@ -67,12 +61,12 @@ impl<P: SearchProblem> Policy<P> {
     /// The rules that it chose from.
     #[inline]
     pub fn rulebook(&self) -> &Rulebook<P> {
-        &self.0.book
+        &self.book
     }
 
     #[inline]
     pub(crate) fn schedules(&self) -> &Schedules {
-        &self.0.schedules
+        &self.schedules
     }
 
     /// What it does when solving, or when counting and listing.
@@ -84,17 +78,18 @@ impl<P: SearchProblem> Policy<P> {
 
 impl<P: SearchProblem> Clone for Policy<P> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { book: self.book.clone(), schedules: self.schedules.clone() }
     }
 }
 
 impl<P: SearchProblem> Default for Policy<P> {
     /// # Panics
     /// If the problem's own `default` is not valid policy text.
+    #[inline]
     fn default() -> Self {
-        "default"
-            .parse()
-            .unwrap_or_else(|error| panic!("the problem's default policy is wrong: {error}"))
+        let standard = Standard::of::<P>();
+        let schedules = Shared::Static(standard.default_schedules());
+        Self { book: Rulebook::with_catalog(&standard.catalog), schedules }
     }
 }
 
@@ -102,7 +97,7 @@ impl<P: SearchProblem> FromStr for Policy<P> {
     type Err = PolicyError;
 
     fn from_str(text: &str) -> Result<Self, PolicyError> {
-        Rulebook::new().read(text)
+        Rulebook::new().policy(text)
     }
 }
 

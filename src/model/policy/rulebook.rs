@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::catalog::{Catalog, PolicyError};
 use super::plan::MoveOrder;
+use super::standard::{Shared, Standard};
 use crate::model::context::Context;
 use crate::model::problem::SearchProblem;
 use crate::model::rule::{Deduced, Keeps, Move, RuleInfo, RuleKind, Ruling, Skip, State, Test};
@@ -19,17 +20,21 @@ enum AnyTest<P: SearchProblem> {
     OnMove(Arc<OnMove<P>>),
 }
 
+/// What a user has added. It is numbered after what the problem declares.
+struct Added<P: SearchProblem> {
+    tests: Vec<AnyTest<P>>,
+    orders: Vec<Order<P>>,
+    preparations: Vec<(Reader, PrepareFn<P>)>,
+}
+
 /// The rules that policies for `P` choose from. Add your own to try them on someone else's problem;
 /// they then work in policy text, `compare` and `check` like the declared ones.
 ///
 /// [`with`](Self::with) adds whatever [`Rules`] can declare. The other methods take closures, which
 /// may own data.
 pub struct Rulebook<P: SearchProblem> {
-    pub(super) catalog: Arc<Catalog>,
-    /// Those of all the rules but the last, which is `prune`.
-    tests: Vec<AnyTest<P>>,
-    pub(crate) orders: Vec<Order<P>>,
-    preparations: Vec<(Reader, PrepareFn<P>)>,
+    pub(super) catalog: Shared<Catalog>,
+    added: Option<Arc<Added<P>>>,
 }
 
 impl<P: SearchProblem> Rulebook<P> {
@@ -38,27 +43,29 @@ impl<P: SearchProblem> Rulebook<P> {
     /// # Panics
     /// If two of them share a name, or one has a name that policy text could not hold.
     pub fn new() -> Self {
-        let rules = const { &P::RULES };
-        Self {
-            catalog: Arc::new(Catalog::new(&rules.names, P::OBJECTIVE, P::UNBOUNDED)),
-            tests: rules.tests.iter().map(AnyTest::Declared).collect(),
-            orders: rules.orders.iter().collect(),
-            preparations: rules.preparations.iter().collect(),
-        }
+        Self::with_catalog(&Standard::of::<P>().catalog)
+    }
+
+    #[inline]
+    pub(super) fn with_catalog(catalog: &'static Catalog) -> Self {
+        Self { catalog: Shared::Static(catalog), added: None }
     }
 
     /// Adds rules, orders, settings and policies. A policy replaces one of the same name.
     pub fn with(mut self, rules: Rules<P>) -> Result<Self, PolicyError> {
-        Arc::make_mut(&mut self.catalog).extend(|catalog| catalog.add_declared(&rules.names))?;
+        self.catalog.make_mut().extend(|catalog| catalog.add_declared(&rules.names))?;
+        let added = self.added_mut();
+        let first_rule = (const { P::RULES.tests.len } + added.tests.len()) as u8;
+        let first_order = (const { P::RULES.orders.len } + added.orders.len()) as u8;
         let renumbered = |reader| match reader {
             Reader::Problem => Reader::Problem,
-            Reader::Rule(rule) => Reader::Rule(self.tests.len() as u8 + rule),
-            Reader::Order(order) => Reader::Order(self.orders.len() as u8 + order),
+            Reader::Rule(rule) => Reader::Rule(first_rule + rule),
+            Reader::Order(order) => Reader::Order(first_order + order),
         };
         let preparations = rules.preparations.iter();
-        self.preparations.extend(preparations.map(|(reader, work)| (renumbered(reader), work)));
-        self.tests.extend(rules.tests.iter().map(AnyTest::Declared));
-        self.orders.extend(rules.orders.iter());
+        added.preparations.extend(preparations.map(|(reader, work)| (renumbered(reader), work)));
+        added.tests.extend(rules.tests.iter().map(AnyTest::Declared));
+        added.orders.extend(rules.orders.iter());
         Ok(self)
     }
 
@@ -125,8 +132,9 @@ impl<P: SearchProblem> Rulebook<P> {
 
     /// Says that the rule added last keeps less than all solutions.
     pub fn keeps(mut self, keeps: Keeps) -> Self {
-        if self.tests.len() > P::RULES.tests.len {
-            Arc::make_mut(&mut self.catalog).rules[self.tests.len() - 1].keeps = keeps;
+        let last = usize::from(self.catalog.prune()).checked_sub(1);
+        if let Some(last) = last.filter(|&last| last >= const { P::RULES.tests.len }) {
+            self.catalog.make_mut().rules[last].keeps = keeps;
         }
         self
     }
@@ -144,14 +152,38 @@ impl<P: SearchProblem> Rulebook<P> {
         test: AnyTest<P>,
     ) -> Result<Self, PolicyError> {
         let rule = RuleInfo { name, about, kind, keeps: Keeps::All };
-        Arc::make_mut(&mut self.catalog).extend(|catalog| catalog.add_rule(rule))?;
-        self.tests.push(test);
+        self.catalog.make_mut().extend(|catalog| catalog.add_rule(rule))?;
+        self.added_mut().tests.push(test);
         Ok(self)
+    }
+
+    fn added_mut(&mut self) -> &mut Added<P> {
+        let nothing = || Added { tests: Vec::new(), orders: Vec::new(), preparations: Vec::new() };
+        Arc::make_mut(self.added.get_or_insert_with(|| Arc::new(nothing())))
+    }
+
+    /// The test of a rule that the problem does not declare. There is none for `prune`.
+    #[inline]
+    fn added_test(&self, rule: u8) -> Option<&AnyTest<P>> {
+        self.added.as_ref()?.tests.get(usize::from(rule) - const { P::RULES.tests.len })
+    }
+
+    #[inline]
+    pub(crate) fn order(&self, number: u8) -> Order<P> {
+        let declared = const { &P::RULES.orders };
+        let added = || Some(self.added.as_ref()?.orders[usize::from(number) - declared.len]);
+        declared.get(number).or_else(added).expect("a plan's orders are in its rulebook")
+    }
+
+    #[inline]
+    fn preparations(&self) -> impl Iterator<Item = (Reader, PrepareFn<P>)> {
+        let added = self.added.iter().flat_map(|added| added.preparations.iter().copied());
+        const { &P::RULES.preparations }.iter().chain(added)
     }
 
     #[inline]
     pub(crate) fn has_preparations(&self) -> bool {
-        !self.preparations.is_empty()
+        self.preparations().next().is_some()
     }
 
     /// Advances the first unfinished preparation of these rules and this order. True if none is left.
@@ -167,7 +199,7 @@ impl<P: SearchProblem> Rulebook<P> {
             Reader::Rule(rule) => rules.contains(&rule),
             Reader::Order(named) => order == MoveOrder::Named(named),
         };
-        self.preparations.iter().all(|&(reader, advance)| !is_used(reader) || advance(problem, cx))
+        self.preparations().all(|(reader, advance)| !is_used(reader) || advance(problem, cx))
     }
 
     #[inline]
@@ -178,7 +210,10 @@ impl<P: SearchProblem> Rulebook<P> {
         state: &mut P::State,
         cx: Context<'_, P>,
     ) -> Ruling {
-        match self.tests.get(usize::from(rule)) {
+        if let Some(test) = const { &P::RULES.tests }.get(rule) {
+            return test.on_node(problem, state, cx);
+        }
+        match self.added_test(rule) {
             Some(AnyTest::Declared(test)) => test.on_node(problem, state, cx),
             Some(AnyTest::OnNode(test)) => test(problem, state),
             Some(AnyTest::OnMove(_)) => Ruling::Skip(Skip::No),
@@ -195,7 +230,10 @@ impl<P: SearchProblem> Rulebook<P> {
         step: P::Move,
         cx: Context<'_, P>,
     ) -> Ruling {
-        match self.tests.get(usize::from(rule)) {
+        if let Some(test) = const { &P::RULES.tests }.get(rule) {
+            return test.on_move(problem, state, step, cx);
+        }
+        match self.added_test(rule) {
             Some(AnyTest::Declared(test)) => test.on_move(problem, state, step, cx),
             Some(AnyTest::OnMove(test)) => test(problem, state, step),
             Some(AnyTest::OnNode(_)) | None => Ruling::Skip(Skip::No),
@@ -211,12 +249,21 @@ impl<P: SearchProblem> Default for Rulebook<P> {
 
 impl<P: SearchProblem> Clone for Rulebook<P> {
     fn clone(&self) -> Self {
+        Self { catalog: self.catalog.clone(), added: self.added.clone() }
+    }
+}
+
+impl<P: SearchProblem> Clone for Added<P> {
+    fn clone(&self) -> Self {
         let tests = self.tests.iter().map(|test| match test {
             AnyTest::Declared(test) => AnyTest::Declared(*test),
             AnyTest::OnNode(test) => AnyTest::OnNode(test.clone()),
             AnyTest::OnMove(test) => AnyTest::OnMove(test.clone()),
         });
-        let (catalog, orders) = (self.catalog.clone(), self.orders.clone());
-        Self { catalog, tests: tests.collect(), orders, preparations: self.preparations.clone() }
+        Self {
+            tests: tests.collect(),
+            orders: self.orders.clone(),
+            preparations: self.preparations.clone(),
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! A policy in the form that the engine and the runner read. It is the same type for every problem.
 
 use std::fmt;
-use std::sync::Arc;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, PolicyError};
 use super::plan::Plan;
+use super::standard::Shared;
 use crate::model::rule::{Keeps, RuleInfo, RuleKind};
 
 /// The bit of `prune` in [`RuleMasks::on_nodes`], whatever its place in the catalog.
@@ -68,7 +68,7 @@ impl Schedule {
 
 /// The schedules for solving and for counting, with the names that they use.
 pub(crate) struct Schedules {
-    pub catalog: Arc<Catalog>,
+    pub catalog: Shared<Catalog>,
     both: [Schedule; 2],
     /// Where branches may not end, the first without the rules that may drop a shallowest solution.
     by_depth: Option<Box<Schedule>>,
@@ -76,7 +76,7 @@ pub(crate) struct Schedules {
 
 impl Schedules {
     /// The first `declared` rules of the catalog are the problem's own.
-    pub(super) fn new(catalog: Arc<Catalog>, declared: usize, plans: [Plan; 2]) -> Self {
+    pub(super) fn new(catalog: Shared<Catalog>, declared: usize, plans: [Plan; 2]) -> Self {
         let schedule = |plan| Schedule::new(&catalog, declared, plan);
         let by_depth = catalog.unbounded.then(|| {
             let mut plan = plans[0].clone();
@@ -88,6 +88,15 @@ impl Schedules {
             Box::new(schedule(plan))
         });
         Self { both: plans.map(schedule), by_depth, catalog }
+    }
+
+    pub(super) fn read(
+        catalog: Shared<Catalog>,
+        declared: usize,
+        text: &str,
+    ) -> Result<Self, PolicyError> {
+        let plans = [catalog.read(text, false)?, catalog.read(text, true)?];
+        Ok(Self::new(catalog, declared, plans))
     }
 
     /// The schedule for solving when a solution's depth matters.
