@@ -67,6 +67,7 @@ mod tools;
 
 #[cfg(feature = "cli")]
 pub use cli::Cli;
+pub use engine::levels::plan::{GaveWay, LevelStats};
 pub use engine::memo::{DEFAULT_MEMO_BYTES, MemoStats};
 pub use engine::stats::{RuleStats, Stats};
 pub use model::context::{Context, SettingInfo};

@@ -21,8 +21,8 @@ pub(crate) use call::Call;
 use outcome::Solution;
 
 use crate::engine::Engine;
+use crate::engine::levels::crew::ShareCrew;
 use crate::engine::stats::Stats;
-use crate::engine::survey::Survey;
 use crate::model::observer::Observer;
 use crate::model::policy::Policy;
 use crate::model::policy::catalog::PolicyError;
@@ -82,6 +82,7 @@ pub struct Search<'a, P: SearchProblem> {
     observer: Option<&'a mut (dyn Observer<P> + Send)>,
     reporter: Option<Box<Reporter<'a>>>,
     share: Option<Share<P>>,
+    share_crew: Option<ShareCrew<P>>,
     /// Whether the problem has a key that the policy can use, once the root has shown that.
     has_key: Option<bool>,
     /// Whether no task has run since `resume`, and whether a later setting does not fit that frontier.
@@ -92,7 +93,6 @@ pub struct Search<'a, P: SearchProblem> {
     run: Run,
     /// That of the caller's thread.
     engine: Box<Engine<P>>,
-    survey: Option<Box<Survey<P>>>,
     states: Mutex<States<'a, P>>,
     /// What a stopped `count_by` has counted.
     classes: Option<Box<dyn Any + Send>>,
@@ -124,13 +124,13 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             observer: None,
             reporter: None,
             share: None,
+            share_crew: None,
             has_key: None,
             is_resumed: false,
             is_misfit: false,
             is_running: false,
             run: Run::new(P::MAX_DEPTH),
             engine: Box::new(Engine::new()),
-            survey: None,
             states: Mutex::new(States { start: None, solution: None, on_improvement: None }),
             classes: None,
             picks: Vec::new(),
@@ -147,7 +147,6 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             self.run.forget();
             self.engine.reset();
             self.states().solution = None;
-            self.survey = None;
             self.classes = None;
             self.picks.clear();
             self.is_resumed = false;

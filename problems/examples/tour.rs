@@ -113,7 +113,7 @@ impl SearchProblem for Tour {
 
     fn key(&self, trip: &Trip, key: &mut Key) {
         key.add(&(trip.left, trip.at));
-        key.add(&trip.time);
+        key.less_is_better(trip.time);
     }
 }
 

@@ -23,8 +23,8 @@ pub(super) struct Batches<S, C> {
     nodes: u64,
     dead_ends: u64,
     wasted: u64,
-    /// The open nodes, then the children of one round.
-    open: Vec<(S, C)>,
+    /// The open nodes with their depths in the subtree, then the children of one round.
+    open: Vec<(S, C, u32)>,
 }
 
 impl<S, C> Batches<S, C> {
@@ -58,7 +58,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         let &mut Batches { min_depth, nodes, dead_ends, wasted, .. } = &mut self.engine.batches;
         // A tree with few dead ends is regular, and its branches are predicted well.
         let is_regular = nodes > MOST_NODES && dead_ends < nodes / 4;
-        let room = most_nodes.min(self.nodes_left()).min((self.config.max_depth - depth) as u64);
+        let room = most_nodes.min(self.nodes_left());
         // What it gives up stays a small share of the search, and less for a try at a higher level.
         let can_afford = |share| wasted + MOST_NODES / share < self.engine.open.nodes / share;
         if is_regular {
@@ -69,7 +69,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
             return Batched::TooLarge;
         }
         let room = room.min(MOST_NODES);
-        let counted = self.rules.problem.count_in_batches(self, state, room);
+        let counted =
+            self.rules.problem.count_in_batches(self, state, room, self.max_depth - depth);
         let batches = &mut self.engine.batches;
         let Some([nodes, solutions, leaves]) = counted else {
             batches.wasted += room;
@@ -94,11 +95,12 @@ trait CountInBatches: SearchProblem {
         dfs: &mut Dfs<'_, Self>,
         state: &Self::State,
         most_nodes: u64,
+        most_depth: usize,
     ) -> Option<[u64; 3]> {
         let prunes = dfs.rules.masks.on_nodes == PRUNE_BIT;
         let (open, store) = (&mut dfs.engine.batches.open, &mut dfs.store);
-        let root = (state.fork(), self.moves(state, store.lend(0)));
-        let copy = |node: &(Self::State, Self::Moves)| (node.0.fork(), node.1.clone());
+        let root = (state.fork(), self.moves(state, store.lend(0)), 0);
+        let copy = |node: &(Self::State, Self::Moves, u32)| (node.0.fork(), node.1.clone(), node.2);
         let (mut top, [mut nodes, mut solutions, mut leaves]) = (1usize, [0u64; 3]);
         open.resize_with(open.len().max(1), || copy(&root));
         open[0] = copy(&root);
@@ -107,6 +109,11 @@ trait CountInBatches: SearchProblem {
                 return None;
             }
             let bottom = top.saturating_sub(WIDTH);
+            // No node is deeper than there are nodes, so a far limit costs nothing.
+            let is_at_limit = |node: &(_, _, u32)| node.2 as usize >= most_depth;
+            if most_depth as u64 <= nodes && open[bottom..top].iter().any(is_at_limit) {
+                return None;
+            }
             if open.len() < bottom + 2 * WIDTH {
                 open.resize_with(bottom + 4 * WIDTH, || copy(&root));
             }
@@ -114,7 +121,7 @@ trait CountInBatches: SearchProblem {
             let window: &mut [_; 2 * WIDTH] = open[bottom..].first_chunk_mut()?;
             let (parents, mut kept, mut born) = ((top - bottom).min(WIDTH), 0, 0);
             for index in 0..parents {
-                let (state, mut cursor) = copy(&window[index]);
+                let (state, mut cursor, depth) = copy(&window[index]);
                 let Some(step) = cursor.take_move(&[]) else {
                     std::hint::cold_path();
                     nodes = nodes.wrapping_sub(1);
@@ -127,7 +134,7 @@ trait CountInBatches: SearchProblem {
                 solutions += u64::from(survives & self.goal(&child));
                 let (is_kept, is_born) = (!cursor.is_spent(), survives & !moves.is_spent());
                 (window[kept % WIDTH], window[WIDTH + born % WIDTH]) =
-                    ((state, cursor), (child, moves));
+                    ((state, cursor, depth), (child, moves, depth + 1));
                 (kept, born) = (kept + usize::from(is_kept), born + usize::from(is_born));
             }
             (nodes, leaves) =

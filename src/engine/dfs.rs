@@ -1,11 +1,14 @@
 //! One call of the engine: what the recursion and the explicit stack share.
 
+use super::Engine;
+use super::marks::is_small;
+use super::memo::call::MemoCall;
 use super::pass::{LoopKind, PassConfig, Pause, Slice};
 use super::rules::RuleRunner;
+use super::stats::Stats;
 use super::tally::Tally;
-use super::{Engine, Mark};
-use crate::model::moves::MoveStore;
-use crate::model::observer::Observer;
+use crate::model::moves::{Cursor, MoveStore};
+use crate::model::observer::{Node, Observer};
 use crate::model::policy::plan::MoveOrder;
 use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, value_of};
 use crate::model::undo::Rewind;
@@ -22,8 +25,12 @@ pub(crate) struct Dfs<'a, P: SearchProblem> {
     pub(super) accepted: i64,
     /// The recursion pauses after this many solutions.
     pub(super) solutions_left: u64,
-    /// It goes no lower than this address on the native stack.
+    /// It goes no lower than this address on the native stack, and no deeper than this in the tree.
     pub(super) stack_limit: usize,
+    pub(super) max_depth: usize,
+    /// Set where a recursion that looks up its nodes is to enter no more.
+    pub(super) must_unwind: bool,
+    pub(super) memo: Option<MemoCall<'a>>,
     /// The engine's, for the time of the call.
     pub(super) moves: Vec<P::Move>,
     pub(super) store: MoveStore<P::Move>,
@@ -31,6 +38,8 @@ pub(crate) struct Dfs<'a, P: SearchProblem> {
     pub(super) budget: i64,
     pub(super) reserve: u64,
     interval: u64,
+    /// The moves that rules may skip before the next poll.
+    skips_left: u64,
     /// Set at a solution that ends the call.
     pub(super) pause: Option<Pause>,
     pub(super) tally: Tally,
@@ -50,15 +59,16 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         slice: &'a Slice<'a>,
         observer: Option<&'a mut dyn Observer<P>>,
     ) -> Self {
-        let needs_records = observer.is_some()
+        let needs_frames = observer.is_some()
             || config.shuffle.is_some()
             || config.horizon.is_some()
-            || config.max_discrepancies.is_some()
-            || config.counts_by_value;
-        let loop_kind = match () {
-            () if needs_records => LoopKind::Stack,
-            () if engine.stats.is_some() || !rules.can_inline() => LoopKind::Called,
-            () => LoopKind::Inlined,
+            || config.max_discrepancies.is_some();
+        let loop_kind = if needs_frames {
+            LoopKind::Stack
+        } else if engine.stats.is_some() || !rules.can_inline() {
+            LoopKind::Called
+        } else {
+            LoopKind::Inlined
         };
         rules.context.target_was_read.set(engine.target_was_read);
         rules.context.limits = Some(&slice.interrupts);
@@ -71,11 +81,15 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
             accepted: NO_VALUE,
             solutions_left: 0,
             stack_limit: 0,
+            max_depth: config.max_depth,
+            must_unwind: false,
+            memo: None,
             moves: std::mem::take(&mut engine.moves),
             store: std::mem::take(&mut engine.store),
             budget: budget as i64,
             reserve: slice.budget - budget,
             interval,
+            skips_left: interval,
             pause: None,
             tally: Tally::default(),
             loop_kind: loop_kind.max(config.loop_kind),
@@ -95,12 +109,15 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         Tally { nodes, ..std::mem::take(&mut self.tally) }
     }
 
+    /// Whether each child is a copy of its parent, so that nothing is rewound.
+    pub(super) const COPIES: bool =
+        P::UNDO.is_none() && !<P::State as Rewind>::HAS_TRAIL && is_small::<P::State>();
+
     /// Whether it has the cheapest nodes of all: a tiny state, a bit mask for its cursor, and no score.
     pub(super) const IS_TINY: bool = Self::COPIES
         && !P::OBJECTIVE.is_scored()
         && size_of::<P::State>() <= 32
-        && size_of::<P::Moves>() == size_of::<u64>()
-        && align_of::<P::Moves>() == align_of::<u64>();
+        && P::Moves::IS_ONE_WORD;
 
     /// Whether the pass has no rule, and the given order.
     #[inline]
@@ -163,38 +180,38 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         true
     }
 
-    /// The way back to this state, unless the problem has its own.
+    /// Whether to pause after a move that a rule has skipped. Such a move spends no budget.
     #[inline(always)]
-    pub(super) fn mark(&mut self, state: &mut P::State) -> Option<Mark<P>> {
-        if const { P::UNDO.is_some() } {
-            None
-        } else if const { std::mem::needs_drop::<Mark<P>>() }
-            && let Some(mut mark) = self.engine.spare_marks.pop()
-        {
-            state.mark_into(&mut mark);
-            Some(mark)
-        } else {
-            Some(state.mark())
-        }
+    pub(super) fn is_due_after_skip(&mut self) -> bool {
+        self.skips_left -= 1;
+        self.skips_left == 0 && self.poll_after_skips()
     }
 
-    /// Takes back `step`, which was made after `mark`.
-    #[inline(always)]
-    pub(super) fn undo(
-        &mut self,
-        problem: &P,
-        state: &mut P::State,
-        mark: &mut Option<Mark<P>>,
-        step: P::Move,
-    ) {
-        if let Some(undo) = const { P::UNDO } {
-            undo(problem, state, step);
-            state.changed();
-        } else if let Some(mark) = mark {
-            state.rewind_once(mark);
+    #[cold]
+    #[inline(never)]
+    fn poll_after_skips(&mut self) -> bool {
+        self.skips_left = self.interval;
+        let is_due = self.slice.interrupts.are_due();
+        if is_due {
+            self.pause.get_or_insert(Pause::Budget);
         }
-        if const { std::mem::needs_drop::<Mark<P>>() } {
-            self.engine.spare_marks.extend(mark.take());
+        is_due
+    }
+
+    #[inline(always)]
+    pub(super) fn node<'n>(
+        &'n self,
+        problem: &'n P,
+        state: &'n P::State,
+        depth: usize,
+    ) -> Node<'n, P> {
+        Node { problem, state, moves: &self.moves[..depth], target: self.target }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
+        if let Some(stats) = stats {
+            stats.note_moves(cursor.clone().take_move(&self.store.items).is_some());
         }
     }
 }

@@ -36,7 +36,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
             ),
             Some(_) => self.shuffled_cursor(state, buffer_start),
         };
-        self.engine.push_frame(cursor, 0, None);
+        self.engine.push_frame(cursor, 0);
     }
 
     #[inline(never)]

@@ -2,13 +2,17 @@
 
 use super::batches::Batched;
 use super::dfs::{Dfs, PAUSED};
-use super::pass::LoopKind;
-use super::tally::Tally;
+use super::pass::{LoopKind, Pause};
+use super::stats::Stats;
 use super::variants::{Visitor, start_recursion};
 use super::{Engine, NextMove};
+use crate::model::count::Count;
 use crate::model::moves::{Cursor, put};
 use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
+
+/// How much of the native stack the recursion may use before it unwinds and starts afresh.
+const STACK_BYTES: usize = 20 << 10;
 
 impl<P: SearchProblem> Dfs<'_, P> {
     /// Counts the subtree of the node just entered in batches, if that suits it.
@@ -29,7 +33,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
         if const { Self::IS_TINY } && only_counts() {
             let batched = self.try_batches(state, depth, most_nodes);
             if let Batched::Counted(nodes, solutions) = batched {
-                (self.reserve, self.budget) = (self.nodes_left() - nodes, 0);
+                self.reserve = self.nodes_left() - nodes;
+                self.budget = 0;
                 self.book(nodes, solutions);
             }
             return batched;
@@ -37,12 +42,14 @@ impl<P: SearchProblem> Dfs<'_, P> {
         Batched::Unsuited(most_nodes)
     }
 
-    /// Adds what was searched off the stack.
+    /// Adds what was searched without the memo.
     #[inline(always)]
     fn book(&mut self, nodes: u64, solutions: u64) {
-        let found = Tally { count: solutions.into(), ..Tally::default() };
-        self.tally.count += &found.count;
-        self.engine.open.credit(&found);
+        let solutions = Count::from(solutions);
+        self.tally.count += &solutions;
+        if let Some(below) = self.engine.open.below() {
+            below.count += &solutions;
+        }
         self.engine.open.nodes += nodes;
     }
 
@@ -53,6 +60,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         state: &mut P::State,
         depth: usize,
         most_nodes: u64,
+        looks_up: bool,
         visitor: Option<&mut (dyn Visitor<P> + '_)>,
     ) {
         let nodes_left = self.nodes_left();
@@ -61,39 +69,110 @@ impl<P: SearchProblem> Dfs<'_, P> {
         self.reserve = granted - budget as u64;
         let solutions = self.solutions_missing().map_or(u64::MAX, |missing| missing.saturated());
         self.solutions_left = solutions;
-        self.limit_stack(self.config.max_depth - depth);
+        self.must_unwind = false;
+        self.stack_limit = stack_address().saturating_sub(STACK_BYTES);
 
-        let budget = start_recursion(self, state, depth, budget, visitor);
+        let budget = start_recursion(self, state, (depth, budget), looks_up, visitor);
 
         self.budget = budget.max(0);
         let spent = granted - self.nodes_left();
         self.reserve = nodes_left - spent - self.budget as u64;
-        self.book(spent, solutions - self.solutions_left);
+        if !looks_up {
+            self.book(spent, solutions - self.solutions_left);
+        }
         if budget == PAUSED {
             self.adopt_frames(state, depth);
+        } else if looks_up {
+            self.remember(self.rules.problem, state, depth);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_out_of_stack(&self) -> bool {
+        stack_address() < self.stack_limit
+    }
+
+    /// Gives back the budget of a recursion that is about to pause.
+    #[inline(always)]
+    pub(super) fn unwind(&mut self, budget: i64) -> &mut Self {
+        self.reserve += budget as u64;
+        self
+    }
+
+    /// Pauses at a solution, before any of its moves, which go in the buffer from `start`.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn pause_at(
+        &mut self,
+        state: &P::State,
+        (depth, start): (usize, usize),
+        budget: i64,
+        pause: Pause,
+        stats: Option<&mut Stats>,
+    ) -> i64 {
+        self.pause = Some(pause);
+        let cursor = self.rules.cursor(state, self.store.lend(start));
+        self.note_moves(&cursor, stats);
+        self.unwind(budget).leave_frame(state, cursor, depth, 0, None)
+    }
+
+    /// Leaves a node's frame for the explicit stack to go on from, with the move that it is making.
+    #[inline(always)]
+    pub(super) fn leave_frame(
+        &mut self,
+        state: &P::State,
+        cursor: P::Moves,
+        depth: usize,
+        taken: u32,
+        step: Option<P::Move>,
+    ) -> i64 {
+        if const { Self::COPIES } {
+            self.engine.keep_copy(depth, state);
+        }
+        self.engine.push_unwound(cursor, taken, step);
+        PAUSED
     }
 
     /// Puts in order the frames that the recursion has left, deepest first, from this depth down.
     fn adopt_frames(&mut self, state: &mut P::State, top: usize) {
-        let Engine { frames, unwound_moves, next, .. } = &mut *self.engine;
+        let Engine { frames, marks, unwound_moves, next, .. } = &mut *self.engine;
         let mut start = frames[..top].last().map_or(0, |parent| parent.cursor.listed().end);
         frames[top..].reverse();
         for (depth, frame) in frames.iter_mut().enumerate().skip(top) {
             // A list's moves were not counted as they were taken.
             if P::Moves::IS_LISTED {
                 let listed = frame.cursor.listed();
-                (frame.taken, start) = ((listed.next - start) as u32, listed.end);
+                frame.taken = (listed.next - start) as u32;
+                start = listed.end;
             }
             match unwound_moves.pop().flatten() {
                 Some(step) if !unwound_moves.is_empty() => put(&mut self.moves, depth, step),
-                step => {
-                    *next = step.map(|step| NextMove { step, from: frame.taken - 1 });
-                    if let Some(copy) = &frame.mark {
-                        state.rewind(copy);
-                    }
-                }
+                step => *next = step.map(|step| NextMove { step, from: frame.taken - 1 }),
             }
         }
+        if const { Self::COPIES } {
+            marks.rewind(frames.len() - 1, state);
+        }
     }
+}
+
+impl<P: SearchProblem> Engine<P> {
+    #[inline(always)]
+    fn keep_copy(&mut self, depth: usize, state: &P::State) {
+        self.marks.put(depth, state.fork().mark());
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_unwound(&mut self, cursor: P::Moves, taken: u32, step: Option<P::Move>) {
+        self.push_frame(cursor, taken);
+        self.unwound_moves.push(step);
+    }
+}
+
+/// Stacks grow downwards on every target that Rust has.
+#[inline(always)]
+fn stack_address() -> usize {
+    let local = std::mem::MaybeUninit::<u8>::uninit();
+    local.as_ptr().addr()
 }

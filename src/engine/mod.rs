@@ -8,25 +8,36 @@
 
 mod batches;
 mod dfs;
+mod discrepancies;
 mod frames;
 mod handover;
+pub(crate) mod levels;
+mod marks;
 pub(crate) mod memo;
-pub(crate) mod open_nodes;
 pub(crate) mod pass;
 mod position;
 pub(crate) mod probe;
+mod records;
 mod recursion;
 pub(crate) mod rules;
 mod stack;
 pub(crate) mod stats;
-pub(crate) mod survey;
+mod table;
 pub(crate) mod tally;
 pub(crate) mod variants;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use batches::Batches;
 use dfs::Dfs;
-use open_nodes::OpenNodes;
+use discrepancies::Discrepancies;
+use levels::plan::{WalkPlan, Walked};
+use levels::{Walk, WalkCall};
+use marks::Marks;
+use memo::call::MemoCall;
+use memo::open_nodes::OpenNodes;
 use pass::{PassConfig, Pause, Slice};
+use records::Landmark;
 use rules::RuleRunner;
 use stats::Stats;
 use tally::Tally;
@@ -38,14 +49,34 @@ use crate::model::policy::catalog::Catalog;
 use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
 
+/// As much as a main thread has, so that a state that fits there fits on a helper.
+pub(crate) const HELPER_STACK_BYTES: usize = 8 << 20;
+
+/// A panic on another thread is raised again by the caller's, so a poisoned lock needs no second one.
+#[inline]
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 type Mark<P> = <<P as SearchProblem>::State as Rewind>::Mark;
 
 /// A node on the path, and how far its moves have been tried.
 struct Frame<P: SearchProblem> {
     cursor: P::Moves,
     taken: u32,
-    /// The way back from the child being searched. A node's last child may have none.
-    mark: Option<Mark<P>>,
+}
+
+/// The one state that an engine works on, and the way back to the root.
+struct Working<P: SearchProblem> {
+    state: P::State,
+    root: Mark<P>,
+}
+
+impl<P: SearchProblem> Working<P> {
+    #[inline(never)]
+    fn new(mut state: P::State) -> Box<Self> {
+        Box::new(Self { root: state.mark(), state })
+    }
 }
 
 /// What a frame has besides, in a pass that shuffles.
@@ -72,9 +103,8 @@ pub(crate) struct Listeners<'a, 'v, 'o, P: SearchProblem> {
 }
 
 pub(crate) struct Engine<P: SearchProblem> {
-    /// That of the deepest frame, or of the root if there is none.
-    state: Option<P::State>,
-    root: Option<Mark<P>>,
+    /// Its state is that of the deepest frame, or of the root if there is none.
+    working: Option<Box<Working<P>>>,
     /// Whether it holds a branch with work left. Without frames, that is the whole tree.
     is_busy: bool,
     /// One for each node on the path.
@@ -89,26 +119,25 @@ pub(crate) struct Engine<P: SearchProblem> {
     store: MoveStore<P::Move>,
     shuffled: Vec<Shuffled>,
     shuffled_store: MoveStore<P::Move>,
-    /// Under limited discrepancy search, how often the path leaves the first move.
-    discrepancies: u64,
+    discrepancies: Discrepancies,
     /// The depths at which the target changes on the path, if any rule has read it.
     targets: Vec<(u32, i64)>,
     target_was_read: bool,
     /// For each frame that the recursion leaves as it unwinds, the move that it took last, if it has
     /// not come back from that.
     unwound_moves: Vec<Option<P::Move>>,
-    /// Marks that own memory, to be used again.
-    spare_marks: Vec<Mark<P>>,
+    marks: Marks<P>,
+    landmark: Landmark,
     batches: Batches<P::State, P::Moves>,
     open: OpenNodes,
+    walk: Option<Box<Walk<P>>>,
     stats: Option<Box<Stats>>,
 }
 
 impl<P: SearchProblem> Engine<P> {
     pub fn new() -> Self {
         Self {
-            state: None,
-            root: None,
+            working: None,
             is_busy: false,
             frames: Vec::new(),
             next: None,
@@ -118,13 +147,15 @@ impl<P: SearchProblem> Engine<P> {
             store: MoveStore::default(),
             shuffled: Vec::new(),
             shuffled_store: MoveStore::default(),
-            discrepancies: 0,
+            discrepancies: Discrepancies::default(),
             targets: Vec::new(),
             target_was_read: false,
             unwound_moves: Vec::new(),
-            spare_marks: Vec::new(),
+            marks: Marks::NEW,
+            landmark: Landmark::default(),
             batches: Batches::NEW,
             open: OpenNodes::default(),
+            walk: None,
             stats: None,
         }
     }
@@ -132,7 +163,10 @@ impl<P: SearchProblem> Engine<P> {
     /// Drops its problem's state and its counts, and keeps its memory for the next problem.
     #[inline]
     pub fn reset(&mut self) {
-        (self.state, self.root, self.is_busy, self.stats) = (None, None, false, None);
+        self.working = None;
+        self.is_busy = false;
+        self.walk = None;
+        self.stats = None;
         self.frames.clear();
         self.batches = Batches::NEW;
         self.open.reset();
@@ -140,14 +174,12 @@ impl<P: SearchProblem> Engine<P> {
 
     /// Goes back to the root, before any rule. `make` builds that the first time.
     pub fn root(&mut self, make: impl FnOnce() -> P::State) -> &mut P::State {
-        let state = self.state.get_or_insert_with(make);
-        match &self.root {
-            Some(root) => state.rewind(root),
-            None => self.root = Some(state.mark()),
-        }
         self.is_busy = false;
         self.frames.clear();
-        state
+        if let Some(working) = &mut self.working {
+            working.state.rewind(&working.root);
+        }
+        &mut self.working.get_or_insert_with(|| Working::new(make())).state
     }
 
     /// Searches on until the slice is used up, its solutions are found or the branch is done.
@@ -159,19 +191,32 @@ impl<P: SearchProblem> Engine<P> {
         slice: &Slice<'_>,
         listeners: Listeners<'_, '_, '_, P>,
     ) -> (Pause, Tally) {
-        let mut state = self.state.take().expect("a branch is loaded");
+        let mut working = self.working.take().expect("a branch is loaded");
         let observer = listeners.observer.map(|observer| observer as _);
         let mut dfs = Dfs::new(self, rules, config, slice, observer);
-        let pause = dfs.search(&mut state, listeners.visitor);
+        dfs.memo = config.memo.map(|memo| MemoCall::new(memo, config, slice));
+        let pause = dfs.search(&mut working.state, listeners.visitor);
         let tally = dfs.finish();
-        (self.state, self.is_busy) = (Some(state), pause != Pause::Done);
+        drop(dfs);
+        self.working = Some(working);
+        self.is_busy = pause != Pause::Done;
         (pause, tally)
+    }
+
+    /// Takes its walk on by a slice, or begins one with this plan. Its branch stays as it is.
+    pub fn walk(&mut self, plan: &WalkPlan, call: &WalkCall<'_, P>) -> Walked {
+        let walk = self.walk.get_or_insert_with(|| Box::new(Walk::new(*plan, call)));
+        walk.advance(call, &mut self.stats)
+    }
+
+    pub fn drop_walk(&mut self) {
+        self.walk = None;
     }
 
     /// It is built where it will lie, as a copy would stall on the narrow writes just made to it.
     #[inline(always)]
-    fn push_frame(&mut self, cursor: P::Moves, taken: u32, mark: Option<Mark<P>>) {
-        self.frames.extend(std::iter::once_with(|| Frame { cursor, taken, mark }));
+    fn push_frame(&mut self, cursor: P::Moves, taken: u32) {
+        self.frames.extend(std::iter::once_with(|| Frame { cursor, taken }));
     }
 
     pub fn depth(&self) -> usize {
@@ -181,17 +226,13 @@ impl<P: SearchProblem> Engine<P> {
     /// The node that it paused at.
     #[inline]
     pub fn node<'a>(&'a self, problem: &'a P, target: i64) -> Node<'a, P> {
-        let state = self.state.as_ref().expect("a branch is loaded");
+        let state = &self.working.as_ref().expect("a branch is loaded").state;
         Node { problem, state, moves: &self.moves[..self.depth()], target }
     }
 
     /// Its statistics, which it gathers from when they are set.
     pub fn stats(&self) -> Option<&Stats> {
         self.stats.as_deref()
-    }
-
-    pub fn stats_mut(&mut self) -> Option<&mut Stats> {
-        self.stats.as_deref_mut()
     }
 
     pub fn gather_stats(&mut self, catalog: &Catalog) {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::open_nodes::MemoUse;
+use super::memo::MemoUse;
 use crate::model::context::Limits;
 use crate::model::count::Count;
 use crate::model::policy::plan::MoveOrder;
@@ -30,6 +30,16 @@ pub(crate) struct PassConfig<'a> {
     /// The search pauses rather than go deeper.
     pub max_depth: usize,
     pub loop_kind: LoopKind,
+}
+
+impl PassConfig<'_> {
+    /// Whether keys can be trusted, and neither a limit of the pass nor its solutions would end a branch
+    /// that leads round in a circle.
+    pub(super) fn goes_on_regardless(&self, slice: &Slice<'_>) -> bool {
+        let has_limit = self.horizon.or(self.max_discrepancies).is_some() || self.shuffle.is_some();
+        let may_have_enough = self.lists || slice.solutions.as_ref().is_some_and(|most| *most > 1);
+        self.memo.is_some() && self.schedule.nonlocal == 0 && !has_limit && !may_have_enough
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,6 @@
 
 use super::Engine;
 use super::dfs::Dfs;
-use super::open_nodes::Lookup;
 use super::pass::{Branch, Found, Interrupts, PassConfig, Slice};
 use super::rules::RuleRunner;
 use crate::model::moves::{Cursor, MoveStore};
@@ -23,17 +22,21 @@ impl<P: SearchProblem> Engine<P> {
     ) -> bool {
         self.open.clear();
         self.shuffled.clear();
-        (self.next, self.discrepancies, self.is_busy) = (None, 0, true);
+        self.landmark.depth = 0;
+        self.next = None;
+        self.is_busy = true;
         (self.min_depth, self.spent_depth) = (branch.min_depth as usize, 0);
         if !branch.path.is_empty() {
             let interrupts = Interrupts::default();
             let slice =
                 Slice { budget: 0, target: NO_VALUE, solutions: None, is_exact: false, interrupts };
-            let mut state = self.state.take().expect("the root is built");
+            let mut working = self.working.take().expect("the root is built");
             let mut dfs = Dfs::new(self, rules, config, &slice, None);
-            let exists = dfs.replay(&mut state, branch).is_some();
+            let exists = dfs.replay(&mut working.state, branch).is_some();
             dfs.finish();
-            (self.state, self.is_busy) = (Some(state), exists);
+            drop(dfs);
+            self.working = Some(working);
+            self.is_busy = exists;
         }
         self.is_busy &= self.min_depth <= self.depth();
         self.is_busy
@@ -145,14 +148,21 @@ impl<P: SearchProblem> Dfs<'_, P> {
             self.rules
                 .judge_node(&self.rules.schedule.deductions, state, target)
                 .continue_value()?;
-            if let Some(memo) = &self.config.memo {
-                let value = value_of(problem, state);
-                let lookup = Lookup { depth, value, target, horizon: None, fewer_than: None };
-                self.engine.open.note_ancestor(memo, &lookup, |key| problem.key(state, key));
+            if let Some(cost) = self.config.memo.and_then(|memo| memo.cost) {
+                let cost = cost.of(value_of(problem, state), depth);
+                self.engine.open.note_ancestor(depth, cost, |key| problem.key(state, key));
             }
             self.push_frame(state);
+            let mut seeks_first_choice = self.config.max_discrepancies.is_some();
+            if seeks_first_choice {
+                self.engine.discrepancies.enter(depth);
+            }
             for _ in 0..index {
-                self.take_move()?;
+                let step = self.take_move()?;
+                if seeks_first_choice && self.survives(state, step, target) {
+                    self.engine.discrepancies.pass_first_choice();
+                    seeks_first_choice = false;
+                }
             }
             if depth + 1 < branch.path.len() {
                 let step = self.take_move()?;
@@ -160,5 +170,17 @@ impl<P: SearchProblem> Dfs<'_, P> {
             }
         }
         Some(())
+    }
+
+    /// Whether the rules let a move of the deepest frame through, and the node that it leads to.
+    fn survives(&mut self, state: &mut P::State, step: P::Move, target: i64) -> bool {
+        let (problem, schedule) = (self.rules.problem, self.rules.schedule);
+        if self.rules.judge_move(&schedule.on_moves, state, step, target).is_break() {
+            return false;
+        }
+        self.go_down(problem, state, step);
+        let survives = self.rules.judge_node(&schedule.on_nodes, state, target).is_continue();
+        self.engine.marks.undo(problem, self.engine.depth(), state, step);
+        survives
     }
 }

@@ -1,37 +1,31 @@
 //! The depth-first step, as native recursion that stores nothing for a node until it must pause.
 //!
 //! The budget of nodes is an argument and the result. Once it is `PAUSED`, each level leaves a frame
-//! and returns.
+//! and returns; see `handover`.
 
-use super::dfs::{Dfs, PAUSED};
+use super::Mark;
+use super::dfs::Dfs;
+use super::marks::is_small;
 use super::pass::Pause;
-use super::stats::Stats;
 use super::variants::{RuleForm, Variant};
-use super::{Engine, Mark};
 use crate::model::moves::{Cursor, put};
-use crate::model::observer::Node;
 use crate::model::problem::{SearchProblem, apply};
 use crate::model::undo::Rewind;
 
-/// How much of the native stack the recursion may use before it unwinds and starts afresh.
-const STACK_BYTES: usize = 20 << 10;
-/// A call goes down two levels at most and takes two words at least, so a limit on bytes is also one
-/// on depth.
-const LEAST_BYTES_PER_LEVEL: usize = size_of::<usize>();
-
-/// Whether a `T` is copied in a few instructions.
-const fn is_small<T>() -> bool {
-    size_of::<T>() <= 256 && !std::mem::needs_drop::<T>()
+/// A child that is about to be searched.
+#[derive(Clone, Copy)]
+struct Child<M> {
+    step: M,
+    depth: usize,
+    /// Where its moves go in the buffer.
+    buffer_start: usize,
 }
 
 impl<P: SearchProblem> Dfs<'_, P> {
-    /// Whether each child is a copy of its parent, so that nothing is rewound.
-    pub(super) const COPIES: bool =
-        P::UNDO.is_none() && !<P::State as Rewind>::HAS_TRAIL && is_small::<P::State>();
-
-    /// Tries each move of a node at this depth.
+    /// Tries each move of a node at this depth. A call of the recursion holds the `OUTER` loop, and may
+    /// have that of the next level inlined.
     #[inline(always)]
-    fn try_moves<V: Variant<P>, const IS_OUTER: bool>(
+    fn try_moves<V: Variant<P>, const OUTER: bool>(
         &mut self,
         problem: &P,
         variant: &mut V,
@@ -40,13 +34,12 @@ impl<P: SearchProblem> Dfs<'_, P> {
         depth: usize,
         mut budget: i64,
     ) -> i64 {
-        if IS_OUTER && stack_address() < self.stack_limit {
-            self.reserve += budget as u64;
-            return self.leave_frame(state, cursor, 0, None, None);
+        if (OUTER && self.is_out_of_stack()) || (depth >= self.max_depth && !cursor.is_spent()) {
+            return self.unwind(budget).leave_frame(state, cursor, depth, 0, None);
         }
         let mut taken = 0;
         loop {
-            if IS_OUTER && P::Moves::IS_LISTED && cursor.is_spent() {
+            if OUTER && P::Moves::IS_LISTED && cursor.is_spent() {
                 // It is not, but this way the compiler takes the loop to be hot, and inlines longer hooks.
                 std::hint::cold_path();
                 break;
@@ -55,74 +48,144 @@ impl<P: SearchProblem> Dfs<'_, P> {
             taken += u32::from(!P::Moves::IS_LISTED);
             match self.skips(problem, variant, state, step) {
                 Some(true) => break,
+                Some(false) if self.is_due_after_skip() => {
+                    return self.unwind(budget).leave_frame(state, cursor, depth, taken, None);
+                }
                 Some(false) => continue,
+                None if variant.looks_up() && self.must_unwind => {
+                    return self.unwind(budget).leave_frame(
+                        state,
+                        cursor,
+                        depth,
+                        taken,
+                        Some(step),
+                    );
+                }
                 None => budget = self.spend(budget),
             }
+            if budget >= 0 {
+                if V::KEEPS_PATH {
+                    put(&mut self.moves, depth, step);
+                }
+                let child = Child { step, depth: depth + 1, buffer_start: cursor.listed().end };
+                let is_last = cursor.is_spent();
+                budget = self.try_move::<V, OUTER>(problem, variant, state, child, is_last, budget);
+            }
             if budget < 0 {
-                return self.leave_frame(state, cursor, taken, None, Some(step));
+                return self.leave_frame(state, cursor, depth, taken, Some(step));
             }
-            if V::KEEPS_PATH {
-                put(&mut self.moves, depth, step);
-            }
-            let child = (depth + usize::from(V::KEEPS_PATH), cursor.listed().end);
-            // After the last child, an ancestor's rewind will do, which spares a large copy.
-            let comes_back = const { is_small::<Mark<P>>() } || !cursor.is_spent();
-            let mut mark = if !Self::COPIES && comes_back { self.mark(state) } else { None };
-            budget = if const { Self::COPIES } {
-                self.visit::<V, IS_OUTER>(problem, variant, &mut state.fork(), step, child, budget)
-            } else {
-                self.visit::<V, IS_OUTER>(problem, variant, state, step, child, budget)
-            };
-            if budget < 0 {
-                return self.leave_frame(state, cursor, taken, mark, Some(step));
-            }
-            self.undo(problem, state, &mut mark, step);
         }
         budget
     }
 
-    /// Makes a move, and searches the child, given its depth and where its moves go in the buffer.
+    /// Searches a child, and brings the state back unless the search pauses there.
     #[inline(always)]
-    fn visit<V: Variant<P>, const IS_OUTER: bool>(
+    fn try_move<V: Variant<P>, const OUTER: bool>(
         &mut self,
         problem: &P,
         variant: &mut V,
         state: &mut P::State,
-        step: P::Move,
-        (depth, start): (usize, usize),
+        child: Child<P::Move>,
+        is_last: bool,
         budget: i64,
     ) -> i64 {
-        apply(problem, state, step);
+        if const { Self::COPIES } {
+            with_copy(state, |copy| self.visit::<V, OUTER>(problem, variant, copy, child, budget))
+        } else if const { P::UNDO.is_none() && is_small::<Mark<P>>() } {
+            self.visit_and_rewind::<V, OUTER>(problem, variant, state, child, budget)
+        } else {
+            // After the last child, an ancestor's rewind will do, which spares a large copy.
+            let comes_back = P::UNDO.is_some() || !is_last || variant.looks_up();
+            self.engine.marks.take(child.depth - 1, state, comes_back);
+            let budget = self.visit::<V, OUTER>(problem, variant, state, child, budget);
+            if budget >= 0 {
+                self.engine.marks.undo(problem, child.depth - 1, state, child.step);
+            }
+            budget
+        }
+    }
+
+    /// A function of its own, so that no other kind of state has a mark in its stack frame.
+    #[inline(always)]
+    fn visit_and_rewind<V: Variant<P>, const OUTER: bool>(
+        &mut self,
+        problem: &P,
+        variant: &mut V,
+        state: &mut P::State,
+        child: Child<P::Move>,
+        budget: i64,
+    ) -> i64 {
+        let mut mark = state.mark();
+        let budget = self.visit::<V, OUTER>(problem, variant, state, child, budget);
+        if budget >= 0 {
+            state.rewind_once(&mut mark);
+        } else {
+            self.engine.marks.put(child.depth - 1, mark);
+        }
+        budget
+    }
+
+    /// Makes a move, judges the child, and searches below it.
+    #[inline(always)]
+    fn visit<V: Variant<P>, const OUTER: bool>(
+        &mut self,
+        problem: &P,
+        variant: &mut V,
+        state: &mut P::State,
+        child: Child<P::Move>,
+        budget: i64,
+    ) -> i64 {
+        apply(problem, state, child.step);
+        self.engine.open.nodes += u64::from(variant.looks_up());
         if let Some(stats) = variant.stats() {
-            stats.note_node(depth);
+            stats.note_node(child.depth);
         }
         if self.cuts(problem, variant, state) {
             return budget;
         }
+        if variant.looks_up() && self.recall(problem, state, child.depth).is_some() {
+            return budget;
+        }
         let is_solved = self.accepts(problem, state);
-        if is_solved && let Some(pause) = self.take(problem, variant, state, depth) {
+        if is_solved && let Some(pause) = self.take(problem, variant, state, child.depth) {
             let stats = variant.stats();
             return Self::lend::<V, _>(state, |state| {
-                self.pause_at(state, start, budget, pause, stats)
+                self.pause_at(state, (child.depth, child.buffer_start), budget, pause, stats)
             });
         }
+        let budget = self.descend::<V, OUTER>(problem, variant, state, child, is_solved, budget);
+        if variant.looks_up() && budget >= 0 {
+            self.remember(problem, state, child.depth);
+        }
+        budget
+    }
+
+    /// Lists a node's moves, and tries them.
+    #[inline(always)]
+    fn descend<V: Variant<P>, const OUTER: bool>(
+        &mut self,
+        problem: &P,
+        variant: &mut V,
+        state: &mut P::State,
+        Child { depth, buffer_start, .. }: Child<P::Move>,
+        is_solved: bool,
+        budget: i64,
+    ) -> i64 {
         // Two levels in each call halve the calls, and give each level branches of its own to predict.
-        if const { IS_OUTER && V::IS_SMALL } {
-            let cursor = self.list_moves(problem, variant, state, start);
+        if const { OUTER && V::IS_SMALL } {
+            let cursor = self.list_moves(problem, variant, state, buffer_start);
             return self.try_moves::<V, false>(problem, variant, state, cursor, depth, budget);
         }
         // A leaf needs no call. But an iterator is best made by the callee, which then sees its constants.
         if const { P::Moves::IS_LISTED } {
-            let cursor = self.list_moves(problem, variant, state, start);
+            let cursor = self.list_moves(problem, variant, state, buffer_start);
             if cursor.is_spent() {
                 return budget;
             }
             Self::lend::<V, _>(state, |state| {
                 problem.search_moves(self, state, budget, cursor, variant, depth)
             })
-        } else if V::IS_SMALL
-            && is_solved
-            && self.list_moves(problem, variant, state, start).is_spent()
+        } else if V::IS_SMALL && is_solved && self.list_moves(problem, variant, state, 0).is_spent()
         {
             budget
         } else {
@@ -158,7 +221,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         // A rule behind a call needs the address anyway.
         if const { Self::COPIES && size_of::<P::State>() <= 64 && !matches!(V::RULES, RuleForm::Called) }
         {
-            call(&mut state.fork())
+            with_copy(state, call)
         } else {
             call(state)
         }
@@ -180,13 +243,6 @@ impl<P: SearchProblem> Dfs<'_, P> {
         };
         self.note_moves(&cursor, variant.stats());
         cursor
-    }
-
-    #[inline(always)]
-    fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
-        if let Some(stats) = stats {
-            stats.note_moves(cursor.clone().take_move(&self.store.items).is_some());
-        }
     }
 
     #[inline(always)]
@@ -230,79 +286,23 @@ impl<P: SearchProblem> Dfs<'_, P> {
         if let Some(stats) = variant.stats() {
             stats.note_goal();
         }
-        self.solutions_left -= 1;
+        let has_enough = if variant.looks_up() {
+            self.count_solution(problem, state, true)
+        } else {
+            self.solutions_left -= 1;
+            self.solutions_left == 0
+        };
         let visit = |state: &mut _| variant.visit(self.node(problem, state, depth));
         if V::KEEPS_PATH && Self::lend::<V, _>(state, visit).is_break() {
             return Some(Pause::Visitor);
         }
-        (self.solutions_left == 0).then_some(Pause::Found)
+        has_enough.then_some(Pause::Found)
     }
+}
 
-    #[inline(always)]
-    pub(super) fn node<'n>(
-        &'n self,
-        problem: &'n P,
-        state: &'n P::State,
-        depth: usize,
-    ) -> Node<'n, P> {
-        Node { problem, state, moves: &self.moves[..depth], target: self.target }
-    }
-
-    /// Pauses at a solution, before any of its moves.
-    #[cold]
-    #[inline(never)]
-    fn pause_at(
-        &mut self,
-        state: &P::State,
-        start: usize,
-        budget: i64,
-        pause: Pause,
-        stats: Option<&mut Stats>,
-    ) -> i64 {
-        (self.pause, self.reserve) = (Some(pause), self.reserve + budget as u64);
-        let cursor = self.rules.cursor(state, self.store.lend(start));
-        self.note_moves(&cursor, stats);
-        self.leave_frame(state, cursor, 0, None, None)
-    }
-
-    /// Leaves a node's frame for the explicit stack to go on from, with the move that it is making.
-    #[inline(always)]
-    fn leave_frame(
-        &mut self,
-        state: &P::State,
-        cursor: P::Moves,
-        taken: u32,
-        mark: Option<Mark<P>>,
-        step: Option<P::Move>,
-    ) -> i64 {
-        #[cold]
-        #[inline(never)]
-        fn push<P: SearchProblem>(
-            engine: &mut Engine<P>,
-            cursor: P::Moves,
-            taken: u32,
-            mark: Option<Mark<P>>,
-            step: Option<P::Move>,
-        ) {
-            engine.push_frame(cursor, taken, mark);
-            engine.unwound_moves.push(step);
-        }
-        push(
-            self.engine,
-            cursor,
-            taken,
-            if Self::COPIES { Some(state.fork().mark()) } else { mark },
-            step,
-        );
-        PAUSED
-    }
-
-    /// Lets the recursion go at most this many levels down from here.
-    #[inline(always)]
-    pub(super) fn limit_stack(&mut self, levels: usize) {
-        let bytes = levels.saturating_mul(LEAST_BYTES_PER_LEVEL).min(STACK_BYTES);
-        self.stack_limit = stack_address().saturating_sub(bytes);
-    }
+#[inline(always)]
+fn with_copy<S: Rewind, T>(state: &S, call: impl FnOnce(&mut S) -> T) -> T {
+    call(&mut state.fork())
 }
 
 /// The recursive call, below a node that has been entered. As a method of the problem it lands in the
@@ -336,10 +336,3 @@ trait Recurse: SearchProblem {
 }
 
 impl<P: SearchProblem> Recurse for P {}
-
-/// Stacks grow downwards on every target that Rust has.
-#[inline(always)]
-fn stack_address() -> usize {
-    let local = std::mem::MaybeUninit::<u8>::uninit();
-    local.as_ptr().addr()
-}

@@ -11,11 +11,12 @@ use crate::model::policy::Policy;
 use crate::model::policy::plan::MoveOrder;
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::policy::schedule::{PRUNE_BIT, RuleMasks, Schedule};
-use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, apply, cost_is_a_bound, value_of};
+use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, cost_is_a_bound, value_of};
 use crate::model::rule::{Deduced, Ruling, Skip};
 use crate::model::undo::Rewind;
 
 use super::pass::PassConfig;
+use super::stats::Stats;
 
 /// Why a node or move is not searched.
 #[derive(Clone, Copy)]
@@ -26,6 +27,9 @@ pub(crate) struct Cutoff {
     /// Whether all later moves go with it.
     pub rest: bool,
 }
+
+/// Why a node or move is not searched, or else the most that a solution through it can be worth.
+pub(crate) type Judged = ControlFlow<Cutoff, i64>;
 
 /// The rules to run.
 #[derive(Clone, Copy)]
@@ -288,49 +292,94 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
         self.list_moves::<false>(self.problem, state, buffer)
     }
 
-    /// The state after a move, before any rule has run on it.
-    pub fn child(&self, state: &P::State, step: P::Move) -> P::State {
-        let mut child = state.fork();
-        apply(self.problem, &mut child, step);
-        child
-    }
-
     /// Runs these rules on a node. If none cuts it, gives the most that a solution below can be worth.
     #[inline(never)]
-    pub fn judge_node(
+    pub fn judge_node(&self, rules: &[u8], state: &mut P::State, target: i64) -> Judged {
+        self.bound_node(Which::Called(rules), self.problem, state, target, None)
+    }
+
+    /// The same for a move.
+    #[inline(never)]
+    pub fn judge_move(&self, rules: &[u8], state: &P::State, step: P::Move, target: i64) -> Judged {
+        self.bound_move(Which::Called(rules), self.problem, state, step, target, None)
+    }
+
+    /// Runs the deductions on a node that has been judged before, which then has the same state again.
+    pub(super) fn deduce(&self, state: &mut P::State, target: i64) -> Judged {
+        self.judge_node(&self.schedule.deductions, state, target)
+    }
+}
+
+/// The same steps, inlined, for a loop that takes every node.
+impl<P: SearchProblem> RuleRunner<'_, P> {
+    /// The rules on nodes and on moves, inlined if they can be.
+    #[inline(always)]
+    pub(super) fn fastest(&self) -> (Which<'_>, Which<'_>) {
+        match self.schedule.masks {
+            Some(masks) => (Which::Inlined(masks.on_nodes), Which::Inlined(masks.on_moves)),
+            None => {
+                (Which::Called(&self.schedule.on_nodes), Which::Called(&self.schedule.on_moves))
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn list_moves_fastest(
         &self,
-        rules: &[u8],
+        problem: &P,
+        state: &P::State,
+        buffer: Buffer<'_, P::Move>,
+    ) -> P::Moves {
+        match self.order {
+            MoveOrder::Named(_) => self.cursor(state, buffer),
+            _ => problem.moves(state, buffer),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bound_node(
+        &self,
+        which: Which<'_>,
+        problem: &P,
         state: &mut P::State,
         target: i64,
-    ) -> ControlFlow<Cutoff, i64> {
-        let (mut most, target) = (i64::MAX, target.max(ANY_VALUE));
-        let report = |_: &_, call| Self::tighten(&mut most, call);
-        match self.on_node(Which::Called(rules), self.problem, state, target, report) {
+        mut stats: Option<&mut Stats>,
+    ) -> Judged {
+        let mut most = i64::MAX;
+        let report = |_: &_, call| Self::note_call(call, &mut most, &mut stats);
+        match self.on_node(which, problem, state, target.max(ANY_VALUE), report) {
             Some(cutoff) => ControlFlow::Break(cutoff),
             None if cost_is_a_bound::<P>() => {
-                ControlFlow::Continue(most.min(value_of(self.problem, state)))
+                ControlFlow::Continue(most.min(value_of(problem, state)))
             }
             None => ControlFlow::Continue(most),
         }
     }
 
-    /// The same for a move.
-    #[inline(never)]
-    pub fn judge_move(
+    #[inline(always)]
+    pub(super) fn bound_move(
         &self,
-        rules: &[u8],
+        which: Which<'_>,
+        problem: &P,
         state: &P::State,
         step: P::Move,
         target: i64,
-    ) -> ControlFlow<Cutoff, i64> {
-        let (mut most, target) = (i64::MAX, target.max(ANY_VALUE));
-        let report = |call| Self::tighten(&mut most, call);
-        let cutoff = self.on_move(Which::Called(rules), self.problem, state, step, target, report);
+        mut stats: Option<&mut Stats>,
+    ) -> Judged {
+        let mut most = i64::MAX;
+        let report = |call| Self::note_call(call, &mut most, &mut stats);
+        let cutoff = self.on_move(which, problem, state, step, target.max(ANY_VALUE), report);
         cutoff.map_or(ControlFlow::Continue(most), ControlFlow::Break)
     }
 
-    #[inline]
-    pub(super) fn tighten(most: &mut i64, call: RuleCall<P::Move>) {
-        *most = call.bound.map_or(*most, |bound| P::OBJECTIVE.upper_bound(bound).min(*most));
+    #[inline(always)]
+    fn note_call(call: RuleCall<P::Move>, most: &mut i64, stats: &mut Option<&mut Stats>) {
+        if let Some(bound) = call.bound {
+            *most = P::OBJECTIVE.upper_bound(bound).min(*most);
+        }
+        if let Some(stats) = stats {
+            std::hint::cold_path();
+            stats.note_call(call);
+        }
     }
 }

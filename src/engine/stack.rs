@@ -3,15 +3,13 @@
 use super::NextMove;
 use super::batches::Batched;
 use super::dfs::{Dfs, PAUSED};
-use super::open_nodes::Lookup;
+use super::memo::hits::Known;
 use super::pass::{LoopKind, Pause};
 use super::rules::Which;
-use super::tally::Tally;
 use super::variants::Visitor;
-use crate::model::count::Count;
 use crate::model::moves::put;
 use crate::model::observer::{Effect, Node, RuleCall, Verdict};
-use crate::model::problem::{NO_VALUE, SearchProblem, apply, value_of};
+use crate::model::problem::{SearchProblem, apply};
 
 /// Shows the observer, if there is one, an event at the node with this state and depth.
 macro_rules! observe {
@@ -53,7 +51,10 @@ impl<P: SearchProblem> Dfs<'_, P> {
             if depth > 0 {
                 next = self.engine.next.take().or_else(|| self.next_move(state));
             }
-            if depth > 0 && next.is_none() {
+            if let Some(pause) = self.pause {
+                self.settle_values();
+                return pause;
+            } else if depth > 0 && next.is_none() {
                 self.leave(state);
             } else {
                 let is_too_deep = depth > self.config.max_depth;
@@ -85,11 +86,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Makes the move that the deepest frame gave last.
     #[inline(always)]
     pub(super) fn go_down(&mut self, problem: &P, state: &mut P::State, step: P::Move) {
-        let (mark, depth) = (self.mark(state), self.engine.depth());
-        let frame = &mut self.engine.frames[depth];
-        frame.mark = mark;
-        self.engine.discrepancies +=
-            u64::from(frame.taken > 1 && self.config.max_discrepancies.is_some());
+        let depth = self.engine.depth();
+        self.engine.marks.take(depth, state, true);
         put(&mut self.moves, depth, step);
         apply(problem, state, step);
     }
@@ -98,12 +96,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
     #[inline(always)]
     fn go_up(&mut self, state: &mut P::State) {
         let depth = self.engine.depth();
-        let frame = &mut self.engine.frames[depth];
-        let mut mark = frame.mark.take();
-        self.engine.discrepancies -=
-            u64::from(frame.taken > 1 && self.config.max_discrepancies.is_some());
         self.engine.spent_depth = self.engine.spent_depth.min(depth);
-        self.undo(self.rules.problem, state, &mut mark, self.moves[depth]);
+        self.engine.marks.undo(self.rules.problem, depth, state, self.moves[depth]);
         observe!(self, back(state, depth));
     }
 
@@ -124,6 +118,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
             self.pass_over(cutoff.upper_bound);
             return self.close_at_once(state, depth, cutoff.verdict);
         }
+        if self.config.max_discrepancies.is_some() {
+            self.engine.discrepancies.enter(depth);
+        }
         // The nodes that may follow below this one before the memo wants to see another.
         let mut unrecorded = u64::MAX;
         if let Some(memo) = &self.config.memo {
@@ -137,65 +134,82 @@ impl<P: SearchProblem> Dfs<'_, P> {
         if is_solved {
             self.take_solution(state, depth, visitor.as_deref_mut());
         }
-        let is_watched = self.rules.schedule.nonlocal != 0 && self.engine.open.has_entries();
-        if unrecorded > 1
-            && self.loop_kind != LoopKind::Stack
-            && self.pause.is_none()
-            && !is_watched
-        {
-            match self.count_at_once(state, depth, unrecorded - 1, visitor.is_some()) {
-                Batched::Counted(..) => return,
-                Batched::Unsuited(most_nodes) => {
-                    return self.recurse(state, depth, most_nodes, visitor);
-                }
-                Batched::TooLarge => {}
-            }
+        if self.goes_round(state, depth) {
+            self.pause.get_or_insert(Pause::TooDeep);
         }
+        if self.pause.is_some() || !self.hand_over(state, depth, unrecorded, visitor) {
+            self.open_frame(state, depth, is_solved);
+        }
+    }
+
+    /// Has the recursion or batches search below the node just entered, if either can.
+    #[inline(always)]
+    fn hand_over(
+        &mut self,
+        state: &mut P::State,
+        depth: usize,
+        unrecorded: u64,
+        visitor: AnyVisitor<'_, '_, P>,
+    ) -> bool {
+        let open = &self.engine.open;
+        let looks_up = unrecorded == 0 && self.config.memo.is_some_and(|memo| !open.is_shut(&memo));
+        // Only this loop tells the memo of a rule whose solution may lie elsewhere.
+        let is_watched = self.rules.schedule.nonlocal != 0 && (looks_up || !open.is_empty());
+        if self.loop_kind == LoopKind::Stack || is_watched {
+            return false;
+        }
+        let most_nodes = if looks_up {
+            u64::MAX
+        } else if unrecorded <= 1 || self.config.counts_by_value {
+            return false;
+        } else {
+            match self.count_at_once(state, depth, unrecorded - 1, visitor.is_some()) {
+                Batched::Counted(..) => return true,
+                Batched::TooLarge => return false,
+                Batched::Unsuited(most_nodes) => most_nodes,
+            }
+        };
+        self.recurse(state, depth, most_nodes, looks_up, visitor);
+        true
+    }
+
+    #[inline(always)]
+    fn open_frame(&mut self, state: &P::State, depth: usize, is_solved: bool) {
         self.push_frame(state);
-        if self.observer.is_some() || self.engine.stats.is_some() {
-            let has_moves = self.engine.has_untried(depth, &self.store);
-            if let Some(stats) = &mut self.engine.stats {
-                stats.note_moves(has_moves);
-            }
-            let verdict = match () {
-                () if is_solved => Verdict::Goal,
-                () if !has_moves => Verdict::DeadEnd,
-                () if self.config.horizon == Some(depth as u64) => Verdict::Limit,
-                () => Verdict::Branch,
-            };
-            observe!(self, judged(state, depth, verdict));
-            if !has_moves && self.pause.is_none() {
-                self.leave(state);
-            }
+        if self.observer.is_none() && self.engine.stats.is_none() {
+            return;
+        }
+        let has_moves = self.engine.has_untried(depth, &self.store);
+        if let Some(stats) = &mut self.engine.stats {
+            stats.note_moves(has_moves);
+        }
+        let verdict = if is_solved {
+            Verdict::Goal
+        } else if !has_moves {
+            Verdict::DeadEnd
+        } else if self.config.horizon == Some(depth as u64) {
+            Verdict::Limit
+        } else {
+            Verdict::Branch
+        };
+        observe!(self, judged(state, depth, verdict));
+        if !has_moves && self.pause.is_none() {
+            self.leave(state);
         }
     }
 
     /// Asks the memo about the node, and says whether that settles it.
     #[inline(always)]
     fn is_remembered(&mut self, state: &P::State, depth: usize) -> bool {
-        let Some(memo) = &self.config.memo else { return false };
-        self.settle_values();
-        let problem = self.rules.problem;
-        let lookup = Lookup {
-            depth,
-            value: value_of(problem, state),
-            target: self.target(),
-            horizon: self.config.horizon,
-            fewer_than: self.slice.is_exact.then(|| self.solutions_missing()).flatten(),
-        };
-        if !self.engine.open.look_up(memo, &lookup, |key| problem.key(state, key)) {
-            return false;
+        let counted = self.observer.is_some().then(|| self.tally.count.clone());
+        let Some(known) = self.recall(self.rules.problem, state, depth) else { return false };
+        if let Some(counted) = counted {
+            observe!(self, remembered(state, depth, &self.tally.count.saturating_sub(&counted)));
         }
-        let known = &mut self.engine.open.known;
-        let solutions = known.count != 0;
-        // Only what falls short of the target is passed over.
-        known.upper_bound = if solutions { NO_VALUE } else { known.upper_bound };
-        self.tally.absorb(known);
-        if solutions && self.solutions_missing().is_some_and(|missing| missing == 0) {
-            self.pause = Some(Pause::Found);
+        if known == Known::Dominated {
+            observe!(self, dominated(state, depth));
         }
-        observe!(self, remembered(state, depth, &self.engine.open.known.count));
-        self.close_at_once(state, depth, Verdict::Memo { solutions });
+        self.close_at_once(state, depth, Verdict::Memo { solutions: known == Known::Solutions });
         true
     }
 
@@ -212,44 +226,18 @@ impl<P: SearchProblem> Dfs<'_, P> {
         if let Some(stats) = &mut self.engine.stats {
             stats.note_goal();
         }
-        let mut one = Tally { count: 1.into(), ..Tally::default() };
-        if self.config.counts_by_value {
-            one.add_class(value_of(problem, state), &1.into());
-        }
-        self.engine.open.credit(&one);
-        if depth >= self.config.lists_from_depth {
-            self.tally.absorb(&one);
-            if visitor
-                .is_some_and(|visitor| visitor.visit(self.node(problem, state, depth)).is_break())
-            {
-                self.pause = Some(Pause::Visitor);
-            } else if self.solutions_missing().is_some_and(|missing| missing == 0) {
-                self.pause = Some(Pause::Found);
-            }
+        let is_new = depth >= self.config.lists_from_depth;
+        let has_enough = self.count_solution(problem, state, is_new);
+        let visit = |visitor: &mut dyn Visitor<P>| visitor.visit(self.node(problem, state, depth));
+        if is_new && visitor.is_some_and(|visitor| visit(visitor).is_break()) {
+            self.pause = Some(Pause::Visitor);
+        } else if is_new && has_enough {
+            self.pause = Some(Pause::Found);
         }
     }
 
-    #[inline]
-    pub(super) fn solutions_missing(&self) -> Option<Count> {
-        self.slice.solutions.as_ref().map(|wanted| wanted.saturating_sub(&self.tally.count))
-    }
-
-    /// Books the values seen since the last call, before the innermost memo entry changes.
-    #[inline(always)]
-    fn settle_values(&mut self) {
-        if const { P::OBJECTIVE.is_scored() } {
-            // A rule that reads the target may have dropped any solution that falls short of it.
-            if self.rules.context.target_was_read.get() && self.rules.context.reveals_target {
-                self.pass_over(self.target - 1);
-            }
-            let passed_over = std::mem::replace(&mut self.passed_over, NO_VALUE);
-            let accepted = std::mem::replace(&mut self.accepted, NO_VALUE);
-            self.tally.upper_bound = self.tally.upper_bound.max(passed_over);
-            self.engine.open.raise_bound(passed_over.max(accepted));
-        }
-    }
-
-    /// The next move that no rule skips and the pass allows. After `None` the node is done.
+    /// The next move that no rule skips and the pass allows. After `None` the node is done, unless the
+    /// search is to pause.
     #[inline(always)]
     fn next_move(&mut self, state: &P::State) -> Option<NextMove<P::Move>> {
         let (problem, depth) = (self.rules.problem, self.engine.depth());
@@ -261,7 +249,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
             match self.rules.on_move(rules, problem, state, step, target, report) {
                 Some(cutoff) => {
                     self.pass_over(cutoff.upper_bound);
-                    if cutoff.rest {
+                    if cutoff.rest || self.is_due_after_skip() {
                         return None;
                     }
                 }
@@ -278,8 +266,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Whether the move just taken would go deeper, or stray more often, than this pass allows.
     #[inline(always)]
     fn is_past_limit(&self, depth: usize) -> bool {
-        let strays =
-            |most| self.engine.frames[depth].taken > 1 && self.engine.discrepancies >= most;
+        let strays = |most| self.engine.discrepancies.after_next_move(depth) > most;
         self.config.horizon.is_some_and(|most| depth as u64 >= most)
             || self.config.max_discrepancies.is_some_and(strays)
     }
@@ -288,12 +275,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     #[inline]
     fn leave(&mut self, state: &P::State) {
         let (problem, depth) = (self.rules.problem, self.engine.depth());
-        if let Some(memo) =
-            self.config.memo.as_ref().filter(|_| self.engine.open.has_entry_at(depth))
-        {
-            self.settle_values();
-            self.engine.open.close(memo, |key| problem.key(state, key));
-        }
+        self.remember(problem, state, depth);
         if let Some(observer) = &mut self.observer {
             observer.leave(depth);
         }

@@ -5,6 +5,7 @@ use std::fmt;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
+use super::levels::plan::{GaveWay, LevelStats};
 use super::memo::MemoStats;
 use crate::model::observer::{Effect, Node, Observer, RuleCall, Verdict};
 use crate::model::policy::catalog::{Catalog, PRUNE_NAMES};
@@ -24,6 +25,8 @@ pub struct Stats {
     pub rules: IndexMap<&'static str, RuleStats, FixedState>,
     /// The memo's figures.
     pub memo: MemoStats,
+    /// What the search did level by level.
+    pub levels: LevelStats,
     /// Whether the node entered last is a goal, and so no dead end.
     is_at_goal: bool,
 }
@@ -72,6 +75,11 @@ impl Stats {
         }
     }
 
+    /// Whether the memo's cap has been reached, so that a larger one would help.
+    pub fn is_memo_full(&self) -> bool {
+        self.memo.evictions > 0 || self.levels.gave_way == Some(GaveWay::NoRoom)
+    }
+
     /// Adds the figures of another search. The memo's bytes are the larger of the two.
     pub fn absorb(&mut self, other: &Self) {
         let depths = self.nodes_per_depth.len().max(other.nodes_per_depth.len());
@@ -91,6 +99,7 @@ impl Stats {
         let bytes = self.memo.bytes.max(other.memo.bytes);
         self.memo.add(&other.memo);
         self.memo.bytes = bytes;
+        self.levels.add(&other.levels);
     }
 
     #[inline(always)]
@@ -153,8 +162,20 @@ impl fmt::Display for Stats {
             self.goals,
             self.dead_ends
         )?;
-        let MemoStats { hits, stores, evictions, bytes } = self.memo;
+        let MemoStats { hits, dominated, stores, evictions, bytes, .. } = self.memo;
         writeln!(f, "memo: {hits} hits, {stores} stores, {evictions} evictions, {bytes} bytes")?;
+        if dominated > 0 {
+            writeln!(f, "dominance: {dominated} states cut")?;
+        }
+        let LevelStats { walks, nodes, widest, gave_way } = self.levels;
+        if walks > 0 {
+            let gave_way =
+                gave_way.map(|reason| format!("; gave way: {reason}")).unwrap_or_default();
+            writeln!(
+                f,
+                "levels: {walks} walks, {nodes} nodes, {widest} states at the widest{gave_way}"
+            )?;
+        }
         let rules = self.rules.iter().filter(|(name, rule)| rule.calls > 0 && rule.is_shown(name));
         let width = rules.clone().map(|(name, _)| name.len()).fold(4, usize::max);
         for (row, (name, rule)) in rules.enumerate() {

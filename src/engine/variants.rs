@@ -13,7 +13,7 @@ use crate::model::problem::SearchProblem;
 
 pub(super) trait Variant<P: SearchProblem> {
     const RULES: RuleForm;
-    /// Whether it keeps the depth and the moves that lead to each node.
+    /// Whether it keeps the moves that lead to each node.
     const KEEPS_PATH: bool = false;
     /// Whether it notes the bounds of what it cuts, which IDA* and the memo need.
     const NOTES_BOUNDS: bool = P::UNBOUNDED || !matches!(Self::RULES, RuleForm::All);
@@ -23,6 +23,12 @@ pub(super) trait Variant<P: SearchProblem> {
         RuleForm::Masked => Self::KEEPS_PATH && has_few_rules::<P>(),
         RuleForm::Called => false,
     };
+
+    /// Whether it asks the memo about each node.
+    #[inline(always)]
+    fn looks_up(&self) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn visit(&mut self, _: Node<'_, P>) -> ControlFlow<()> {
@@ -90,6 +96,17 @@ impl<P: SearchProblem> Variant<P> for SomeRules {
     const RULES: RuleForm = RuleForm::Masked;
 }
 
+struct Keyed;
+
+impl<P: SearchProblem> Variant<P> for Keyed {
+    const RULES: RuleForm = RuleForm::Masked;
+
+    #[inline(always)]
+    fn looks_up(&self) -> bool {
+        true
+    }
+}
+
 /// Takes each solution of a listing, and may ask for a pause.
 pub(crate) trait Visitor<P: SearchProblem> {
     fn visit(&mut self, node: Node<'_, P>) -> ControlFlow<()>;
@@ -138,6 +155,7 @@ impl<P: SearchProblem, V: Visitor<P>> Variant<P> for Listing<'_, V> {
 struct General<'a, 'v, P: SearchProblem, const IS_BARE: bool> {
     visitor: Option<&'a mut (dyn Visitor<P> + 'v)>,
     stats: Option<&'a mut Stats>,
+    looks_up: bool,
 }
 
 impl<P: SearchProblem, const IS_BARE: bool> Variant<P> for General<'_, '_, P, IS_BARE> {
@@ -150,6 +168,11 @@ impl<P: SearchProblem, const IS_BARE: bool> Variant<P> for General<'_, '_, P, IS
     }
 
     #[inline(always)]
+    fn looks_up(&self) -> bool {
+        !IS_BARE && self.looks_up
+    }
+
+    #[inline(always)]
     fn stats(&mut self) -> Option<&mut Stats> {
         self.stats.as_deref_mut()
     }
@@ -159,41 +182,48 @@ impl<P: SearchProblem, const IS_BARE: bool> Variant<P> for General<'_, '_, P, IS
 pub(super) fn start_recursion<P: SearchProblem>(
     dfs: &mut Dfs<'_, P>,
     state: &mut P::State,
-    depth: usize,
-    budget: i64,
+    (depth, budget): (usize, i64),
+    looks_up: bool,
     visitor: Option<&mut (dyn Visitor<P> + '_)>,
 ) -> i64 {
-    if dfs.loop_kind == LoopKind::Called {
+    if dfs.loop_kind == LoopKind::Called || (looks_up && visitor.is_some()) {
         let mut stats = dfs.engine.stats.take();
         let budget = match stats.as_deref_mut() {
-            Some(stats) if const { Dfs::<P>::IS_TINY } && dfs.is_bare() => dfs.start(
-                &mut General::<_, true> { visitor, stats: Some(stats) },
+            Some(stats) if const { Dfs::<P>::IS_TINY } && dfs.is_bare() && !looks_up => dfs.start(
+                &mut General::<_, true> { visitor, stats: Some(stats), looks_up },
                 state,
                 depth,
                 budget,
             ),
-            stats => dfs.start(&mut General::<_, false> { visitor, stats }, state, depth, budget),
+            stats => dfs.start(
+                &mut General::<_, false> { visitor, stats, looks_up },
+                state,
+                depth,
+                budget,
+            ),
         };
         dfs.engine.stats = stats;
         return budget;
     } else if let Some(visitor) = visitor {
         return visitor.recurse(dfs, state, budget, depth);
+    } else if looks_up {
+        return dfs.start(&mut Keyed, state, depth, budget);
     }
 
     let RuleMasks { on_nodes, on_moves } = dfs.rules.masks;
     let (rules, is_given) = (on_nodes | on_moves, dfs.config.order == MoveOrder::Given);
     if const { P::RULES.tests.len > 0 } && dfs.is_bare() {
-        return dfs.start(&mut NoRules, state, 0, budget);
+        return dfs.start(&mut NoRules, state, depth, budget);
     }
     let has_all = rules & !PRUNE_BIT == const { (1 << P::RULES.tests.len) - 1 };
     let needs_bounds = P::OBJECTIVE.is_scored()
         && !P::UNBOUNDED
-        && (dfs.config.schedule.plan.strategy == Strategy::Ida || dfs.engine.open.has_entries());
+        && (dfs.config.schedule.plan.strategy == Strategy::Ida || !dfs.engine.open.is_empty());
     if const { P::RULES.tests.len + P::RULES.orders.len == 0 }
         || (const { has_few_rules::<P>() } && is_given && has_all && !needs_bounds)
     {
-        dfs.start(&mut AllRules, state, 0, budget)
+        dfs.start(&mut AllRules, state, depth, budget)
     } else {
-        dfs.start(&mut SomeRules, state, 0, budget)
+        dfs.start(&mut SomeRules, state, depth, budget)
     }
 }

@@ -10,38 +10,31 @@ use num_bigint::{BigUint, ParseBigIntError};
 
 use super::dice::Dice;
 
-/// A number of solutions. It compares with `u64`, and allocates only once it outgrows one.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A number of solutions. It compares with `u64`, and allocates only once it outgrows a `u128`.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(into = "String", try_from = "String")
 )]
-pub struct Count(Digits);
-
-/// `Big` is always above `u64::MAX`, which makes the derived comparisons right.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Digits {
-    Small(u64),
-    Big(Box<BigUint>),
+pub struct Count {
+    /// The multiples of 2¹²⁸, unless there are none. The fields are in the order that sorts right.
+    rest: Option<Box<BigUint>>,
+    high: u64,
+    low: u64,
 }
 
 impl Count {
     /// The number, if it fits.
     #[inline]
     pub fn to_u64(&self) -> Option<u64> {
-        match self.0 {
-            Digits::Small(number) => Some(number),
-            Digits::Big(_) => None,
-        }
+        (self.high == 0 && self.rest.is_none()).then_some(self.low)
     }
 
     /// The number, for arithmetic.
     pub fn to_biguint(&self) -> BigUint {
-        match &self.0 {
-            Digits::Small(number) => (*number).into(),
-            Digits::Big(number) => (**number).clone(),
-        }
+        let rest = self.rest.as_deref().map_or(BigUint::ZERO, |rest| rest << u128::BITS);
+        rest + (u128::from(self.high) << u64::BITS | u128::from(self.low))
     }
 
     #[inline]
@@ -52,8 +45,8 @@ impl Count {
     /// What it exceeds `other` by, or 0.
     #[inline]
     pub(crate) fn saturating_sub(&self, other: &Self) -> Self {
-        match (&self.0, &other.0) {
-            (Digits::Small(left), Digits::Small(right)) => left.saturating_sub(*right).into(),
+        match (self.to_u64(), other.to_u64()) {
+            (Some(left), Some(right)) => left.saturating_sub(right).into(),
             _ if self <= other => Self::default(),
             _ => (self.to_biguint() - other.to_biguint()).into(),
         }
@@ -74,66 +67,72 @@ impl Count {
     }
 
     /// The digits in base 2⁶⁴, lowest first; none for zero.
+    pub(crate) fn words(&self) -> Vec<u64> {
+        let mut words = Vec::new();
+        self.write_words(&mut words);
+        words
+    }
+
+    /// Appends those digits.
     #[inline]
-    pub(crate) fn words(&self) -> smallvec::SmallVec<[u64; 2]> {
-        match &self.0 {
-            Digits::Small(0) => smallvec::SmallVec::new(),
-            Digits::Small(number) => smallvec::smallvec![*number],
-            Digits::Big(number) => number.iter_u64_digits().collect(),
+    pub(crate) fn write_words(&self, words: &mut Vec<u64>) {
+        match self.to_u64() {
+            Some(0) => {}
+            Some(number) => words.push(number),
+            None => {
+                words.extend([self.low, self.high]);
+                words.extend(self.rest.iter().flat_map(|rest| rest.iter_u64_digits()));
+            }
         }
     }
 
     #[inline]
     pub(crate) fn from_words(words: &[u64]) -> Self {
         match *words {
-            [] => 0.into(),
-            [number] => number.into(),
-            _ => BigUint::new(
-                words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect(),
-            )
-            .into(),
+            [] => Self::default(),
+            [low] => low.into(),
+            [low, high] => Self { rest: None, high, low },
+            [low, high, ref rest @ ..] => Self { rest: rest_of(rest), high, low },
         }
     }
 
     #[cold]
-    fn add_big(&mut self, other: &Self) {
-        match (&mut self.0, &other.0) {
-            (Digits::Big(sum), Digits::Big(more)) => **sum += &**more,
-            (Digits::Big(sum), Digits::Small(more)) => **sum += *more,
-            (Digits::Small(sum), _) => *self = (other.to_biguint() + *sum).into(),
+    fn add_rest(&mut self, more: Option<&BigUint>, carry: bool) {
+        let rest = &mut **self.rest.get_or_insert_default();
+        *rest += u32::from(carry);
+        if let Some(more) = more {
+            *rest += more;
         }
     }
 }
 
-impl Default for Count {
-    #[inline]
-    fn default() -> Self {
-        0.into()
-    }
+fn rest_of(words: &[u64]) -> Option<Box<BigUint>> {
+    let halves = words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+    words.iter().any(|&word| word != 0).then(|| Box::new(BigUint::new(halves.collect())))
 }
 
 impl From<u64> for Count {
     #[inline]
-    fn from(number: u64) -> Self {
-        Self(Digits::Small(number))
+    fn from(low: u64) -> Self {
+        Self { rest: None, high: 0, low }
     }
 }
 
 impl From<BigUint> for Count {
     fn from(number: BigUint) -> Self {
-        Self(u64::try_from(&number).map_or_else(|_| Digits::Big(Box::new(number)), Digits::Small))
+        Self::from_words(&number.to_u64_digits())
     }
 }
 
 impl AddAssign<&Count> for Count {
     #[inline]
     fn add_assign(&mut self, other: &Count) {
-        if let (Digits::Small(sum), Digits::Small(more)) = (&mut self.0, &other.0)
-            && let Some(total) = sum.checked_add(*more)
-        {
-            *sum = total;
-        } else {
-            self.add_big(other);
+        let (low, carry) = self.low.overflowing_add(other.low);
+        let (high, carry) = self.high.carrying_add(other.high, carry);
+        self.low = low;
+        self.high = high;
+        if carry || other.rest.is_some() {
+            self.add_rest(other.rest.as_deref(), carry);
         }
     }
 }
@@ -162,9 +161,9 @@ impl PartialOrd<u64> for Count {
 
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Digits::Small(number) => fmt::Display::fmt(number, f),
-            Digits::Big(number) => fmt::Display::fmt(number, f),
+        match self.to_u64() {
+            Some(number) => fmt::Display::fmt(&number, f),
+            None => fmt::Display::fmt(&self.to_biguint(), f),
         }
     }
 }

@@ -8,18 +8,26 @@ use std::hash::{BuildHasher, Hash, Hasher};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key {
     pub(crate) words: Vec<u64>,
+    /// Tells apart keys that pack different numbers of fields into the same words.
+    pub(crate) shape: u32,
+    /// Less is better in each.
+    pub(crate) resources: Vec<i64>,
     /// Set by the default [`SearchProblem::key`](crate::SearchProblem::key).
     pub(crate) is_from_default: bool,
 }
 
 impl Key {
     /// Appends a value whose `Hash` feeds all that its `Eq` compares, as a derived one does.
-    #[inline]
+    ///
+    /// The fields of one value are packed together, so `add(&(a, b))` is shorter than two calls.
+    #[inline(always)]
     pub fn add(&mut self, value: &(impl Hash + ?Sized)) {
-        value.hash(self);
+        let mut packer = Packer { key: self, word: 0, filled: 0, shape: 0, wide: Vec::new() };
+        value.hash(&mut packer);
+        packer.close();
     }
 
-    /// Appends one word. Packing small fields into words makes the smallest keys.
+    /// Appends one word.
     #[inline]
     pub fn push(&mut self, word: u64) {
         self.words.push(word);
@@ -30,39 +38,141 @@ impl Key {
     pub fn extend(&mut self, words: &[u64]) {
         self.words.extend_from_slice(words);
     }
-}
 
-macro_rules! write_as_word {
-    ($($method:ident: $int:ty),*) => {$(
-        #[inline]
-        fn $method(&mut self, number: $int) {
-            self.push(number as u64);
-        }
-    )*};
+    /// Appends a resource of which less is better, such as the time so far.
+    ///
+    /// This claims dominance: with the rest of the key equal, a state that is no worse in each
+    /// resource has every completion of the other, with at least the same gain in score. A search for
+    /// one solution then cuts the worse state. Where all solutions matter, a resource is simply part
+    /// of the key.
+    #[inline]
+    pub fn less_is_better(&mut self, resource: i64) {
+        self.resources.push(resource);
+    }
+
+    /// Appends a resource of which more is better, such as the room left. See
+    /// [`less_is_better`](Self::less_is_better).
+    #[inline]
+    pub fn more_is_better(&mut self, resource: i64) {
+        self.resources.push(!resource);
+    }
+
+    /// Whether nothing was written.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.words.is_empty() && self.resources.is_empty()
+    }
 }
 
 impl Hasher for Key {
     fn finish(&self) -> u64 {
-        hash_words(&self.words)
+        foldhash::quality::FixedState::default().hash_one((&self.words, &self.resources))
     }
 
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        // The length tells the padding from real zero bytes.
-        self.push(bytes.len() as u64);
-        let (whole, rest) = bytes.as_chunks();
-        self.words.extend(whole.iter().map(|&word| u64::from_le_bytes(word)));
+        self.add(bytes);
+    }
+}
+
+/// Packs the fields of one value into words. It starts on a fresh word, so that the compiler works out
+/// where each field goes.
+struct Packer<'a> {
+    key: &'a mut Key,
+    /// The word being filled, and how many of its bits are.
+    word: u64,
+    filled: u32,
+    shape: u32,
+    /// The indices that did not fit in half a word. They follow the value.
+    wide: Vec<u64>,
+}
+
+impl Packer<'_> {
+    #[inline(always)]
+    fn put(&mut self, field: u64, bits: u32) {
+        if self.filled + bits > u64::BITS {
+            self.end_word();
+        }
+        self.word |= field << self.filled;
+        self.filled += bits;
+    }
+
+    #[inline(always)]
+    fn end_word(&mut self) {
+        if self.filled > 0 {
+            self.key.words.push(self.word);
+        }
+        self.word = 0;
+        self.filled = 0;
+    }
+
+    #[inline(always)]
+    fn close(mut self) {
+        self.end_word();
+        self.key.shape = self.key.shape.wrapping_add(self.shape);
+        if !self.wide.is_empty() {
+            std::hint::cold_path();
+            self.key.words.append(&mut self.wide);
+        }
+    }
+}
+
+/// It takes the list by value, as a reference into the packer would keep all of that in memory.
+#[cold]
+#[inline(never)]
+fn with_word(mut words: Vec<u64>, word: u64) -> Vec<u64> {
+    words.push(word);
+    words
+}
+
+macro_rules! write_as_field {
+    ($($method:ident: $int:ty),*) => {$(
+        #[inline(always)]
+        fn $method(&mut self, field: $int) {
+            self.shape = self.shape.wrapping_add(1);
+            self.put(field.into(), <$int>::BITS);
+        }
+    )*};
+}
+
+impl Hasher for Packer<'_> {
+    fn finish(&self) -> u64 {
+        self.key.finish() ^ self.word
+    }
+
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        self.shape = self.shape.wrapping_mul(3).wrapping_add(bytes.len() as u32);
+        // A length has usually left half a word free.
+        let mut rest = bytes;
+        if let Some((half, later)) = rest.split_first_chunk().filter(|_| self.filled == u32::BITS) {
+            self.put(u32::from_le_bytes(*half).into(), u32::BITS);
+            rest = later;
+        }
+        let (words, rest) = rest.as_chunks();
+        if !words.is_empty() {
+            self.end_word();
+            self.key.words.extend(words.iter().map(|&word| u64::from_le_bytes(word)));
+        }
         if !rest.is_empty() {
-            self.push(rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)));
+            let last = rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.put(last, rest.len() as u32 * u8::BITS);
         }
     }
 
-    write_as_word!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_usize: usize);
-}
+    write_as_field!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64);
 
-#[inline]
-pub(crate) fn hash_words(words: &[u64]) -> u64 {
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    words.iter().for_each(|&word| hasher.write_u64(word));
-    hasher.finish()
+    /// Indices and lengths nearly always fit in half a word.
+    #[inline(always)]
+    fn write_usize(&mut self, index: usize) {
+        let index = index as u64;
+        if index >= u32::MAX.into() {
+            self.wide = with_word(std::mem::take(&mut self.wide), index);
+        }
+        self.write_u32(index.min(u32::MAX.into()) as u32);
+    }
+
+    #[inline(always)]
+    fn write_isize(&mut self, offset: isize) {
+        self.write_usize((offset as usize).wrapping_add(1 << 31));
+    }
 }

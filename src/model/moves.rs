@@ -15,6 +15,9 @@ pub trait Cursor<M>: Clone {
     fn is_spent(&self) -> bool;
     #[doc(hidden)]
     const IS_LISTED: bool = false;
+    /// Whether it holds all its moves in one word, as a bit mask does.
+    #[doc(hidden)]
+    const IS_ONE_WORD: bool = false;
     #[doc(hidden)]
     #[inline(always)]
     fn listed(&self) -> Listed {
@@ -23,6 +26,9 @@ pub trait Cursor<M>: Clone {
 }
 
 impl<M, I: Iterator<Item = M> + Clone> Cursor<M> for I {
+    const IS_ONE_WORD: bool =
+        size_of::<I>() == size_of::<Bits>() && align_of::<I>() == align_of::<Bits>();
+
     #[inline(always)]
     fn take_move(&mut self, _: &[M]) -> Option<M> {
         self.next()

@@ -19,6 +19,9 @@ pub trait Observer<P: SearchProblem> {
     /// The memo knew the node's subtree, which adds this many solutions to the count.
     fn remembered(&mut self, node: Node<'_, P>, solutions: &Count) {}
 
+    /// It knew that from a state with the same key and better [resources](crate::Key::less_is_better).
+    fn dominated(&mut self, node: Node<'_, P>) {}
+
     /// The rules and the memo have had their say. The state now holds any deductions.
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {}
 

@@ -1,9 +1,9 @@
 //! An engine with its problem's type hidden, so that the runner is compiled once.
 
+use crate::engine::levels::plan::{WalkPlan, Walked};
 use crate::engine::pass::{Branch, Found, PassConfig, Pause, Slice};
 use crate::engine::probe::Probing;
 use crate::engine::stats::Stats;
-use crate::engine::survey::Surveyed;
 use crate::engine::tally::Tally;
 
 /// The methods of [`Engine`](crate::engine::Engine), bound to a problem and a policy.
@@ -14,8 +14,17 @@ pub(crate) trait Explorer {
     fn lead_in(&mut self, config: &PassConfig<'_>, version: u32, seeks_one: bool) -> Option<usize>;
     fn load(&mut self, config: &PassConfig<'_>, branch: &Branch) -> bool;
     fn step(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> (Pause, Tally);
-    fn survey(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> Surveyed;
-    fn end_survey(&mut self);
+    /// Takes its walk on by a slice, or begins one with this plan. Its branch stays as it is.
+    fn walk(
+        &mut self,
+        config: &PassConfig<'_>,
+        slice: &Slice<'_>,
+        plan: &WalkPlan,
+        threads: usize,
+    ) -> Walked;
+    fn drop_walk(&mut self);
+    /// Says that a walk has found this solution, which is the best so far.
+    fn keep_found(&mut self, config: &PassConfig<'_>, found: &Found);
     fn is_busy(&self) -> bool;
     fn abandon(&mut self);
     fn rest(&self) -> Option<Branch>;

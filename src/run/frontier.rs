@@ -4,6 +4,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeSet;
 
+pub(crate) use super::levels::short_cut::ShortCut;
 use super::task::{Scope, Task};
 use crate::engine::pass::{Branch, Found};
 use crate::engine::tally::Tally;
@@ -31,14 +32,6 @@ pub(crate) struct Pass {
     pub nodes_before: u64,
     /// Whatever else the strategy must save. No one else reads it.
     pub saved: Vec<u64>,
-}
-
-/// How far the short cut at the start of a phase has got. Its states are not kept, so a resumed search
-/// repeats these nodes without counting them again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ShortCut {
-    pub nodes: u64,
-    pub is_running: bool,
 }
 
 /// Which of its solutions a pass keeps.

@@ -72,6 +72,7 @@ impl Frontier {
             }
             Unproved::Branches | Unproved::WholeTree => bound_of(&Branch::default()),
         };
+        let open = self.short_cut.bound.map_or(open, |bound| open.min(bound));
         Some(open.max(self.best_value().unwrap_or(NO_VALUE)))
             .filter(|&most| NO_VALUE < most && most < i64::MAX)
     }

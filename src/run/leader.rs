@@ -12,11 +12,10 @@ use super::preparation::Readiness;
 use super::ticks::{Tick, Ticker};
 use super::workers::{FIRST_SLICE, Guard, LEADER, Shared, Worker, Workers};
 use super::{Run, Setup};
+use crate::engine::HELPER_STACK_BYTES;
 
 /// A call runs alone for this long before helpers join, so that a tiny one starts none.
 const SOLO: Duration = Duration::from_micros(500);
-/// As much as a main thread has, so that a state that fits there fits here.
-const HELPER_STACK_BYTES: usize = 8 << 20;
 
 /// What the leader does besides searching.
 struct Duties<'d, 's> {
@@ -38,7 +37,10 @@ impl Run {
         let Self { options, memo, frontier, levels, ranks, helper_stats } = self;
         let frontier = frontier.as_mut().filter(|frontier| !frontier.finished)?;
         let &Setup { schedules, cancel, has_key, .. } = setup;
-        levels.begin_call(frontier, schedules, has_key, !setup.is_observed && !options.single_pass);
+        let may_walk = !setup.is_observed && !options.single_pass;
+        if !may_walk {
+            levels.stand_down(leader);
+        }
         let mut readiness = Readiness::new(setup.has_preparations);
         if setup.is_resumed {
             readiness.catch_up(
@@ -71,6 +73,7 @@ impl Run {
             schedules,
             cancel,
             has_key,
+            may_walk,
             deadline: options.deadline(),
             shared: Mutex::new(shared),
             wake: Condvar::new(),

@@ -19,9 +19,14 @@ pub enum Stop {
     /// It reached [`Search::max_depth`](crate::Search::max_depth).
     #[error(
         "depth limit reached (if a branch can go on for ever, as when states recur, the problem \
-         must set `UNBOUNDED`, and a count of all scores needs a limit on them; if not, raise the maximum depth)"
+         must set `UNBOUNDED`; if not, raise the maximum depth)"
     )]
     DepthLimit,
+    /// It was asked to count the solutions of every score, and a cycle of states makes them endless.
+    #[error(
+        "there are infinitely many solutions, as a cycle lies on the way to one: limit their score with `within`"
+    )]
+    Endless,
     /// It was asked to rank solutions, and found one with a score, but the problem has no objective.
     #[error("the problem has a `score`, but no `OBJECTIVE` says which way is better")]
     NoObjective,

@@ -3,8 +3,7 @@
 use super::frontier::Frontier;
 use super::phase::counts_only_best;
 use super::task::Task;
-use crate::engine::memo::Memo;
-use crate::engine::open_nodes::{Cost, Counts, MemoUse};
+use crate::engine::memo::{Cost, Counts, Memo, MemoUse};
 use crate::engine::pass::PassConfig;
 use crate::model::policy::plan::{MemoPlan, Strategy};
 use crate::model::policy::schedule::Schedules;
@@ -18,7 +17,7 @@ impl Frontier {
         config: &mut PassConfig<'a>,
         table: &'a Memo,
         schedules: &'a Schedules,
-        workers: usize,
+        (workers, has_dead_states): (usize, bool),
     ) {
         let plan = config.schedule.plan.memo;
         if plan == MemoPlan::Off {
@@ -36,8 +35,8 @@ impl Frontier {
             is_unbounded: schedules.catalog.unbounded,
             cost,
             is_counting: self.is_counting(),
-            // Halved, as their buffer grows by doubling.
-            open_key_words: table.spare_bytes() / size_of::<u64>() / 2 / workers,
+            has_dead_states,
+            threads: workers,
         });
     }
 
@@ -60,7 +59,7 @@ impl Frontier {
     }
 
     /// The solutions that the memo may stand in for in this pass.
-    fn memo_counts(&self, schedules: &Schedules) -> Counts {
+    pub(super) fn memo_counts(&self, schedules: &Schedules) -> Counts {
         match self.task {
             _ if self.is_seeking() => Counts::Nothing,
             Task::Enumerate => Counts::Nothing,

@@ -79,7 +79,7 @@ impl Run {
             options,
             memo,
             frontier: None,
-            levels: Levels::NEW,
+            levels: Levels::default(),
             ranks: Ranks::default(),
             helper_stats: None,
         }
@@ -88,7 +88,7 @@ impl Run {
     /// Drops the work so far. The memo goes too, so that a fresh start repeats its node count.
     pub fn forget(&mut self) {
         self.frontier = None;
-        self.levels = Levels::NEW;
+        self.levels = Levels::default();
         self.ranks = Ranks::default();
         self.helper_stats = None;
         self.memo.clear();
@@ -162,7 +162,8 @@ impl Run {
     /// Adds the figures of the memo and of the other threads to the leader's.
     pub fn stats(&self, leader: Option<&Stats>) -> Stats {
         let mut sum = Stats::default();
-        sum.memo = self.memo.stats();
+        sum.memo = self.levels.memo_stats(&self.memo);
+        sum.levels = self.levels.stats;
         leader.into_iter().chain(self.helper_stats.as_deref()).for_each(|stats| sum.absorb(stats));
         sum
     }

@@ -42,7 +42,10 @@ impl Frontier {
     fn begin_phase(&mut self, schedules: &Schedules) {
         let target = first_target(self, &schedules.catalog);
         self.begin_pass(self.passes(schedules).first(self, &schedules.catalog, target));
-        self.short_cut.is_running = self.has_short_cut(schedules);
+        // Where states recur, a count goes on from what the walk of the first phase has found.
+        if !schedules.catalog.unbounded {
+            self.short_cut = ShortCut::default();
+        }
     }
 
     /// With no branch of this pass left, starts the next pass or the next phase, or finishes.

@@ -33,10 +33,13 @@ pub(crate) struct Frontier<const TERSE: bool = true> {
     /// The count that a sample is picking from.
     #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
     pub total: Option<Count>,
-    #[serde(default, with = "ShortCut", skip_serializing_if = "is_left_out::<TERSE, _>")]
-    pub survey: frontier::ShortCut,
+    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    pub survey: Survey,
     #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
     pub origin: Option<(String, u64)>,
+    /// The rest of the short cut, which `survey` has no fields for.
+    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    pub levels: Vec<Word>,
     /// How many versions of the problem's tree came before the one that its paths are in.
     #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
     pub revision: u32,
@@ -74,11 +77,10 @@ struct Scope {
     has_start: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "frontier::ShortCut")]
-struct ShortCut {
-    nodes: u64,
-    is_running: bool,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Survey {
+    pub nodes: u64,
+    pub is_running: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -211,7 +213,8 @@ impl<const TERSE: bool> From<frontier::Frontier> for Frontier<TERSE> {
             scope: live.scope,
             kept: convert(live.kept),
             total: if let Phase::Pick { total } = live.phase { Some(total) } else { None },
-            survey: live.short_cut,
+            survey: Survey { nodes: live.short_cut.nodes, is_running: live.short_cut.is_running },
+            levels: live.short_cut.notes().into_iter().map(Word).collect(),
             origin: live.origin,
             revision: live.version - 1,
         }
@@ -222,6 +225,8 @@ impl<const TERSE: bool> From<Frontier<TERSE>> for frontier::Frontier {
     fn from(stored: Frontier<TERSE>) -> Self {
         let Pass { counting, number, target, nodes_before, saved } = stored.pass;
         let saved = saved.into_iter().map(|word| word.0).collect();
+        let Survey { nodes, is_running } = stored.survey;
+        let short_cut = frontier::ShortCut { nodes, is_running, ..Default::default() };
         Self {
             task: stored.task,
             scope: stored.scope,
@@ -230,7 +235,7 @@ impl<const TERSE: bool> From<Frontier<TERSE>> for frontier::Frontier {
                 None if counting => Phase::Count,
                 None => Phase::Prove,
             },
-            short_cut: stored.survey,
+            short_cut: short_cut.with_notes(stored.levels.iter().map(|word| word.0)),
             pass: frontier::Pass { number, target, nodes_before, saved },
             branches: convert(stored.branches),
             tally: stored.tally.into(),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::explorer::{Explorer, load};
 use super::frontier::Frontier;
-use super::levels::Levels;
+use super::levels::{Levels, Situation};
 use super::limits::{Cancel, Stop};
 use super::options::Options;
 use super::preparation::Readiness;
@@ -23,6 +23,8 @@ use crate::model::policy::schedule::Schedules;
 
 /// Long enough to hide the cost of a report, short enough that an idle worker soon gets a branch.
 const SLICE: Duration = Duration::from_micros(500);
+/// A walk starts its threads anew for each slice.
+const SHARED_WALK_SLICE: Duration = Duration::from_millis(10);
 /// The nodes of a first slice. A task that ends within them reads no clock.
 pub(super) const FIRST_SLICE: u64 = 64;
 /// A worker that has replayed a path searches this many times as long before it gives any away.
@@ -68,6 +70,7 @@ pub(super) struct Workers<'a> {
     pub schedules: &'a Schedules,
     pub cancel: Option<&'a Cancel>,
     pub has_key: bool,
+    pub may_walk: bool,
     pub deadline: Option<Instant>,
     pub shared: Mutex<Shared<'a>>,
     pub wake: Condvar,
@@ -109,13 +112,19 @@ impl<'a> Workers<'a> {
         worker: &mut Worker<'_>,
         wake_time: Option<Instant>,
     ) -> Guard<'g, 'a> {
+        if self.may_walk && !shared.is_drained() {
+            self.review_levels(&mut shared, worker);
+        }
+        let is_alone = shared.busy == usize::from(worker.explorer.is_busy());
         if self.cancel.is_some_and(Cancel::is_cancelled) {
             self.halt(&mut shared, Stop::Cancelled);
+        } else if shared.levels.is_endless {
+            self.halt(&mut shared, Stop::Endless);
         } else if shared.is_drained() {
             self.end_pass(&mut shared);
         } else if shared.is_unprepared() && worker.id == LEADER {
             self.prepare(&mut shared, worker);
-        } else if shared.levels.is_due() && worker.id == LEADER {
+        } else if shared.levels.is_due() && worker.id == LEADER && is_alone {
             self.walk_levels(&mut shared, worker);
         } else if shared.ranks.are_due(shared.frontier) && worker.id == LEADER {
             self.draw_ranks(&mut shared, worker);
@@ -130,15 +139,13 @@ impl<'a> Workers<'a> {
     }
 
     fn may_search(&self, shared: &Shared<'_>, worker: &Worker<'_>) -> bool {
-        let is_for_leader = || {
-            shared.is_unprepared()
-                || shared.levels.is_due()
-                || shared.frontier.is_sequential(self.schedules)
-        };
+        let is_for_leader =
+            || shared.is_unprepared() || shared.frontier.is_sequential(self.schedules);
         // A running slice may give some of its share back.
         let is_used_up = shared.nodes_left == 0 || shared.solutions_left == Some(0);
         (worker.explorer.is_busy() || !shared.frontier.branches.is_empty())
             && !(is_used_up && shared.running > 0)
+            && !shared.levels.is_due()
             && (worker.id == LEADER || !(shared.is_ticking || is_for_leader()))
     }
 
@@ -170,7 +177,8 @@ impl<'a> Workers<'a> {
     fn config(&self, shared: &Shared<'_>) -> PassConfig<'a> {
         let mut config = shared.frontier.config(self.schedules, self.options.seed());
         if self.has_key {
-            shared.frontier.attach_memo(&mut config, self.memo, self.schedules, shared.workers);
+            let sharing = (shared.workers, shared.levels.has_dead_states);
+            shared.frontier.attach_memo(&mut config, self.memo, self.schedules, sharing);
         }
         config.max_depth = self.options.max_depth;
         config.loop_kind = self.options.loop_kind;
@@ -194,7 +202,9 @@ impl<'a> Workers<'a> {
         let fresh = if worker.explorer.is_busy() { None } else { shared.frontier.branches.pop() };
         let config = self.config(shared);
         let pace = self.options.poll_every.unwrap_or(worker.pace);
-        let mut slice = self.slice(shared, pace.min(shared.nodes_left));
+        let budget =
+            pace.min(shared.nodes_left).min(shared.levels.nodes_to_review(shared.frontier));
+        let mut slice = self.slice(shared, budget);
         let listed = shared.take_solutions();
         slice.solutions = listed.map(Count::from);
         shared.frontier.shorten(&mut slice, self.schedules, shared.ranks);
@@ -207,7 +217,7 @@ impl<'a> Workers<'a> {
             worker.take_up(&config, branch);
         }
         let (pause, tally) = worker.explorer.step(&config, &slice);
-        worker.end_slice(tally.nodes, self.deadline.is_some());
+        worker.end_slice(tally.nodes, SLICE, self.deadline.is_some());
 
         let mut guard = self.lock();
         let shared = &mut *guard;
@@ -307,21 +317,43 @@ impl<'a> Workers<'a> {
         }
     }
 
-    /// Takes the short cut on by one slice. The helpers wait for its end, so it keeps the lock.
+    /// Sees whether a walk is due. Helpers then hand in their branches, which it may make idle.
+    fn review_levels(&self, shared: &mut Shared<'_>, worker: &mut Worker<'_>) {
+        let Self { schedules, memo, has_key, .. } = *self;
+        if shared.levels.review(shared.frontier, Situation { schedules, memo, has_key }) {
+            self.wake_all(shared);
+        }
+        if shared.levels.is_due()
+            && worker.id != LEADER
+            && let Some(rest) = worker.explorer.rest()
+        {
+            shared.add_branch(rest, schedules);
+            worker.explorer.abandon();
+            shared.busy -= 1;
+            self.wake_all(shared);
+        }
+    }
+
+    /// Takes the walk on by one slice. The helpers wait for its end, so it keeps the lock.
     fn walk_levels(&self, shared: &mut Shared<'_>, leader: &mut Worker<'_>) {
         let config = self.config(shared);
-        let slice = self.slice(shared, leader.pace);
         self.attention.store(false, Ordering::Relaxed);
-        let Shared { frontier, levels, nodes_left, .. } = shared;
-        let walked = levels.advance(
-            frontier,
-            leader.explorer,
-            (&config, slice),
-            self.schedules,
-            *nodes_left,
-        );
+        let slice = self.slice(shared, leader.pace);
+        let Shared { frontier, levels, nodes_left, workers, .. } = shared;
+        let limits = (*nodes_left, *workers);
+        let walked =
+            levels.advance(frontier, leader.explorer, (config, slice), self.schedules, limits);
         *nodes_left -= walked.new_nodes;
-        leader.end_slice(walked.nodes, self.deadline.is_some());
+        if walked.ends_pass && leader.explorer.is_busy() {
+            leader.explorer.abandon();
+            shared.busy -= 1;
+        }
+        let length = if shared.workers > 1 { SHARED_WALK_SLICE } else { SLICE };
+        leader.end_slice(walked.nodes, length, self.deadline.is_some());
+        if !shared.levels.is_due() {
+            leader.pace = if leader.pace == u64::MAX { u64::MAX } else { FIRST_SLICE };
+            self.wake_all(shared);
+        }
         self.check_limits(shared, leader, walked.pause);
     }
 }
@@ -360,15 +392,15 @@ impl Worker<'_> {
     }
 
     /// Reads the clock, and sizes the next slice by how long this one took.
-    fn end_slice(&mut self, nodes: u64, has_deadline: bool) {
+    fn end_slice(&mut self, nodes: u64, length: Duration, has_deadline: bool) {
         if self.now.is_none() && nodes < self.pace && self.pace <= FIRST_SLICE && !has_deadline {
             // A pause at a solution does not end the first slice.
             self.pace -= nodes;
         } else if self.pace < u64::MAX {
             let (began, now) = (self.now, Instant::now());
-            let took = began.map_or(SLICE / 4, |began| now - began);
-            let fitting = (nodes as f64 * SLICE.div_duration_f64(took)) as u64;
-            if nodes == self.pace || took > SLICE {
+            let took = began.map_or(length / 4, |began| now - began);
+            let fitting = (nodes as f64 * length.div_duration_f64(took)) as u64;
+            if nodes == self.pace || took > length {
                 self.pace = fitting.clamp(1, 4 * self.pace.max(FIRST_SLICE / 4));
             }
             self.now = Some(now);

@@ -3,11 +3,13 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::outcome::Solution;
+use crate::engine::levels::WalkCall;
+use crate::engine::levels::crew::ShareCrew;
+use crate::engine::levels::plan::{WalkPlan, Walked};
 use crate::engine::pass::{Branch, Found, PassConfig, Pause, Slice};
 use crate::engine::probe::{Prober, Probing};
 use crate::engine::rules::RuleRunner;
 use crate::engine::stats::Stats;
-use crate::engine::survey::{Survey, Surveyed};
 use crate::engine::tally::Tally;
 use crate::engine::variants::Visitor;
 use crate::engine::{Engine, Listeners};
@@ -39,6 +41,7 @@ pub(super) struct Instance<'s, 'a, P: SearchProblem> {
     pub policy: &'s Policy<P>,
     pub states: &'s Mutex<States<'a, P>>,
     pub visitors: Option<&'s Visitors<'s, P>>,
+    pub share_crew: Option<ShareCrew<P>>,
     pub gathers_stats: bool,
 }
 
@@ -66,7 +69,6 @@ impl<'a, P: SearchProblem> Instance<'_, 'a, P> {
 pub(super) struct Adapter<'e, 'a, P: SearchProblem> {
     pub instance: &'e Instance<'e, 'a, P>,
     pub engine: &'e mut Engine<P>,
-    pub survey: Option<&'e mut Option<Box<Survey<P>>>>,
     pub visitor: Option<&'e mut dyn Visitor<P>>,
     pub observer: Option<&'e mut dyn Observer<P>>,
 }
@@ -76,7 +78,7 @@ impl<'e, 'a, P: SearchProblem> Adapter<'e, 'a, P> {
         if instance.gathers_stats {
             engine.gather_stats(instance.policy.rulebook().catalog());
         }
-        Self { instance, engine, survey: None, visitor: None, observer: None }
+        Self { instance, engine, visitor: None, observer: None }
     }
 
     #[inline(always)]
@@ -136,25 +138,38 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
         )
     }
 
-    fn survey(&mut self, config: &PassConfig<'_>, slice: &Slice<'_>) -> Surveyed {
-        let rules = self.rules(config);
-        if const { P::UNBOUNDED }
-            && let Some((survey, memo)) = self.survey.as_mut().zip(config.memo.as_ref())
-        {
-            let survey = survey.get_or_insert_with(|| Box::new(Survey::new(&rules)));
-            return survey.advance(
-                &rules,
-                || self.instance.root(),
-                memo,
-                slice,
-                self.engine.stats_mut(),
-            );
-        }
-        unreachable!("only the leader surveys, and only states that recur")
+    fn walk(
+        &mut self,
+        config: &PassConfig<'_>,
+        slice: &Slice<'_>,
+        plan: &WalkPlan,
+        threads: usize,
+    ) -> Walked {
+        let Instance { problem, policy, share_crew, .. } = *self.instance;
+        let (book, root) = (policy.rulebook(), &|| self.instance.root());
+        self.engine.walk(
+            plan,
+            &WalkCall { problem, book, root, config, slice, threads, share: share_crew },
+        )
     }
 
-    fn end_survey(&mut self) {
-        self.survey.as_deref_mut().map(Option::take);
+    fn drop_walk(&mut self) {
+        self.engine.drop_walk();
+    }
+
+    fn keep_found(&mut self, config: &PassConfig<'_>, found: &Found) {
+        let mut states = self.instance.states();
+        // It is replayed when it is asked for.
+        states.solution = None;
+        let is_awaited = states.on_improvement.is_some();
+        drop(states);
+        if is_awaited {
+            let engine = &mut Engine::new();
+            let spare = &mut Adapter::new(self.instance, engine);
+            if spare.load(&PassConfig { memo: None, ..*config }, &found.below()) {
+                spare.keep_solution(false, true);
+            }
+        }
     }
 
     fn is_busy(&self) -> bool {

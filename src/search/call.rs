@@ -90,6 +90,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             policy,
             states: &self.states,
             visitors,
+            share_crew: self.share_crew,
             gathers_stats,
         };
         let can_share = observer.is_none() && (visitor.is_none() || visitors.is_some());
@@ -108,7 +109,6 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             helpers: helpers.as_ref().map(|helpers| helpers as _),
         };
         let mut leader = Adapter {
-            survey: Some(&mut self.survey),
             visitor: visitor.map(|visitor| visitor as _),
             observer,
             ..Adapter::new(&instance, &mut self.engine)
@@ -169,6 +169,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             policy,
             states: &self.states,
             visitors: None,
+            share_crew: None,
             gathers_stats: false,
         };
         let engine = &mut Engine::new();

@@ -31,6 +31,7 @@ impl<P: Threaded> Search<'_, P> {
     pub fn threads(mut self, threads: usize) -> Self {
         self.run.options.threads = threads;
         self.share = Some(|instance| Box::new(|work| instance.with_explorer(work)));
+        self.share_crew = Some(|crew| crew);
         self
     }
 

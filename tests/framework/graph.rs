@@ -229,9 +229,18 @@ pub fn policies() -> impl Strategy<Value = String> {
     // Two rules that each keep a different solution would together keep none.
     let dominance = select(vec!["", "", "twin", "favourite"]);
     let order = select(vec!["given", "given", "backwards", "shuffled", "backwards/given"]);
-    let memo = select(vec!["-memo", "memo", "memo=auto", "memo=5"]);
-    let strategy =
-        select(vec!["dfs", "dfs", "dfs", "deepen", "ida", "lds", "restarts/1", "restarts/3"]);
+    let memo = select(vec!["-memo", "memo", "memo=auto", "memo=5", "memo,levels", "levels"]);
+    let strategy = select(vec![
+        "dfs",
+        "dfs",
+        "dfs",
+        "deepen",
+        "ida",
+        "lds",
+        "beam",
+        "restarts/1",
+        "restarts/3",
+    ]);
     (rules, dominance, order, memo, strategy).prop_map(
         |(rules, dominance, order, memo, strategy)| {
             format!("{},{dominance},order={order},{memo},strategy={strategy}", rules.join(","))

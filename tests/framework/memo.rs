@@ -50,7 +50,7 @@ fn a_full_memo_evicts_and_stays_within_its_cap() {
         [(11, 0, 4096), (14, 0, 9000), (60, 0, 60_000), (30, 20, 100_000), (9, 600, 4096)]
     {
         let mut search = Search::owning(Lattice(size, padding))
-            .policy("memo")
+            .policy("memo,-levels")
             .unwrap()
             .memo_size(cap)
             .max_nodes(500);

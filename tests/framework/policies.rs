@@ -37,7 +37,7 @@ fn a_mistyped_name_gets_the_valid_ones() {
         spelled("count:order=x"),
         "unknown order `x`; valid names: given, backwards, shuffled"
     );
-    assert!(spelled("strategy=bfs").ends_with("dfs, deepen, ida, lds, restarts"));
+    assert!(spelled("strategy=bfs").ends_with("dfs, deepen, ida, lds, restarts, beam"));
 }
 
 proptest! {

@@ -103,7 +103,7 @@ fn agrees<const COSTED: bool>(way: &Way) {
 
     let best = way.ask(towns, None, Search::best).map(|best| best.moves);
     assert!(best.as_ref().map_or(least.is_none(), |best| cheapest.contains(best)));
-    assert!(way.policy.contains('=') || best.as_ref() == cheapest.first());
+    assert!(COSTED || way.policy.contains('=') || best.as_ref() == cheapest.first());
     assert_eq!(way.ask(towns, None, Search::first).is_some(), least.is_some());
     assert_eq!(way.ask(towns, None, Search::count), cheapest.len() as u64);
     let mut listed = Vec::new();
@@ -136,7 +136,7 @@ proptest! {
 
     #[test]
     fn the_cheapest_ways_are_found_and_counted_or_there_are_none(
-        way in ways(select(vec!["default", "memo", "default,order=shuffled", "default,strategy=deepen"]).prop_map(String::from))
+        way in ways(select(vec!["default", "memo", "default,-levels", "default,order=shuffled", "default,strategy=deepen"]).prop_map(String::from))
     ) {
         agrees::<true>(&way);
         agrees::<false>(&way);
@@ -152,7 +152,7 @@ impl<const UNBOUNDED: bool> SearchProblem for Jugs<UNBOUNDED> {
     type Moves = Range<usize>;
 
     const UNBOUNDED: bool = UNBOUNDED;
-    const MAX_DEPTH: usize = 5000;
+    const MAX_DEPTH: usize = if UNBOUNDED { 5000 } else { 900 };
 
     fn root(&self) -> [u32; 3] {
         [0; 3]
@@ -198,13 +198,16 @@ fn each_state_is_searched_once_however_long_the_way() {
 fn a_problem_that_forgets_to_be_unbounded_stops_at_its_depth_limit() {
     for policy in ["none", "memo"] {
         let search = || Search::owning(Jugs::<false>([2, 4, 6], 3)).policy(policy).unwrap();
-        for (mut search, depth) in [(search(), 5000), (search().max_depth(7), 7)] {
+        for (mut search, depth) in [(search(), 900), (search().max_depth(7), 7)] {
             assert_eq!(
                 (search.first().stop(), search.nodes()),
                 (Some(Stop::DepthLimit), depth + 1)
             );
         }
     }
+    // A key shows the cycle long before that.
+    let mut search = Search::owning(Jugs::<false>([3, 5, 0], 4)).max_depth(2_000_000);
+    assert!(search.first().stop() == Some(Stop::DepthLimit) && search.nodes() < 5000);
     assert!(Stop::DepthLimit.to_string().contains("`UNBOUNDED`"));
 }
 
@@ -248,7 +251,7 @@ impl SearchProblem for Ring {
 #[test]
 fn rules_that_keep_one_solution_do_not_hide_the_shortest() {
     for policy in ["none", "one", "below", "one,memo", "below,memo"] {
-        // The second size leaves no room to hold states, so the survey makes them again.
+        // The second size leaves no room to hold states, so levels make them again.
         for memo_size in [1 << 28, 1 << 14] {
             let mut search = Search::new(&Ring(14)).policy(policy).unwrap().memo_size(memo_size);
             assert_eq!(search.first().unwrap().unwrap().moves, [1, 2, 2, 2], "{policy}");
@@ -259,7 +262,7 @@ fn rules_that_keep_one_solution_do_not_hide_the_shortest() {
 
 #[cfg(feature = "threads")]
 #[test]
-fn a_survey_goes_on_through_ticks_while_helpers_wait() {
+fn a_walk_goes_on_through_ticks_while_helpers_wait() {
     let search = Search::owning(Jugs::<true>([22, 46, 78], 1)).threads(2).poll_every(50);
     assert!(search.on_progress(std::time::Duration::ZERO, |_| {}).first().unwrap().is_none());
 }

@@ -1,22 +1,27 @@
 //! The table of finished subtrees, shared by all threads of a search.
 
+pub(crate) mod call;
+mod gate;
+pub(crate) mod hits;
+pub(crate) mod open_nodes;
+pub(crate) mod recurring;
 mod shard;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use shard::Shard;
 
-use crate::model::key::{Key, hash_words};
+use super::lock;
+use super::table::keys::Hashed;
+use crate::model::policy::plan::MemoPlan;
 
 /// The memo's cap unless [`Search::memo_size`](crate::Search::memo_size) sets another.
 pub const DEFAULT_MEMO_BYTES: usize = 256 << 20;
 
 const MAX_SHARDS: usize = 64;
 const MIN_SHARD_BYTES: usize = 1 << 20;
-/// A table is one shard until it has this many bytes, so that a small search allocates little.
-const UNSHARDED_BYTES: usize = 1 << 15;
-/// One part in this many of the cap is for the keys of open nodes, or for a survey's fringe.
+/// One part in this many of the cap is for the keys of open nodes.
 const SPARE_SHARE: usize = 8;
 
 /// What the memo did.
@@ -25,93 +30,143 @@ const SPARE_SHARE: usize = 8;
 pub struct MemoStats {
     /// Subtrees that were not searched because it knew them.
     pub hits: u64,
+    /// Those among the hits that it knew from a state with better resources.
+    pub dominated: u64,
     /// Subtrees written to it.
     pub stores: u64,
-    /// Entries dropped to make room.
+    /// Entries dropped to make room, or turned away for want of it.
     pub evictions: u64,
     /// The memory that it holds.
     pub bytes: u64,
+    /// The hits at another depth than that of the store.
+    pub(crate) hits_at_other_depths: u64,
 }
 
 impl MemoStats {
     pub(crate) fn add(&mut self, other: &Self) {
         self.hits += other.hits;
+        self.dominated += other.dominated;
         self.stores += other.stores;
         self.evictions += other.evictions;
         self.bytes += other.bytes;
+        self.hits_at_other_depths += other.hits_at_other_depths;
+    }
+
+    /// Its hits and stores, less those of an earlier time.
+    pub(crate) fn since(&self, earlier: &Self) -> Self {
+        Self {
+            hits: self.hits.saturating_sub(earlier.hits),
+            stores: self.stores.saturating_sub(earlier.stores),
+            hits_at_other_depths: self
+                .hits_at_other_depths
+                .saturating_sub(earlier.hits_at_other_depths),
+            ..*self
+        }
     }
 }
 
-/// What is true of a subtree however the search got there.
+/// How one pass uses the memo.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry<'a> {
-    /// No completion gains more than this.
-    pub gain: i64,
-    /// Whether a limit on depth, which is then in the key, left something out.
-    pub cut_short: bool,
-    /// How many completions are good enough; empty if that is not known.
-    pub counts: &'a [u64],
+pub(crate) struct MemoUse<'a> {
+    pub table: &'a Memo,
+    pub plan: MemoPlan,
+    pub counts: Counts,
+    pub is_counting: bool,
+    pub is_scored: bool,
+    pub is_unbounded: bool,
+    /// Where only cheapest solutions matter, what makes one way to a state cheaper than another.
+    pub cost: Option<Cost>,
+    /// Whether it knows states from which no goal can be reached.
+    pub has_dead_states: bool,
+    /// The threads that use it.
+    pub threads: usize,
 }
 
-#[derive(Default)]
-struct Locked(Mutex<Shard>);
+/// The solutions that a hit may stand in for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Counts {
+    /// None: the solutions themselves are needed.
+    Nothing,
+    /// Those at the target, which none exceeds.
+    AtTarget,
+    /// Those at or above the target.
+    FromTarget,
+    /// The same, for each value.
+    ByValue,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cost {
+    Score,
+    Depth,
+}
+
+impl Cost {
+    #[inline]
+    pub fn of(self, value: i64, depth: usize) -> i64 {
+        if self == Self::Score { -value } else { depth as i64 }
+    }
+}
 
 /// Aligned so that threads on different shards share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Aligned(Locked);
-
-impl Locked {
-    #[inline]
-    fn lock(&self) -> MutexGuard<'_, Shard> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+struct SharedShard(Mutex<Shard>);
 
 pub(crate) struct Memo {
     cap: AtomicUsize,
-    /// The whole table while it is small, or if the cap is.
-    first: Locked,
-    shards: OnceLock<Box<[Aligned]>>,
-    is_full: AtomicBool,
+    /// The whole table, until threads share it.
+    whole: Mutex<Shard>,
+    shards: OnceLock<Box<[SharedShard]>>,
+}
+
+/// The memo, for one call of the engine. A thread that is alone holds its lock throughout.
+pub(crate) struct Access<'a> {
+    whole: Option<MutexGuard<'a, Shard>>,
+    shards: &'a [SharedShard],
+    /// The cap of each shard.
+    cap: usize,
+}
+
+impl Access<'_> {
+    /// Lends `work` the shard of this key, with its cap.
+    #[inline(always)]
+    fn with_shard<T>(&mut self, key: Hashed<'_>, work: impl FnOnce(&mut Shard, usize) -> T) -> T {
+        let mut locked;
+        let shard = match &mut self.whole {
+            Some(whole) => whole,
+            None => {
+                locked = lock(&self.shards[Hashed::part_of(key.hash, self.shards.len())].0);
+                &mut locked
+            }
+        };
+        work(shard, self.cap)
+    }
 }
 
 impl Memo {
     #[inline]
     pub fn new(cap: usize) -> Self {
-        Self {
-            cap: cap.into(),
-            first: Locked::default(),
-            shards: OnceLock::new(),
-            is_full: false.into(),
-        }
+        Self { cap: cap.into(), whole: Mutex::default(), shards: OnceLock::new() }
     }
 
     #[inline]
-    fn cap(&self) -> usize {
+    pub fn cap(&self) -> usize {
         self.cap.load(Ordering::Relaxed)
     }
 
-    fn shard_count(&self) -> usize {
-        1 << (self.cap() / MIN_SHARD_BYTES).clamp(1, MAX_SHARDS).ilog2()
-    }
-
+    /// Drops its entries and its figures. Unless threads have shared it, it keeps its memory.
     #[inline]
     pub fn clear(&mut self) {
-        if self.first.0.get_mut().is_ok_and(|first| first.bytes() == 0)
-            && self.shards.get().is_none()
-        {
-            *self.is_full.get_mut() = false;
-        } else {
-            *self = Self::new(self.cap());
-        }
+        self.shards.take();
+        self.whole.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// A larger cap keeps the entries.
     #[inline]
     pub fn resize(&mut self, cap: usize) {
         if cap < self.cap() {
-            self.clear();
+            *self = Self::new(cap);
         }
         *self.cap.get_mut() = cap;
     }
@@ -121,92 +176,47 @@ impl Memo {
         self.cap.fetch_max(cap, Ordering::Relaxed);
     }
 
-    /// The part of the cap that the table leaves to its users.
+    /// Drops its entries with their memory, and keeps its figures.
+    pub fn release(&self) {
+        self.all_shards().for_each(|mut shard| shard.release());
+    }
+
+    /// The part of the cap that the table leaves for the keys of open nodes.
     #[inline]
-    pub fn spare_bytes(&self) -> usize {
+    fn spare_bytes(&self) -> usize {
         self.cap() / SPARE_SHARE
     }
 
-    /// Whether an entry has been dropped or turned away for want of room.
     #[inline]
-    pub fn is_full(&self) -> bool {
-        self.is_full.load(Ordering::Relaxed)
-    }
-
-    /// The hash table inside a shard uses the lowest and the highest bits, so this takes others.
-    #[inline]
-    fn shard_of(shards: &[Aligned], hash: u64) -> &Locked {
-        &shards[(hash >> 40) as usize & (shards.len() - 1)].0
-    }
-
-    #[inline]
-    fn lock(&self, hash: u64) -> MutexGuard<'_, Shard> {
-        self.shards.get().map_or(&self.first, |shards| Self::shard_of(shards, hash)).lock()
-    }
-
-    /// If there is an entry for `key` and it `will_do`, about the number of nodes that it saves.
-    #[inline]
-    pub fn find(
-        &self,
-        hash: u64,
-        key: &[u64],
-        will_do: impl FnOnce(Entry<'_>) -> bool,
-    ) -> Option<u64> {
-        self.lock(hash).find(hash, key, will_do)
-    }
-
-    /// Stores the entry unless a better one is there, and gives the gain of any that was. `work` is
-    /// the number of nodes that it saves; the costliest entries are kept longest.
-    pub fn store(&self, hash: u64, key: &[u64], entry: Entry<'_>, work: u64) -> Option<i64> {
-        let share = |shards: usize| {
-            ((self.cap() - self.spare_bytes()) >> shards.ilog2())
-                .saturating_sub(size_of::<Aligned>())
-        };
-        let (mut shard, count) = match self.shards.get() {
-            Some(shards) => (Self::shard_of(shards, hash).lock(), shards.len()),
-            None => (self.first.lock(), 1),
-        };
-        let old_gain = shard.store(hash, key, entry, work, share(count));
-        if shard.is_out_of_room && !self.is_full() {
-            self.is_full.store(true, Ordering::Relaxed);
+    pub fn access(&self, threads: usize) -> Access<'_> {
+        let cap = self.cap() - self.spare_bytes();
+        if threads == 1 && self.shards.get().is_none() {
+            return Access { whole: Some(lock(&self.whole)), shards: &[], cap };
         }
-        if count == 1 && shard.bytes() > UNSHARDED_BYTES && self.shard_count() > 1 {
-            // A thread that is waiting for the first shard stores there in vain, which does no harm.
-            self.shards.get_or_init(|| {
-                let shards: Box<[_]> =
-                    (0..self.shard_count()).map(|_| Aligned::default()).collect();
-                for (key, entry, work) in shard.entries() {
-                    let hash = hash_words(key);
-                    let mut shard = Self::shard_of(&shards, hash).lock();
-                    shard.store(hash, key, entry, work, share(shards.len()));
-                    shard.stats.stores = 0;
-                }
-                shards
-            });
-            shard.clear();
-        }
-        old_gain
+        let shards = self.shards.get_or_init(|| self.split(cap));
+        Access { whole: None, shards, cap: shard_cap(cap, shards.len()) }
     }
 
-    /// Notes that a state can be reached at this cost, and gives the least cost known before. Its key
-    /// is the end of `keys`, from `start`.
-    pub fn reach(&self, keys: &mut Key, start: usize, cost: i64) -> Option<i64> {
-        /// Costs cut whole subtrees in every pass, so they outlast most other entries.
-        const WORK: u64 = 1 << 8;
-        keys.push(0);
-        let (key, entry) =
-            (&keys.words[start..], Entry { gain: cost, cut_short: false, counts: &[] });
-        let known = self.store(hash_words(key), key, entry, WORK);
-        keys.words.pop();
-        known
+    #[cold]
+    fn split(&self, cap: usize) -> Box<[SharedShard]> {
+        let count = 1 << (cap / MIN_SHARD_BYTES).clamp(1, MAX_SHARDS).ilog2();
+        let mut shards: Vec<_> = (0..count).map(|_| Shard::default()).collect();
+        lock(&self.whole).move_into(&mut shards, cap, shard_cap(cap, count));
+        shards.into_iter().map(|shard| SharedShard(shard.into())).collect()
+    }
+
+    fn all_shards(&self) -> impl Iterator<Item = MutexGuard<'_, Shard>> {
+        let shards = self.shards.get().into_iter().flatten().map(|shard| &shard.0);
+        shards.chain([&self.whole]).map(lock)
     }
 
     pub fn stats(&self) -> MemoStats {
-        let shards = self.shards.get().into_iter().flatten().map(|shard| &shard.0);
         let mut sum = MemoStats::default();
-        for shard in shards.chain([&self.first]).map(Locked::lock) {
-            sum.add(&MemoStats { bytes: shard.bytes() as u64, ..shard.stats });
-        }
+        self.all_shards().for_each(|shard| sum.add(&shard.stats()));
         sum
     }
+}
+
+fn shard_cap(cap: usize, shards: usize) -> usize {
+    (cap / shards).saturating_sub(size_of::<SharedShard>())
 }

@@ -1,232 +1,226 @@
-//! One part of the memo: records end to end in an arena, and an index of where each starts.
+//! The memo's entries in one table: how each is written, and which go when it is full.
 
-use hashbrown::HashTable;
+use super::MemoStats;
+use crate::engine::table::dominance::Standing;
+use crate::engine::table::keys::Hashed;
+use crate::engine::table::room::Room;
+use crate::engine::table::{Place, Probe, Table};
+use crate::model::problem::NO_VALUE;
 
-use super::{Entry, MemoStats};
-use crate::model::key::hash_words;
+type Entries = Table<24>;
 
-const WORD: usize = size_of::<u64>();
-const MIN_ARENA_WORDS: usize = 96;
-/// Replaced records have this rank; a live one starts at the logarithm of the work that it saves,
-/// and gains a rank with each hit.
-const STALE: usize = 0;
-const RANKS: usize = 66;
-/// The header's bit above the rank.
-const CUT_SHORT: u64 = 1 << 7;
-
-/// A header word (rank, a flag, the counts' length, the key's), the gain, the key, then the counts.
+/// What is true of a subtree however the search got there.
 #[derive(Clone, Copy)]
-struct Record<'a>(&'a [u64]);
-
-impl<'a> Record<'a> {
-    const PREFIX: usize = 2;
-    const LEN_BITS: u32 = 28;
-    const MAX_LEN: usize = (1 << Self::LEN_BITS) - 1;
-
-    fn at(arena: &'a [u64], start: usize) -> Self {
-        let lengths = arena[start] >> 8;
-        let len = Self::PREFIX
-            + (lengths as usize & Self::MAX_LEN)
-            + (lengths >> Self::LEN_BITS) as usize;
-        Self(&arena[start..start + len])
-    }
-
-    fn header(rank: usize, key: &[u64], entry: Entry<'_>) -> u64 {
-        let flag = if entry.cut_short { CUT_SHORT } else { 0 };
-        rank as u64
-            | flag
-            | (entry.counts.len() as u64) << 8
-            | (key.len() as u64) << (8 + Self::LEN_BITS)
-    }
-
-    fn rank(self) -> usize {
-        (self.0[0] % CUT_SHORT) as usize
-    }
-
-    fn work(self) -> u64 {
-        1 << (self.rank() - 1).min(62)
-    }
-
-    fn key(self) -> &'a [u64] {
-        &self.0[Self::PREFIX..][..(self.0[0] >> (8 + Self::LEN_BITS)) as usize]
-    }
-
-    fn entry(self) -> Entry<'a> {
-        Entry {
-            gain: self.0[1] as i64,
-            cut_short: self.0[0] & CUT_SHORT != 0,
-            counts: &self.0[Self::PREFIX + self.key().len()..],
-        }
-    }
+pub(super) struct Entry<'a> {
+    /// No completion gains more than this.
+    pub gain: i64,
+    /// Whether a limit on depth, which is then in the key, left something out.
+    pub cut_short: bool,
+    /// How many completions are good enough; empty if that is not known.
+    pub counts: &'a [u64],
 }
 
-fn records(arena: &[u64]) -> impl Iterator<Item = (usize, Record<'_>)> {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let start = next;
-        let record = (start < arena.len()).then(|| Record::at(arena, start))?;
-        next += record.0.len();
-        Some((start, record))
-    })
+/// A record's note: its rank, two flags, and the lowest bits of its depth.
+#[derive(Clone, Copy)]
+pub(super) struct Note(u64);
+
+impl Note {
+    /// A rank starts at the logarithm of the work that the entry saves, and rises with each hit.
+    const RANKS: u64 = 64;
+    const CUT_SHORT: u64 = Self::RANKS;
+    /// Without it the data holds no gain, which is then 0 if there are counts, and no value if not.
+    const HAS_GAIN: u64 = 2 * Self::RANKS;
+    const DEPTH_SHIFT: u32 = 8;
+    const DEPTHS: usize = 32;
+
+    /// For a subtree at this depth that took so many nodes.
+    #[inline(always)]
+    pub fn new(depth: usize, work: u64) -> Self {
+        Self(u64::from((work | 1).ilog2()) | ((depth % Self::DEPTHS) as u64) << Self::DEPTH_SHIFT)
+    }
+
+    fn rank(self) -> u64 {
+        self.0 % Self::RANKS
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Shard {
-    arena: Vec<u64>,
-    index: HashTable<u32>,
-    pub stats: MemoStats,
-    /// Whether it has dropped an entry or turned one away.
-    pub is_out_of_room: bool,
+    entries: Entries,
+    stats: MemoStats,
 }
 
 impl Shard {
-    pub fn bytes(&self) -> usize {
-        self.arena.capacity() * WORD + self.index.allocation_size()
+    pub fn stats(&self) -> MemoStats {
+        MemoStats { bytes: self.entries.bytes() as u64, ..self.stats }
     }
 
     #[inline]
-    fn position(&self, hash: u64, key: &[u64]) -> Option<usize> {
-        // Most keys are too short to be worth a call of `memcmp`.
-        let is_same =
-            |other: &[u64]| other.len() == key.len() && other.iter().zip(key).all(|(a, b)| a == b);
-        let found =
-            self.index.find(hash, |&start| is_same(Record::at(&self.arena, start as usize).key()));
-        found.map(|&start| start as usize)
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.stats = MemoStats::default();
     }
 
-    #[inline]
-    pub fn find(
-        &mut self,
-        hash: u64,
-        key: &[u64],
-        will_do: impl FnOnce(Entry<'_>) -> bool,
-    ) -> Option<u64> {
-        let start = self.position(hash, key)?;
-        let record = Record::at(&self.arena, start);
-        let work = will_do(record.entry()).then(|| record.work())?;
-        self.arena[start] += u64::from(record.rank() + 1 < RANKS);
+    pub fn release(&mut self) {
+        self.entries = Entries::default();
+    }
+
+    /// The place of the key's entry.
+    #[inline(always)]
+    pub fn find(&self, key: Hashed<'_>) -> Option<Place> {
+        self.entries.probe(key).place
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, place: Place) -> Entry<'_> {
+        let (note, data) = (self.entries.note(place), self.entries.data(place));
+        let cut_short = note & Note::CUT_SHORT != 0;
+        match data {
+            [] => Entry { gain: NO_VALUE, cut_short, counts: data },
+            _ if note & Note::HAS_GAIN == 0 => Entry { gain: 0, cut_short, counts: data },
+            [gain, counts @ ..] => Entry { gain: *gain as i64, cut_short, counts },
+        }
+    }
+
+    /// Notes a hit at this depth, and gives about the number of nodes that it saves.
+    #[inline(always)]
+    pub fn hit(&mut self, place: Place, depth: usize) -> u64 {
+        let note = Note(self.entries.note(place));
+        self.entries.set_note(place, note.0 + u64::from(note.rank() + 1 < Note::RANKS));
         self.stats.hits += 1;
-        Some(work)
+        let is_at_other_depth = (note.0 >> Note::DEPTH_SHIFT) as usize != depth % Note::DEPTHS;
+        self.stats.hits_at_other_depths += u64::from(is_at_other_depth);
+        1 << note.rank()
     }
 
-    /// Stores the entry unless a better one is there, or it cannot fit in `cap` bytes. Gives the gain of
-    /// any that was there.
+    /// Stores an entry unless a better one is there. `data` is its gain, then its counts.
+    #[inline(always)]
     pub fn store(
         &mut self,
-        hash: u64,
-        key: &[u64],
-        entry: Entry<'_>,
-        work: u64,
+        key: Hashed<'_>,
+        mut note: Note,
+        cut_short: bool,
+        mut data: &[u64],
         cap: usize,
-    ) -> Option<i64> {
-        let mut old_gain = None;
-        if let Some(start) = self.position(hash, key) {
-            let old = Record::at(&self.arena, start).entry();
-            old_gain = Some(old.gain);
-            if !old.counts.is_empty() || (entry.counts.is_empty() && old.gain <= entry.gain) {
-                return old_gain;
+    ) {
+        let (gain, has_counts) = (data[0] as i64, data.len() > 1);
+        if gain == if has_counts { 0 } else { NO_VALUE } {
+            data = &data[1..];
+        } else {
+            note.0 |= Note::HAS_GAIN;
+        }
+        if cut_short {
+            note.0 |= Note::CUT_SHORT;
+        }
+        let mut probe = self.entries.probe(key);
+        if let Some(place) = probe.place {
+            let old = self.entry(place);
+            if !old.counts.is_empty() || (!has_counts && old.gain <= gain) {
+                return;
+            } else if self.entries.data(place).len() == data.len() {
+                self.entries.data_mut(place).copy_from_slice(data);
+                self.stats.stores += 1;
+                return self.entries.set_note(place, note.0);
             }
-            self.arena[start] &= !0xff;
-            if let Ok(slot) = self.index.find_entry(hash, |&other| other as usize == start) {
-                slot.remove();
+        }
+        if self.reserve(&mut probe, key, data.len(), cap) {
+            self.entries.insert(probe, key, note.0, data);
+        }
+    }
+
+    /// For an ordered key: an entry whose resources are no worse than these, and whose gain is no higher.
+    pub fn find_dominant(
+        &self,
+        key: Hashed<'_>,
+        node: Standing<'_>,
+    ) -> Option<(Place, Standing<'_>)> {
+        let place = self.entries.find_no_worse(self.entries.probe(key), node)?;
+        Some((place, self.entries.standing(place)))
+    }
+
+    pub fn note_dominance(&mut self, is_dominated: bool) {
+        self.stats.dominated += u64::from(is_dominated);
+    }
+
+    /// For an ordered key: stores a limit on the gain, as the cost of `entry`.
+    pub fn store_ordered(&mut self, key: Hashed<'_>, note: Note, entry: Standing<'_>, cap: usize) {
+        let mut probe = self.entries.probe(key);
+        if self.entries.find_no_worse(probe, entry).is_none()
+            && self.reserve(&mut probe, key, entry.words(), cap)
+        {
+            self.entries.insert_standing(probe, key, note.0, entry, |_| {});
+        }
+    }
+
+    /// Makes room for one more entry, and says whether that could be done.
+    #[inline(always)]
+    fn reserve(&mut self, probe: &mut Probe, key: Hashed<'_>, data: usize, cap: usize) -> bool {
+        let words = key.words.len() + data;
+        if data > Entries::MOST_DATA || !self.entries.has_room(1, words) {
+            if data > Entries::MOST_DATA || !self.make_room(words, cap) {
+                self.stats.evictions += 1;
+                return false;
             }
+            *probe = self.entries.probe(key);
         }
-        let len = Record::PREFIX + key.len() + entry.counts.len();
-        // The other quarter is for the index, or for the old arena while it is being moved.
-        let most_words = (cap / 4 * 3 / WORD).min(u32::MAX as usize);
-        let can_fit = len <= (most_words / 2).min(Record::MAX_LEN);
-        if can_fit && self.is_full(len) {
-            self.make_room(len, most_words, cap);
-        }
-        if !can_fit || self.is_full(len) {
-            self.is_out_of_room = true;
-            return old_gain;
-        }
-        let (start, rank) = (self.arena.len(), 1 + work.max(1).ilog2() as usize);
-        self.arena.extend([Record::header(rank, key, entry), entry.gain as u64]);
-        self.arena.extend(key.iter().chain(entry.counts));
-        Self::link(&mut self.index, &self.arena, hash, start);
         self.stats.stores += 1;
-        old_gain
+        true
     }
 
-    /// Each live record's key, entry and work.
-    pub fn entries(&self) -> impl Iterator<Item = (&[u64], Entry<'_>, u64)> {
-        let live = records(&self.arena).filter(|(_, record)| record.rank() != STALE);
-        live.map(|(_, record)| (record.key(), record.entry(), record.work()))
-    }
-
-    /// Frees its memory, and keeps its figures.
-    pub fn clear(&mut self) {
-        (self.arena, self.index) = Default::default();
-    }
-
-    fn link(index: &mut HashTable<u32>, arena: &[u64], hash: u64, start: usize) {
-        index.insert_unique(hash, start as u32, |&other| {
-            hash_words(Record::at(arena, other as usize).key())
-        });
-    }
-
-    fn is_full(&self, len: usize) -> bool {
-        self.arena.len() + len > self.arena.capacity() || self.index.len() == self.index.capacity()
-    }
-
-    /// Grows if the cap allows, and evicts otherwise. The index is dropped first and rebuilt last,
-    /// so that growing never needs more than the cap.
+    /// Grows if the cap allows, and evicts otherwise.
     #[cold]
-    fn make_room(&mut self, len: usize, most_words: usize, cap: usize) {
-        let live = std::mem::take(&mut self.index).len();
-        let needed = self.arena.len() + len;
-        let mut words = most_words;
-        while words / 4 >= needed.max(MIN_ARENA_WORDS) {
-            words /= 4;
+    fn make_room(&mut self, words: usize, cap: usize) -> bool {
+        if words * size_of::<u64>() > cap / 4 {
+            return false;
         }
-        let old_words = self.arena.capacity();
-        if needed > old_words && words > old_words && (old_words + words) * WORD <= cap {
-            self.arena.reserve_exact(words - self.arena.len());
-        }
-        // hashbrown takes 5 bytes for each of a power of two of buckets, plus one group of control
-        // bytes, and fills 7 buckets in 8.
-        let buckets = (cap / 4).saturating_sub(32) / 5;
-        let most_entries = buckets.checked_ilog2().map_or(0, |log| (1 << log) / 8 * 7);
-        if needed > self.arena.capacity() || live >= most_entries {
+        let room = Room::new(cap.saturating_sub(self.entries.bytes()));
+        if !self.entries.reserve(1, words, &room) {
             self.evict_half();
-            self.is_out_of_room = true;
         }
-        self.index = HashTable::with_capacity((live * 2).max(28).min(most_entries));
-        for (start, record) in records(&self.arena).filter(|(_, record)| record.rank() != STALE) {
-            Self::link(&mut self.index, &self.arena, hash_words(record.key()), start);
-        }
+        self.entries.reserve(1, words, &room)
     }
 
-    /// Drops half of the arena. The newest quarter stays, as a depth-first search is likeliest to
-    /// meet those states again; of the rest, the lowest ranks go. Survivors lose a rank, so that
-    /// costly records that are never hit do not stay for ever.
+    /// Drops half of the words. The newest quarter stays, as a depth-first search is likeliest to meet
+    /// those states again; of the rest, the lowest ranks go. Survivors lose a rank, so that costly
+    /// entries that are never hit do not stay for ever.
     fn evict_half(&mut self) {
-        let newest = self.arena.len() / 4 * 3;
-        let mut to_drop = [0; RANKS];
-        for (_, record) in records(&self.arena).take_while(|&(start, _)| start < newest) {
-            to_drop[record.rank()] += record.0.len();
+        let entries = &mut self.entries;
+        let (mut to_drop, mut alive) = ([0; Note::RANKS as usize], 0);
+        for place in entries.places() {
+            alive += entries.size(place);
+            if place <= entries.end() / 4 * 3 {
+                to_drop[Note(entries.note(place)).rank() as usize] += entries.size(place);
+            }
         }
-        let mut left = self.arena.len().div_ceil(2).saturating_sub(to_drop[STALE]);
-        for words in &mut to_drop[STALE + 1..] {
+        let mut left = alive.saturating_sub(entries.end() / 2);
+        for words in &mut to_drop {
             *words = left.min(*words);
             left -= *words;
         }
-        let (mut read, mut write) = (0, 0);
-        while read < self.arena.len() {
-            let record = Record::at(&self.arena, read);
-            let (rank, len) = (record.rank(), record.0.len());
-            if rank == STALE || to_drop[rank] > 0 {
-                to_drop[rank] = to_drop[rank].saturating_sub(len);
-                self.stats.evictions += u64::from(rank != STALE);
-            } else {
-                self.arena.copy_within(read..read + len, write);
-                self.arena[write] -= u64::from(rank > STALE + 1);
-                write += len;
-            }
-            read += len;
+        entries.retain(|_, note, size| {
+            let rank = Note(note).rank();
+            let to_drop = &mut to_drop[rank as usize];
+            let is_kept = *to_drop == 0;
+            *to_drop = to_drop.saturating_sub(size);
+            self.stats.evictions += u64::from(!is_kept);
+            is_kept.then_some(note - rank.min(1))
+        });
+    }
+
+    /// Hands its entries to the shards of their keys. Both are held for a moment, within `cap`.
+    pub fn move_into(&mut self, shards: &mut [Self], cap: usize, shard_cap: usize) {
+        while self.entries.end() * size_of::<u64>() > cap / 4 {
+            self.evict_half();
         }
-        self.arena.truncate(write);
+        let mut entries = std::mem::take(&mut self.entries);
+        entries.shrink();
+        for place in entries.places() {
+            let (key, data) = (entries.key(place), entries.data(place));
+            let table = &mut shards[Hashed::part_of(key.hash, shards.len())].entries;
+            let room = Room::new(shard_cap.saturating_sub(table.bytes()));
+            if table.reserve(1, key.words.len() + data.len(), &room) {
+                table.insert(table.probe(key), key, entries.note(place), data);
+            }
+        }
     }
 }

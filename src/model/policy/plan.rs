@@ -22,6 +22,16 @@ pub(crate) enum MemoPlan {
     Auto,
 }
 
+/// When a search goes level by level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum LevelsPlan {
+    Off,
+    /// Where the memo is on, and its hits show that levels would win.
+    Auto,
+    /// From the start, wherever levels can answer.
+    On,
+}
+
 /// What a [`Policy`](crate::Policy) comes to for one kind of task.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Plan {
@@ -31,6 +41,9 @@ pub(crate) struct Plan {
     /// Under restarts, the orders that take turns with `order`.
     pub other_orders: Vec<MoveOrder>,
     pub memo: MemoPlan,
+    pub levels: LevelsPlan,
+    /// Whether a key's resources are compared by order.
+    pub dominance: bool,
     pub strategy: Strategy,
     /// The settings that are not at their defaults, by their place in the catalog, which sorts them.
     pub settings: Vec<(u8, i64)>,
@@ -43,6 +56,8 @@ impl Plan {
         order: MoveOrder::Given,
         other_orders: Vec::new(),
         memo: MemoPlan::Off,
+        levels: LevelsPlan::Auto,
+        dominance: true,
         strategy: Strategy::DepthFirst,
         settings: Vec::new(),
     };

@@ -29,6 +29,8 @@ pub(crate) struct Schedule {
     pub masks: Option<RuleMasks>,
     /// A bit for each rule whose surviving solution may lie outside the subtree.
     pub nonlocal: u64,
+    /// Whether any of its rules bounds the score.
+    pub has_bounds: bool,
     /// Every setting of the catalog, with its value.
     pub settings: Vec<(&'static str, i64)>,
 }
@@ -60,9 +62,28 @@ impl Schedule {
             on_moves,
             deductions: rules(|rule| rule.kind == RuleKind::Deduce),
             nonlocal: rules(|rule| rule.keeps == Keeps::One).iter().map(|rule| 1 << rule).sum(),
+            has_bounds: !rules(|rule| matches!(rule.kind, RuleKind::Bound | RuleKind::MoveBound))
+                .is_empty(),
             settings,
             plan,
         }
+    }
+
+    /// The same without the rules that depend on the way to a state, if it has any.
+    pub fn without_nonlocal_rules(&self) -> Option<Self> {
+        let local = |rules: &[u8]| {
+            rules.iter().copied().filter(|rule| self.nonlocal >> rule & 1 == 0).collect()
+        };
+        (self.nonlocal != 0).then(|| Self {
+            plan: Plan { rules: local(&self.plan.rules), ..self.plan.clone() },
+            on_nodes: local(&self.on_nodes),
+            on_moves: local(&self.on_moves),
+            deductions: local(&self.deductions),
+            masks: None,
+            nonlocal: 0,
+            has_bounds: self.has_bounds,
+            settings: self.settings.clone(),
+        })
     }
 }
 
@@ -114,14 +135,14 @@ impl Schedules {
         &self.get(counting).plan
     }
 
-    /// Whether a path means the same under `text` as under these: only cuts and the memo may differ.
+    /// Whether a path means the same under `text` as under these: only cuts, memo and levels may differ.
     pub fn has_tree_of(&self, text: &str) -> bool {
         let tree = |mut plan: Plan| {
             plan.rules.retain(|&rule| {
                 let rule = self.catalog.rules[usize::from(rule)];
                 rule.kind == RuleKind::Deduce || rule.keeps != Keeps::All
             });
-            Plan { memo: Plan::NONE.memo, ..plan }
+            Plan { memo: Plan::NONE.memo, levels: Plan::NONE.levels, dominance: true, ..plan }
         };
         [false, true].into_iter().all(|counting| {
             self.catalog.read(text, counting).map(tree) == Ok(tree(self.plan(counting).clone()))

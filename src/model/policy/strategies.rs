@@ -10,6 +10,7 @@ pub(crate) enum Strategy {
     Ida,
     Discrepancy,
     Restarts { unit: u32 },
+    Beam,
 }
 
 pub(super) struct Row {
@@ -32,6 +33,7 @@ pub(super) const STRATEGIES: &[Row] = &[
         can_count: false,
         needs_finite_tree: true,
     },
+    Row { name: "beam", strategy: Strategy::Beam, can_count: false, needs_finite_tree: true },
 ];
 
 impl Strategy {

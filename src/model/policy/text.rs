@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::catalog::{Catalog, PolicyError};
-use super::plan::{MemoPlan, MoveOrder, Plan, Strategy};
+use super::plan::{LevelsPlan, MemoPlan, MoveOrder, Plan, Strategy};
 pub(crate) use super::strategies::RESTART_UNIT;
 use super::strategies::STRATEGIES;
 use crate::model::problem::Objective;
@@ -64,6 +64,8 @@ impl Catalog {
         {
             return self.apply_text(plan, text, counting, index);
         }
+        // A problem's own rule takes the name before a term of the engine's.
+        let is_rule = self.rules.contains_key(term.trim_start_matches('-'));
         match term.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
             Some(("order", names)) => {
                 let orders = names.split('/').map(|name| self.order(name.trim()));
@@ -71,6 +73,7 @@ impl Catalog {
                 plan.order = plan.other_orders.remove(0);
             }
             Some(("strategy", name)) => plan.strategy = self.strategy(name)?,
+            Some(("levels", "auto")) => plan.levels = LevelsPlan::Auto,
             Some(("memo", "auto")) => plan.memo = MemoPlan::Auto,
             Some(("memo", digits)) => plan.memo = MemoPlan::After(number(term, digits)?),
             Some((name, digits)) => {
@@ -82,6 +85,10 @@ impl Catalog {
                 "none" => *plan = Plan::NONE,
                 "memo" => plan.memo = MemoPlan::After(0),
                 "-memo" => plan.memo = MemoPlan::Off,
+                "levels" if !is_rule => plan.levels = LevelsPlan::On,
+                "-levels" if !is_rule => plan.levels = LevelsPlan::Off,
+                "dominance" if !is_rule => plan.dominance = true,
+                "-dominance" if !is_rule => plan.dominance = false,
                 "all" => plan.rules = (0..self.rules.len() as u8).collect(),
                 "default" => {
                     plan.rules = (0..self.rules.len() as u8).collect();
@@ -106,11 +113,15 @@ impl Catalog {
         let removed = term.strip_prefix('-');
         let Some(rule) = self.rules.get_index_of(removed.unwrap_or(term)) else {
             return Err(match removed {
-                Some(name) => unknown("rule", name, self.rules.keys().copied().chain(["memo"])),
+                Some(name) => unknown(
+                    "rule",
+                    name,
+                    self.rules.keys().copied().chain(["memo", "levels", "dominance"]),
+                ),
                 None => unknown(
                     "rule or policy",
                     term,
-                    self.words().chain(["order=NAME", "strategy=NAME"]),
+                    self.words().chain(["levels", "dominance", "order=NAME", "strategy=NAME"]),
                 ),
             });
         };
@@ -181,6 +192,12 @@ impl Catalog {
             MemoPlan::After(nodes) => Some(format!("memo={nodes}")),
             MemoPlan::Auto => Some("memo=auto".into()),
         });
+        terms.extend(match plan.levels {
+            LevelsPlan::Off => Some("-levels".into()),
+            LevelsPlan::Auto => None,
+            LevelsPlan::On => Some("levels".into()),
+        });
+        terms.extend((!plan.dominance).then(|| "-dominance".into()));
         match plan.strategy {
             Strategy::DepthFirst => {}
             Strategy::Restarts { unit } if unit != RESTART_UNIT => {

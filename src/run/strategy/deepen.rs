@@ -33,8 +33,9 @@ impl Passes for Deepen {
 
     fn next(&self, frontier: &Frontier) -> Option<Pass> {
         let has_shortest = frontier.scope.shortest && frontier.tally.count != 0;
-        let is_in_scope =
-            |pass: &Pass| frontier.scope.horizon.is_none_or(|most| pass.number <= most);
+        let deepest = frontier.short_cut.extent.map(|extent| extent.depth);
+        let limits = [frontier.scope.horizon, deepest].into_iter().flatten().min();
+        let is_in_scope = |pass: &Pass| limits.is_none_or(|most| pass.number <= most);
         next_if_cut_short(frontier).filter(|pass| !has_shortest && is_in_scope(pass))
     }
 }

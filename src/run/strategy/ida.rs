@@ -24,7 +24,8 @@ impl Passes for Ida {
     fn next(&self, frontier: &Frontier) -> Option<Pass> {
         let target = frontier.tally.upper_bound;
         let pass = Pass { number: frontier.pass.number + 1, target, ..Pass::default() };
-        (target >= frontier.scope.least_value()).then_some(pass)
+        let worst = frontier.short_cut.extent.map_or(i64::MIN, |extent| extent.least_value);
+        (target >= frontier.scope.least_value().max(worst)).then_some(pass)
     }
 
     fn fixes_the_score(&self) -> bool {

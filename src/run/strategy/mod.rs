@@ -2,6 +2,7 @@
 //!
 //! A new one is a file here, which the two lists below name, and a row in `model/policy/strategies.rs`.
 
+pub(super) mod beam;
 mod deepen;
 mod dfs;
 mod ida;
@@ -17,6 +18,7 @@ use crate::model::policy::plan::{Plan, Strategy};
 pub(super) fn passes_of(strategy: Strategy) -> &'static dyn Passes {
     match strategy {
         Strategy::DepthFirst => &dfs::DepthFirst,
+        Strategy::Beam => &beam::LastPass,
         Strategy::Deepen => &deepen::Deepen,
         Strategy::Ida => &ida::Ida,
         Strategy::Discrepancy => &lds::Discrepancy,

@@ -4,8 +4,7 @@
 //! take a first move, which costs one bit.
 
 use crate::model::count::Count;
-use crate::run::frontier::ShortCut;
-use crate::run::stored::{Branch, Class, Found, Frontier, Pass, Tally, Target, Word};
+use crate::run::stored::{Branch, Class, Found, Frontier, Pass, Survey, Tally, Target, Word};
 use crate::run::task::{Scope, Task};
 
 /// The characters are the 64 from this one on, with `p` for the backslash, which JSON would escape.
@@ -25,6 +24,7 @@ pub(super) fn pack(frontier: &Frontier) -> String {
         kept,
         total,
         survey,
+        levels,
         revision,
         task: _,
         origin: _,
@@ -65,9 +65,10 @@ pub(super) fn pack(frontier: &Frontier) -> String {
         out.signed(*value);
         out.count(count);
     });
-    if !pass.saved.is_empty() || *revision > 0 {
+    if !pass.saved.is_empty() || *revision > 0 || !levels.is_empty() {
         out.list(pass.saved.iter(), |out, word| out.number(word.0));
         out.number((*revision).into());
+        out.list(levels.iter(), |out, word| out.number(word.0));
     }
     out.bits(0, 5);
     out.text
@@ -88,7 +89,7 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
     let number = from.number()?;
     let nodes_before = from.number()?;
     let nodes = from.number()?;
-    let survey = ShortCut { nodes: from.number()?, is_running };
+    let survey = Survey { nodes: from.number()?, is_running };
     let count = from.count()?;
     let branches = from.list(|from| {
         let floor = from.index()?;
@@ -103,6 +104,7 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
     // Most records have neither of these, and end before them.
     let saved = from.list(|from| from.number().map(Word)).unwrap_or_default();
     let revision = from.index().unwrap_or(0);
+    let levels = from.list(|from| from.number().map(Word)).unwrap_or_default();
     Some(Frontier {
         task,
         pass: Pass { counting, number, target, nodes_before, saved },
@@ -114,6 +116,7 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
         kept,
         total,
         survey,
+        levels,
         origin: None,
         revision,
     })

@@ -65,7 +65,7 @@ impl<M: Model> SearchProblem for ForTremaux<'_, M> {
     fn key(&self, (state, _): &Self::State, key: &mut Key) {
         key.add(&self.0.key(state));
         if let Some(resource) = self.0.resource(state) {
-            key.add(&resource);
+            key.less_is_better(resource);
         }
     }
 }

@@ -1,0 +1,76 @@
+//! Expanding a large level on several threads. Each takes whole parts of it, and merges its children
+//! into the parts of the next level under their locks.
+
+use std::panic::resume_unwind;
+use std::sync::Mutex;
+
+use super::expand::{Expander, Expansion, Halt};
+use super::findings::Findings;
+use super::level::Part;
+use crate::engine::stats::Stats;
+use crate::engine::{HELPER_STACK_BYTES, lock};
+use crate::model::problem::SearchProblem;
+
+/// It is chosen where `P` is known to be shareable, so that no other search needs that bound.
+pub(crate) type ShareCrew<P> = for<'s> fn(&'s Crew<'s, P>) -> &'s (dyn Work + Sync);
+
+pub(crate) trait Work {
+    /// Expands parts on the calling thread, for at most so many nodes.
+    fn work(&self, budget: u64);
+}
+
+pub(crate) struct Crew<'a, P: SearchProblem> {
+    pub(super) level: &'a Expansion<'a, P>,
+    pub(super) gathers_stats: bool,
+    pub(super) board: Mutex<Board<P::State>>,
+}
+
+pub(super) struct Board<S> {
+    /// The parts that have nodes left to expand, and those that are done.
+    pub open: Vec<Part<S>>,
+    pub spent: Vec<Part<S>>,
+    pub nodes: u64,
+    pub findings: Findings,
+    pub stats: Stats,
+    pub halt: Option<Halt>,
+}
+
+impl<P: SearchProblem> Work for Crew<'_, P> {
+    fn work(&self, budget: u64) {
+        let mut expander = Expander::new(0);
+        expander.out.budget = budget;
+        let catalog = self.level.book.catalog();
+        expander.out.stats = self.gathers_stats.then(|| Box::new(Stats::new(catalog)));
+        let root = || unreachable!("threads share only levels that hold their states");
+        let mut board = lock(&self.board);
+        while let Some(mut part) = board.open.pop() {
+            drop(board);
+            let halt = expander.expand(self.level, &mut part, &root).err();
+            board = lock(&self.board);
+            if halt.is_some() {
+                board.halt = board.halt.max(halt);
+                board.open.push(part);
+                break;
+            }
+            board.spent.push(part);
+        }
+        board.nodes += budget - expander.out.budget;
+        board.findings.absorb(&expander.out.findings);
+        expander.out.stats.inspect(|stats| board.stats.absorb(stats));
+    }
+}
+
+/// Has so many threads, the caller's among them, share a budget of nodes.
+pub(super) fn work_together(crew: &(dyn Work + Sync), threads: usize, budget: u64) {
+    let share = budget / threads as u64;
+    std::thread::scope(|scope| {
+        let builder = || std::thread::Builder::new().stack_size(HELPER_STACK_BYTES);
+        // If the system has no more threads, it makes do with those that it has.
+        let spawn = |_| builder().spawn_scoped(scope, || crew.work(share)).ok();
+        let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+        crew.work(share);
+        for helper in helpers {
+            helper.join().unwrap_or_else(|panic| resume_unwind(panic));
+        }
+    });
+}

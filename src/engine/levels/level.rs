@@ -1,0 +1,96 @@
+//! The nodes of a level, a column for each thing that is known of them.
+
+use super::counts::PathCounts;
+use super::links::{Link, NO_LINK};
+use crate::engine::marks::is_small;
+use crate::model::problem::{NO_VALUE, SearchProblem};
+use crate::model::undo::Rewind;
+
+/// Whether levels hold their states. Nothing tells how much memory any other state owns, so that is
+/// made again from the way to it.
+pub(super) const fn holds_states<P: SearchProblem>() -> bool {
+    is_small::<P::State>() && !<P::State as Rewind>::HAS_TRAIL
+}
+
+/// The best way to a node.
+#[derive(Clone, Copy)]
+pub(super) struct Way {
+    pub value: i64,
+    /// No solution through it is worth more. `NO_VALUE` once the node is dropped.
+    pub bound: i64,
+    pub link: Link,
+    pub depth: u32,
+    /// Where states recur, the place of its record in the table, or 0.
+    pub place: u32,
+}
+
+impl Way {
+    #[inline]
+    pub fn is_dropped(&self) -> bool {
+        self.bound == NO_VALUE
+    }
+}
+
+/// A walk leaves empty the columns that it does not need.
+#[derive(Default)]
+pub(super) struct Nodes {
+    pub len: usize,
+    pub ways: Vec<Way>,
+    pub counts: PathCounts,
+    /// Once the level is being expanded, each node's own link.
+    pub links: Vec<u32>,
+    /// The node being expanded, and how many of its moves are done.
+    pub next: usize,
+    pub next_move: u32,
+}
+
+impl Nodes {
+    /// A level with one path to it, of which the root is the only child.
+    pub fn above_root() -> Self {
+        let mut nodes = Self { len: 1, ..Self::default() };
+        nodes.counts.push(&[1]);
+        nodes
+    }
+
+    /// The link of the child that a node's move leads to.
+    #[inline]
+    pub fn link_to(&self, node: u32, index: u32) -> Link {
+        Link { parent: self.links.get(node as usize).copied().unwrap_or(NO_LINK), index }
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.ways.clear();
+        self.counts.clear();
+        self.links.clear();
+        self.next = 0;
+    }
+}
+
+/// A level, or as much of one as has the same few bits in its keys' hashes.
+pub(super) struct Part<S> {
+    pub nodes: Nodes,
+    pub states: Vec<S>,
+}
+
+impl<S> Default for Part<S> {
+    fn default() -> Self {
+        Self { nodes: Nodes::default(), states: Vec::new() }
+    }
+}
+
+impl<S: Rewind> Part<S> {
+    /// Puts a copy of `state` at `node`, which may be just past the end.
+    #[inline(always)]
+    pub fn put_state(&mut self, node: usize, state: &S) {
+        match self.states.get_mut(node) {
+            Some(slot) => *slot = state.fork(),
+            None => self.states.push(state.fork()),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.states.clear();
+    }
+}

@@ -1,0 +1,107 @@
+//! Keys in the form that a table takes.
+
+use crate::model::key::Key;
+
+/// A key's length in words, its shape, and whether it has resources that are compared by order.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct KeyForm(pub(super) u32);
+
+impl KeyForm {
+    pub(super) const BITS: u32 = 26;
+    const LEN_BITS: u32 = 16;
+    const ORDERED: u32 = 1 << (Self::BITS - 1);
+    const OF_COST: u32 = 1 << (Self::BITS - 2);
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        (self.0 % (1 << Self::LEN_BITS)) as usize
+    }
+
+    /// The form under which the memo holds the state's cost, apart from what lies below it.
+    pub fn of_cost(self) -> Self {
+        Self(self.0 | Self::OF_COST)
+    }
+
+    /// Whether its resources were left out of its words. Several records can then have this key.
+    #[inline(always)]
+    pub fn is_ordered(self) -> bool {
+        self.0 & Self::ORDERED != 0
+    }
+}
+
+/// The most resources that are compared by order.
+const MOST_RESOURCES: usize = 255;
+
+impl Key {
+    /// Starts another key after those that it holds, and says where.
+    #[inline(always)]
+    pub(crate) fn begin(&mut self) -> usize {
+        self.shape = 0;
+        self.resources.clear();
+        self.words.len()
+    }
+
+    /// Whether the key that began at `start` has anything in it.
+    #[inline(always)]
+    pub(crate) fn is_written_from(&self, start: usize) -> bool {
+        self.words.len() > start || !self.resources.is_empty()
+    }
+
+    /// Ends the key that began at `start`. Its resources follow its words, and are part of those unless
+    /// `dominance` holds. `None` if it is too long for a table.
+    #[inline(always)]
+    pub(crate) fn end(&mut self, start: usize, dominance: bool) -> Option<KeyForm> {
+        let mut len = self.words.len() - start;
+        let mut form = (self.shape << KeyForm::LEN_BITS) % KeyForm::OF_COST;
+        if !self.resources.is_empty() {
+            self.words.extend(self.resources.iter().map(|&resource| resource as u64));
+            if dominance && self.resources.len() <= MOST_RESOURCES {
+                form |= KeyForm::ORDERED;
+            } else {
+                len += self.resources.len();
+            }
+        }
+        (len < 1 << KeyForm::LEN_BITS).then_some(KeyForm(form | len as u32))
+    }
+}
+
+/// A key with its hash.
+#[derive(Clone, Copy)]
+pub(crate) struct Hashed<'a> {
+    pub form: KeyForm,
+    pub words: &'a [u64],
+    pub hash: u64,
+}
+
+impl<'a> Hashed<'a> {
+    /// The key of this form at the start of `words`.
+    #[inline(always)]
+    pub fn new(form: KeyForm, words: &'a [u64]) -> Self {
+        let words = &words[..form.len()];
+        Self { form, words, hash: hash_words(words) }
+    }
+
+    /// Which of so many tables, a power of two, is to hold the key with this hash. A table's index uses
+    /// other bits.
+    #[inline(always)]
+    pub fn part_of(hash: u64, parts: usize) -> usize {
+        (hash >> 16) as usize & (parts - 1)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn hash_words(words: &[u64]) -> u64 {
+    /// The first 64 bits of the fractions of π and of the golden ratio.
+    const SEED: u64 = 0x243f_6a88_85a3_08d3;
+    const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |hash: u64, word: &u64| {
+        let product = u128::from(hash ^ word) * u128::from(MULTIPLIER);
+        (product >> 64) as u64 ^ product as u64
+    };
+    let hash = match words {
+        [word] => mix(SEED, word),
+        _ => words.iter().fold(SEED, mix),
+    };
+    // Linear probing needs neighbouring keys to land far apart.
+    hash.wrapping_mul(MULTIPLIER)
+}

@@ -1,0 +1,229 @@
+//! Whether a phase goes level by level, when, and how widely.
+//!
+//! Where states recur, or the policy says so, it does from the start. Otherwise the passes go first, and
+//! the memo's hits show whether levels would merge anything.
+
+use crate::engine::levels::plan::{Aim, WalkPlan};
+use crate::engine::memo::{Cost, Memo, MemoStats};
+use crate::model::policy::plan::{LevelsPlan, MemoPlan, MoveOrder, Strategy};
+use crate::model::policy::schedule::Schedules;
+use crate::model::problem::{ANY_VALUE, Objective};
+use crate::run::frontier::{Frontier, Phase};
+use crate::run::strategy::beam;
+use crate::run::task::Task;
+
+/// The passes' nodes at the first review. They double from one review to the next.
+const FIRST_REVIEW: u64 = 1 << 10;
+/// Keys repeat if there is a hit for each so many stores.
+const STORES_PER_HIT: u64 = 8;
+/// Where they do not, beams get one node for each so many of the passes', unless they find better.
+const NODES_PER_BEAM_NODE: u64 = 16;
+
+/// What a review needs of its search.
+#[derive(Clone, Copy)]
+pub(in crate::run) struct Situation<'a> {
+    pub schedules: &'a Schedules,
+    pub memo: &'a Memo,
+    pub has_key: bool,
+}
+
+pub(super) enum Choice {
+    Never,
+    /// Ask again after so many nodes.
+    After(u64),
+    Now {
+        plan: WalkPlan,
+        most_nodes: u64,
+    },
+}
+
+/// The reviews of one phase.
+pub(super) struct Watch {
+    phase: Phase,
+    /// `None` if levels are of no more use.
+    pub aim: Option<Aim>,
+    /// Whether walks follow each other with no passes in between.
+    is_committed: bool,
+    /// Whether the next walk begins whatever the memo shows.
+    is_earned: bool,
+    /// The frontier's nodes and the memo's figures when it began, and the nodes of walks since.
+    first_node: u64,
+    first_stats: MemoStats,
+    walked: u64,
+    /// The passes' nodes that come before the next walk.
+    head_start: u64,
+}
+
+impl Watch {
+    #[inline]
+    pub fn new(frontier: &Frontier, situation: Situation<'_>, has_costs: bool) -> Self {
+        let aim = frontier.aim(situation, has_costs);
+        let plan = situation.schedules.plan(frontier.is_counting());
+        let is_committed = plan.levels == LevelsPlan::On
+            || plan.strategy == Strategy::Beam
+            || matches!(aim, Some(Aim::Cheapest(_)))
+            || (aim == Some(Aim::Extent) && frontier.task == Task::CountByScore);
+        let saved = &frontier.short_cut;
+        let is_earned = saved.is_running || (aim == Some(Aim::Extent) && saved.nodes > 0);
+        let head_start = if is_committed || is_earned { 0 } else { FIRST_REVIEW };
+        let is_late = aim.is_some() && frontier.tally.nodes > 0;
+        Self {
+            phase: frontier.phase.clone(),
+            aim,
+            is_committed,
+            is_earned,
+            first_node: frontier.tally.nodes,
+            first_stats: if is_late { situation.memo.stats() } else { MemoStats::default() },
+            walked: 0,
+            head_start: head_start.max(saved.failures.saturating_mul(saved.nodes.div_ceil(2))),
+        }
+    }
+
+    #[inline]
+    pub fn is_of(&self, frontier: &Frontier) -> bool {
+        self.phase == frontier.phase
+    }
+
+    pub fn note_walked(&mut self, nodes: u64) {
+        self.walked += nodes;
+    }
+
+    /// Takes in a beam that has not settled the phase.
+    pub fn note_beam(&mut self, has_improved: bool, merged: &MemoStats) {
+        self.is_committed |= keys_repeat(merged);
+        self.is_earned = has_improved;
+    }
+
+    #[inline]
+    pub fn choose(&mut self, frontier: &Frontier, situation: Situation<'_>) -> Choice {
+        let Some(aim) = self.aim else { return Choice::Never };
+        let searched = frontier.tally.nodes - self.first_node - self.walked;
+        if searched < self.head_start {
+            return Choice::After(self.head_start - searched);
+        }
+        self.choose_now(aim, searched, frontier, situation)
+    }
+
+    fn choose_now(
+        &mut self,
+        aim: Aim,
+        searched: u64,
+        frontier: &Frontier,
+        situation: Situation<'_>,
+    ) -> Choice {
+        let Situation { schedules, memo, .. } = situation;
+        let mut plan = frontier.walk_plan(aim, schedules);
+        let mut most_nodes = u64::MAX;
+        if aim == Aim::Extent && !self.is_committed {
+            // The passes may well end first, so it gets no more nodes than they have had.
+            most_nodes = frontier.tally.nodes.max(FIRST_REVIEW);
+            self.head_start = searched + most_nodes;
+        } else if !self.is_committed {
+            self.is_committed = keys_repeat(&memo.stats().since(&self.first_stats));
+            let is_beams_turn =
+                plan.width.is_some() && self.walked * NODES_PER_BEAM_NODE <= searched;
+            if !(self.is_committed || is_beams_turn || self.is_earned) {
+                self.head_start = 2 * searched.max(FIRST_REVIEW / 2);
+                return Choice::After(self.head_start - searched);
+            }
+        }
+        self.is_earned = false;
+        if self.is_committed && memo.stats().bytes > memo.cap() as u64 / 4 {
+            memo.release();
+        }
+        plan.bytes = memo.cap().saturating_sub(memo.stats().bytes as usize);
+        Choice::Now { plan, most_nodes }
+    }
+}
+
+/// Whether states are met again, and at the same depth.
+fn keys_repeat(stats: &MemoStats) -> bool {
+    stats.hits * STORES_PER_HIT > stats.stores && stats.hits_at_other_depths * 8 <= stats.hits
+}
+
+impl Frontier {
+    /// What a walk could find out for the current phase.
+    #[inline]
+    fn aim(
+        &self,
+        Situation { schedules, has_key, .. }: Situation<'_>,
+        has_costs: bool,
+    ) -> Option<Aim> {
+        let schedule = schedules.get(self.is_counting());
+        let plan = &schedule.plan;
+        let is_asked_for = plan.levels == LevelsPlan::On || plan.strategy == Strategy::Beam;
+        let has_memo = has_key && plan.memo != MemoPlan::Off;
+        if plan.levels == LevelsPlan::Off || !(is_asked_for || has_memo) {
+            return None;
+        } else if schedules.catalog.unbounded {
+            return self.aim_where_states_recur(schedules, has_costs).filter(|_| has_memo);
+        }
+        // A walk would do without the rules that depend on the way to a state.
+        if !matches!(plan.strategy, Strategy::DepthFirst | Strategy::Beam)
+            || (schedule.nonlocal != 0 && !is_asked_for)
+        {
+            return None;
+        }
+        match (&self.phase, self.task) {
+            (Phase::Prove, _) if self.wants_leftmost(schedules) => None,
+            (Phase::Prove, _) => self.can_replay_walks(schedules).then_some(Aim::Best),
+            // The passes may stop early at a limit.
+            (_, Task::Count { limit: Some(_) }) if !is_asked_for => None,
+            (_, Task::Count { .. } | Task::CountByScore) => {
+                Some(Aim::Count(self.memo_counts(schedules)))
+            }
+            _ => None,
+        }
+    }
+
+    fn aim_where_states_recur(&self, schedules: &Schedules, has_costs: bool) -> Option<Aim> {
+        let is_limited = match schedules.catalog.objective {
+            Objective::None => self.scope.horizon.is_some(),
+            Objective::Minimize => self.scope.least_value() > ANY_VALUE,
+            Objective::Maximize => false,
+        };
+        match self.cost(schedules) {
+            // A resumed count needs the costs that went with its process.
+            Some(cost) if self.is_counting() => {
+                (!has_costs && self.short_cut.nodes > 0).then_some(Aim::Cheapest(cost))
+            }
+            Some(Cost::Score) if self.strategy(schedules) != Strategy::Ida => None,
+            Some(cost) => Some(Aim::Cheapest(cost)),
+            None => {
+                (!is_limited && !matches!(self.phase, Phase::Pick { .. })).then_some(Aim::Extent)
+            }
+        }
+    }
+
+    /// Whether the path to a walk's solution means the same in the passes.
+    pub(super) fn can_replay_walks(&self, schedules: &Schedules) -> bool {
+        let schedule = schedules.get(false);
+        schedule.plan.order != MoveOrder::Shuffled
+            && schedule.deductions.iter().all(|rule| schedule.nonlocal >> rule & 1 == 0)
+    }
+
+    fn walk_plan(&self, aim: Aim, schedules: &Schedules) -> WalkPlan {
+        let schedule = schedules.get(self.is_counting());
+        let plan = &schedule.plan;
+        let is_asked_for = plan.levels == LevelsPlan::On || plan.strategy == Strategy::Beam;
+        let leaves_costs = self.task.is_counting() || !self.can_replay_walks(schedules);
+        let target = match aim {
+            _ if !schedules.catalog.objective.is_scored() => 0,
+            Aim::Count(_) | Aim::Best => self.pass.target,
+            Aim::Cheapest(_) => self.scope.least_value(),
+            Aim::Extent => ANY_VALUE,
+        };
+        let is_beam = aim == Aim::Best && beam::is_used(plan, schedule.has_bounds);
+        WalkPlan {
+            aim,
+            target,
+            horizon: self.scope.horizon,
+            width: is_beam.then(|| beam::next_width(plan, self.short_cut.width)),
+            dominance: plan.dominance
+                && (aim == Aim::Best || (matches!(aim, Aim::Cheapest(_)) && !leaves_costs)),
+            is_optional: !is_asked_for && !aim.states_recur(),
+            leaves_costs,
+            bytes: 0,
+        }
+    }
+}
