@@ -106,10 +106,9 @@ fn page_has_the_figures_of_count_and_stats<const AIM: u8>(seed: u64, policy: &st
     let stats = counted.stats();
     assert_eq!((nodes_shown(run), &run["stats_text"]), (stats.nodes(), &json!(stats.to_string())));
     assert_eq!(run["nodes_per_depth"], json!(stats.nodes_per_depth));
-    assert_eq!(
-        [&run["goals"], &run["dead_ends"], &run["memo_hits"]],
-        [stats.goals, stats.dead_ends, stats.memo.hits]
-    );
+    let without_moves = run["dead_ends"].as_u64().unwrap() + run["weak_goals"].as_u64().unwrap();
+    assert_eq!(without_moves, stats.dead_ends);
+    assert_eq!([&run["goals"], &run["memo_hits"]], [stats.goals, stats.memo.hits]);
     for rule in run["rules"].as_array().unwrap() {
         let work = stats.rules[rule["name"].as_str().unwrap()];
         assert_eq!([&rule["cuts"], &rule["changes"]], [work.cuts, work.changes]);
@@ -201,6 +200,48 @@ proptest! {
             if let Some(only) = row[1].as_u64() {
                 assert_eq!(entered.each_ref().map(|paths| paths.contains(&path)), [only == 0, only == 1]);
             }
+        }
+    }
+}
+
+#[test]
+fn a_solution_that_is_not_good_enough_is_no_dead_end() {
+    let mut weak_goals = 0;
+    for seed in 0..20 {
+        let graph = Graph::<MOST>::random(seed, 12);
+        let mut search = Search::new(&graph).policy("none").unwrap();
+        let trace = Trace::record_with(&mut search, Task::Solve, usize::MAX, View::new());
+        let run = &page_data(&trace)[0]["runs"][0];
+        let mut leaves = Leaves::default();
+        Search::new(&graph).policy("none").unwrap().observe(&mut leaves).best().unwrap();
+        let count = |outcome| shown(run).iter().filter(|node| node.outcome == outcome).count();
+        assert_eq!([count("dead_end"), count("weak_goal")], leaves.0);
+        assert_eq!([&run["dead_ends"], &run["weak_goals"]], leaves.0);
+        weak_goals += leaves.0[1];
+    }
+    assert!(weak_goals > 0);
+}
+
+/// Of the nodes that the engine calls dead ends, those that are no goals and those that are.
+#[derive(Default)]
+struct Leaves([usize; 2]);
+
+impl Observer<Graph<MOST>> for Leaves {
+    fn judged(&mut self, node: Node<'_, Graph<MOST>>, verdict: Verdict) {
+        self.0[usize::from(node.problem.goal(node.state))] +=
+            usize::from(verdict == Verdict::DeadEnd);
+    }
+}
+
+#[test]
+fn a_search_saves_nothing_by_being_stopped() {
+    for policy in ["none", "strategy=deepen"] {
+        for limits in [[50, u64::MAX], [700, 90], [u64::MAX, 300]] {
+            let [first, second] = limits.map(|limit| {
+                let search = Search::owning(Bush(3, 6)).policy(policy).unwrap();
+                Trace::record_with(&mut search.max_nodes(limit), COUNT, usize::MAX, View::new())
+            });
+            assert_eq!(page_data(&first.merged_with(second))[1]["partings"], json!([]));
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Record;
 use super::merge::Guide;
-use super::recorder::{Kept, Recorder};
-use super::tree::{Passes, Replay, Tree};
+use super::recorder::{Kept, Outcome, Recorder};
+use super::tree::{Passes, Tree};
 use crate::engine::rules::RuleRunner;
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
@@ -50,7 +50,8 @@ impl<P: SearchProblem> Observer<P> for Recording<P> {
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
         self.stats.judged(node, verdict);
         let (depth, step) = (node.moves.len(), node.moves.last().copied());
-        let index = self.recorder.judged(depth, verdict.into(), node.target);
+        let outcome = Outcome::new(verdict, || node.problem.goal(node.state));
+        let index = self.recorder.judged(depth, outcome, node.target);
         self.steps.truncate(index);
         self.steps.push(step);
         if let Some(guide) = &mut self.guide
@@ -84,8 +85,8 @@ struct Replaying<'a, P: SearchProblem> {
     marks: Vec<<P::State as Rewind>::Mark>,
 }
 
-impl<P: SearchProblem> Replay for Replaying<'_, P> {
-    fn enter(&mut self, index: usize, node: &Kept) -> String {
+impl<P: SearchProblem> Replaying<'_, P> {
+    fn enter(&mut self, index: usize, node: &Kept, is_drawn: bool) -> (String, String) {
         let problem = self.rules.problem;
         self.marks.truncate(node.level);
         self.moves.truncate(node.level.saturating_sub(2));
@@ -102,11 +103,8 @@ impl<P: SearchProblem> Replay for Replaying<'_, P> {
             let _ = self.rules.judge_node(&[rule], &mut self.state, node.notes().target);
         }
         self.marks.push(self.state.mark());
-        label(&self.view, problem, self.steps[index])
-    }
-
-    fn draw(&self) -> String {
-        self.view.draw(self.rules.problem, &self.state, &self.moves)
+        let drawing = is_drawn.then(|| self.view.draw(problem, &self.state, &self.moves));
+        (label(&self.view, problem, self.steps[index]), drawing.unwrap_or_default())
     }
 }
 
@@ -144,6 +142,9 @@ impl Setup {
             moves: Vec::new(),
             marks: Vec::new(),
         };
-        Record::new(frontier, schedules, stop, stats, Tree::draw(recorder, &mut replaying))
+        let tree = Tree::draw(recorder, &mut |index, node, is_drawn| {
+            replaying.enter(index, node, is_drawn)
+        });
+        Record::new(frontier, schedules, stop, stats, tree)
     }
 }

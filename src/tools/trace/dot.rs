@@ -45,6 +45,7 @@ impl Trace {
                     (run.rules[usize::from(rule)].name.into(), "octagon", "#f5c16c")
                 }
                 Outcome::Goal => (outcome.name().into(), "diamond", "#6fcf97"),
+                Outcome::WeakGoal => (String::new(), "diamond", "#ffffff"),
                 Outcome::DeadEnd => (String::new(), "square", "#e8837a"),
                 Outcome::Memo => (outcome.name().into(), "hexagon", "#c5a8f0"),
                 Outcome::Limit => (outcome.name().into(), "circle", "#ffffff"),

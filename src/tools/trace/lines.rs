@@ -40,12 +40,12 @@ impl<'a, P: SearchProblem, W: Write> JsonLines<'a, P, W> {
         cancel: Cancel,
         view: View<P>,
     ) -> Self {
-        Self { policy, view, out, writer: LineWriter { cancel, ..LineWriter::default() } }
+        Self { policy, view, out, writer: LineWriter::new(cancel) }
     }
 
     /// Flushes, and reports the first write that failed.
     pub fn finish(mut self) -> io::Result<()> {
-        self.writer.failure.map_or_else(|| self.out.flush(), Err)
+        self.writer.finish(&mut self.out)
     }
 }
 
@@ -57,13 +57,16 @@ impl<P: SearchProblem, W: Write> Observer<P> for JsonLines<'_, P, W> {
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
         let label = node.moves.last().map(|&step| self.view.label(node.problem, step));
         let catalog = &self.policy.schedules().catalog;
-        self.writer.write(&mut self.out, catalog, node.moves.len(), label, verdict.into());
+        let outcome = Outcome::new(verdict, || node.problem.goal(node.state));
+        self.writer.write(&mut self.out, catalog, node.moves.len(), label, outcome);
     }
 }
 
+/// The part that knows no problem's type.
 #[derive(Default)]
-struct LineWriter {
-    remembered: Option<Count>,
+pub(crate) struct LineWriter {
+    /// What the memo has for the node that is being judged.
+    pub remembered: Option<Count>,
     next_id: u64,
     path: Vec<u64>,
     line: Vec<u8>,
@@ -84,7 +87,15 @@ struct Line {
 }
 
 impl LineWriter {
-    fn write(
+    pub fn new(cancel: Cancel) -> Self {
+        Self { cancel, ..Self::default() }
+    }
+
+    pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
+        self.failure.map_or_else(|| out.flush(), Err)
+    }
+
+    pub fn write(
         &mut self,
         out: &mut dyn Write,
         catalog: &Catalog,

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::Record;
 use super::recorder::{Kept, MEMO_BIT, Outcome};
-use super::tree::Tree;
 
 /// A node's index in each tree that has it.
 pub(super) type Pair = [Option<usize>; 2];
@@ -16,7 +15,7 @@ pub(super) type Pair = [Option<usize>; 2];
 pub(super) struct Merged {
     /// Parents first, each with the search that alone entered it, if that is known.
     pub rows: Vec<(Pair, Option<usize>)>,
-    /// Their differences add up to that of the two searches.
+    /// Unless a search was stopped, their differences add up to that of the two searches.
     partings: Vec<Parting>,
 }
 
@@ -29,33 +28,73 @@ struct Parting(usize, [u64; 2], String, bool);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Name<'a> {
     Move(&'a str),
-    /// Counted from the last pass, which gives the answer.
-    Pass(u64),
+    Pass(i64),
     Lump,
 }
 
-fn passes(tree: &Tree) -> u64 {
-    tree.children(0).map(|root| tree.nodes[root].kept.lumped).sum()
+/// One of two searches.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    run: &'a Record,
+    /// The number that its first pass is matched by.
+    first_pass: i64,
+    /// If it was stopped, the index of its last pass's root.
+    stopped_pass: Option<usize>,
 }
 
-fn named_children(tree: &Tree, parent: usize) -> Vec<(usize, Name<'_>)> {
-    let mut passes_left = if parent == 0 { passes(tree) } else { 0 };
-    let name = |child: usize| {
-        let Kept { outcome, lumped, .. } = tree.nodes[child].kept;
-        passes_left = passes_left.saturating_sub(lumped);
-        match (outcome, parent) {
-            (Outcome::Lump, _) => (child, Name::Lump),
-            (_, 0) => (child, Name::Pass(passes_left)),
-            _ => (child, Name::Move(tree.label(child))),
+/// The last passes are matched, as they give the answers. A search that was stopped never got to that
+/// pass, so then the first passes are.
+fn sides(runs: [&Record; 2]) -> [Side<'_>; 2] {
+    let both_finished = runs.iter().all(|run| run.stop.is_none());
+    runs.map(|run| {
+        let passes: u64 = run.tree.children(0).map(|root| run.tree.nodes[root].kept.lumped).sum();
+        Side {
+            run,
+            first_pass: if both_finished { -(passes as i64) } else { 0 },
+            stopped_pass: run.stop.and_then(|_| run.tree.children(0).last()),
         }
-    };
-    tree.children(parent).map(name).collect()
+    })
+}
+
+impl<'a> Side<'a> {
+    fn kept(self, index: usize) -> &'a Kept {
+        &self.run.tree.nodes[index].kept
+    }
+
+    fn named_children(self, parent: usize) -> Vec<(usize, Name<'a>)> {
+        let mut named = Vec::new();
+        let mut pass = self.first_pass;
+        for child in self.run.tree.children(parent) {
+            let name = match (self.kept(child).outcome, parent) {
+                (Outcome::Lump, _) => Name::Lump,
+                (_, 0) => Name::Pass(pass),
+                _ => Name::Move(self.run.tree.label(child)),
+            };
+            named.push((child, name));
+            pass += self.kept(child).lumped as i64;
+        }
+        named
+    }
+
+    fn hides_children(self, index: usize) -> bool {
+        let mut children = self.run.tree.children(index);
+        self.run.tree.is_folded(index)
+            || children.any(|child| self.kept(child).outcome == Outcome::Lump)
+    }
+
+    /// Whether the search was stopped below this node, so that it had yet to come to some children.
+    fn was_stopped_below(self, index: usize) -> bool {
+        if index == 0 {
+            return self.run.stop.is_some();
+        }
+        self.kept(index).unfinished && self.stopped_pass.is_some_and(|root| root <= index)
+    }
 }
 
 /// The children of both, in the first's order and then the second's.
-fn match_children(trees: [&Tree; 2], parents: Pair) -> Vec<Pair> {
+fn match_children(sides: [Side<'_>; 2], parents: Pair) -> Vec<Pair> {
     let [first, second] = [0, 1]
-        .map(|side| parents[side].map_or(Vec::new(), |parent| named_children(trees[side], parent)));
+        .map(|side| parents[side].map_or(Vec::new(), |parent| sides[side].named_children(parent)));
     let mut by_name: HashMap<Name<'_>, VecDeque<usize>> = HashMap::new();
     second.into_iter().for_each(|(child, name)| by_name.entry(name).or_default().push_back(child));
     let mut twin = |name| by_name.get_mut(&name).filter(|_| name != Name::Lump)?.pop_front();
@@ -64,47 +103,41 @@ fn match_children(trees: [&Tree; 2], parents: Pair) -> Vec<Pair> {
     let mut rest: Vec<_> =
         by_name.into_values().flatten().map(|child| [None, Some(child)]).collect();
     rest.sort_unstable();
-    // Unmatched passes are the early ones.
-    let place = if parents[0] == Some(0) { 0 } else { pairs.len() };
+    // Where the last passes are matched, those that are left are the early ones.
+    let place = if parents[0] == Some(0) && sides[0].first_pass < 0 { 0 } else { pairs.len() };
     pairs.splice(place..place, rest);
     pairs
 }
 
 pub(super) fn merge(runs: [&Record; 2]) -> Merged {
-    let (trees, mut merged) = (runs.map(|run| &run.tree), Merged::default());
+    let sides = sides(runs);
+    let mut merged = Merged::default();
     let mut to_visit = vec![([Some(0), Some(0)], None)];
     while let Some((pair, only)) = to_visit.pop() {
-        let children = match_children(trees, pair);
+        let children = match_children(sides, pair);
         let mut is_certain = only.is_some();
         if let [Some(first), Some(second)] = pair {
             let indices = [first, second];
-            let kept = |side: usize, index: usize| &trees[side].nodes[index].kept;
             let apart = [0, 1].map(|side| {
                 let shared = children.iter().filter_map(|child| child[1 - side].and(child[side]));
-                let shared: u64 = shared.map(|child| kept(side, child).totals.nodes).sum();
-                kept(side, indices[side]).totals.nodes - shared - u64::from(first > 0)
+                let shared: u64 = shared.map(|child| sides[side].kept(child).totals.nodes).sum();
+                sides[side].kept(indices[side]).totals.nodes - shared - u64::from(first > 0)
             });
-            let hides_children = |side: usize| {
-                let mut children = trees[side].children(indices[side]);
-                trees[side].is_folded(indices[side])
-                    || children.any(|child| kept(side, child).outcome == Outcome::Lump)
-            };
-            is_certain = (0..2).all(|side| apart[1 - side] == 0 || !hides_children(side));
-            if apart[0] != apart[1] {
-                let saver = usize::from(apart[1] < apart[0]);
+            is_certain = (0..2)
+                .all(|side| apart[1 - side] == 0 || !sides[side].hides_children(indices[side]));
+            let saver = usize::from(apart[1] < apart[0]);
+            if apart[0] != apart[1] && !sides[saver].was_stopped_below(indices[saver]) {
                 let [own, other] =
-                    [saver, 1 - saver].map(|side| (runs[side], kept(side, indices[side])));
+                    [saver, 1 - saver].map(|side| (runs[side], sides[side].kept(indices[side])));
                 let reason = reason(own, other, is_certain);
                 merged.partings.push(Parting(merged.rows.len(), apart, reason, is_certain));
             }
         }
         merged.rows.push((pair, only));
-        to_visit.extend(children.into_iter().rev().map(|child| {
-            (
-                child,
-                child.iter().position(Option::is_none).filter(|_| is_certain).map(|side| 1 - side),
-            )
-        }));
+        for child in children.into_iter().rev() {
+            let lacking = child.iter().position(Option::is_none).filter(|_| is_certain);
+            to_visit.push((child, lacking.map(|side| 1 - side)));
+        }
     }
     merged
 }
@@ -155,7 +188,7 @@ pub(super) struct Guide {
     paths: HashSet<u64>,
     /// The hashes along the search's path, for as long as it follows the guide.
     followed: Vec<u64>,
-    passes_left: u64,
+    next_pass: i64,
 }
 
 fn extend_hash(parent: u64, name: Name<'_>) -> u64 {
@@ -165,28 +198,35 @@ fn extend_hash(parent: u64, name: Name<'_>) -> u64 {
 }
 
 impl Guide {
-    /// `None` unless `own` folded a node that `other` did not.
-    pub fn new(own: &Tree, other: &Tree) -> Option<Self> {
-        let (mut paths, mut to_visit) = (HashSet::new(), vec![(0, 0)]);
+    /// One for each search, unless it folded no node that the other kept.
+    pub fn for_both(runs: [&Record; 2]) -> [Option<Self>; 2] {
+        let [first, second] = sides(runs);
+        [Self::new(first, second), Self::new(second, first)]
+    }
+
+    fn new(own: Side<'_>, other: Side<'_>) -> Option<Self> {
+        let mut paths = HashSet::new();
+        let mut to_visit = vec![(0, 0)];
         while let Some((parent, hash)) = to_visit.pop() {
-            for (child, name) in named_children(other, parent) {
-                if other.children(child).next().is_some() {
+            for (child, name) in other.named_children(parent) {
+                if other.run.tree.children(child).next().is_some() {
                     paths.insert(extend_hash(hash, name));
                     to_visit.push((child, extend_hash(hash, name)));
                 }
             }
         }
-        let (mut is_needed, mut to_visit) = (false, vec![(0, 0)]);
+        let mut is_needed = false;
+        let mut to_visit = vec![(0, 0)];
         while let Some((parent, hash)) = to_visit.pop() {
-            for (child, name) in named_children(own, parent) {
+            for (child, name) in own.named_children(parent) {
                 if paths.contains(&extend_hash(hash, name)) {
-                    is_needed |= own.is_folded(child);
+                    is_needed |= own.run.tree.is_folded(child);
                     to_visit.push((child, extend_hash(hash, name)));
                 }
                 is_needed |= name == Name::Lump;
             }
         }
-        is_needed.then(|| Self { paths, followed: Vec::new(), passes_left: passes(own) })
+        is_needed.then(|| Self { paths, followed: Vec::new(), next_pass: own.first_pass })
     }
 
     /// Whether the node that the search has just entered is one of them.
@@ -198,8 +238,8 @@ impl Guide {
         let hash = match self.followed.last() {
             Some(&parent) => extend_hash(parent, Name::Move(&label())),
             None => {
-                self.passes_left = self.passes_left.wrapping_sub(1);
-                extend_hash(0, Name::Pass(self.passes_left))
+                self.next_pass += 1;
+                extend_hash(0, Name::Pass(self.next_pass - 1))
             }
         };
         // Each path is taken once, or moves that share a label would keep nodes without bound.

@@ -8,9 +8,9 @@
 
 mod adapter;
 mod dot;
-mod lines;
+pub(crate) mod lines;
 mod merge;
-mod recorder;
+pub(crate) mod recorder;
 mod tree;
 
 pub(crate) use adapter::Setup;
@@ -64,6 +64,7 @@ pub struct Trace {
 pub(crate) struct Record {
     policy: String,
     answer: String,
+    is_scored: bool,
     stopped: Option<String>,
     rules: Vec<RuleNote>,
     nodes_per_depth: Vec<u64>,
@@ -103,13 +104,14 @@ impl Record {
         Self {
             policy: stats.spell(catalog, schedules.plan(frontier.task.is_counting())),
             answer: answer(frontier, catalog.objective),
+            is_scored: catalog.objective.is_scored(),
             stopped: stop.map(|stop| stop.to_string()),
             rules: rules
                 .map(|(rule, &work)| RuleNote { name: rule.name, about: rule.about, work })
                 .collect(),
             nodes_per_depth: stats.nodes_per_depth.clone(),
             goals: stats.goals,
-            dead_ends: stats.dead_ends,
+            dead_ends: stats.dead_ends - tree.weak_goals,
             memo_hits: stats.memo.hits,
             stats_text: stats.to_string(),
             tree,
@@ -180,8 +182,7 @@ impl Trace {
         let mut runs: Vec<_> =
             (0..searches).map(|side| record(side, Recorder::new(keep), None)).collect();
         if let [first, second] = &runs[..] {
-            let guides =
-                [Guide::new(&first.tree, &second.tree), Guide::new(&second.tree, &first.tree)];
+            let guides = Guide::for_both([first, second]);
             for (side, (run, guide)) in runs.iter_mut().zip(guides).enumerate() {
                 if guide.is_some() && matches!(run.stop, None | Some(Stop::NodeLimit)) {
                     let recorder = Recorder::repeating(run.tree.threshold, run.tree.failure_floor);

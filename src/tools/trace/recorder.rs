@@ -19,10 +19,12 @@ const SEPARATE_CHILDREN: u64 = 64;
 
 /// What became of a node.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     #[default]
     Branch,
     Goal,
+    /// A solution that only ties with the best so far, or is worse than is wanted.
+    WeakGoal,
     DeadEnd,
     Cut(u8),
     Memo,
@@ -31,26 +33,27 @@ pub(super) enum Outcome {
     Lump,
 }
 
-impl From<Verdict> for Outcome {
+impl Outcome {
+    /// To the engine, a solution that has no moves and is not good enough is one more dead end.
     #[inline]
-    fn from(verdict: Verdict) -> Self {
+    pub fn new(verdict: Verdict, is_goal: impl FnOnce() -> bool) -> Self {
         match verdict {
             Verdict::Branch => Self::Branch,
             Verdict::Goal => Self::Goal,
+            Verdict::DeadEnd if is_goal() => Self::WeakGoal,
             Verdict::DeadEnd => Self::DeadEnd,
             Verdict::Cut(rule) => Self::Cut(rule as u8),
             Verdict::Memo { .. } => Self::Memo,
             Verdict::Limit => Self::Limit,
         }
     }
-}
 
-impl Outcome {
     /// The word for it in all three formats.
     pub fn name(self) -> &'static str {
         match self {
             Self::Branch => "branch",
             Self::Goal => "goal",
+            Self::WeakGoal => "weak_goal",
             Self::DeadEnd => "dead_end",
             Self::Cut(_) => "cut",
             Self::Memo => "memo",
@@ -151,6 +154,7 @@ pub(super) struct Recorder {
     pub failure_floor: u64,
     last_target: Option<i64>,
     pinned_solutions: u64,
+    pub weak_goals: u64,
 }
 
 impl Recorder {
@@ -168,6 +172,7 @@ impl Recorder {
             failure_floor: 0,
             last_target: None,
             pinned_solutions: 0,
+            weak_goals: 0,
         };
         recorder.open_slot();
         recorder.nodes[0].lumped = 1;
@@ -201,16 +206,20 @@ impl Recorder {
         }
         let index = self.open_slot();
         let node = &mut self.nodes[index];
-        (node.level, node.outcome, node.lumped, node.unfinished) = (depth + 1, outcome, 1, false);
+        node.level = depth + 1;
+        node.outcome = outcome;
+        node.lumped = 1;
+        node.unfinished = false;
+        node.notes = self.notes.take();
+        node.totals = Totals { nodes: 1, ..Totals::default() };
         let totals = &mut node.totals;
-        (totals.nodes, totals.fired, totals.largest_failure, totals.pinned) = (1, 0, 0, false);
-        (totals.solutions, node.notes) = (Count::default(), self.notes.take());
         if let Some(notes) = &mut node.notes {
             totals.fired = notes.deductions.iter().fold(0, |bits, rule| bits | 1 << rule);
             notes.target = target;
         }
         match outcome {
             Outcome::Cut(rule) => totals.fired |= 1 << rule,
+            Outcome::WeakGoal => self.weak_goals += 1,
             Outcome::Memo => {
                 totals.fired |= MEMO_BIT;
                 totals.solutions = std::mem::take(&mut self.remembered);
@@ -219,7 +228,8 @@ impl Recorder {
                 // Only a solution that improves the score raises the target for the next.
                 let improves = self.last_target.replace(target) < Some(target);
                 let most = if improves { MOST_IMPROVEMENTS } else { FIRST_SOLUTIONS };
-                (totals.solutions, totals.pinned) = (1.into(), self.pinned_solutions < most);
+                totals.solutions = 1.into();
+                totals.pinned = self.pinned_solutions < most;
                 self.pinned_solutions += u64::from(totals.pinned);
             }
             _ => {}
@@ -297,7 +307,8 @@ impl Recorder {
             let node = std::mem::take(&mut self.nodes[index]);
             let lump = &mut self.nodes[lump];
             lump.totals.add(&node.totals);
-            (lump.outcome, lump.lumped) = (Outcome::Lump, lump.lumped + node.lumped);
+            lump.outcome = Outcome::Lump;
+            lump.lumped += node.lumped;
             lump.notes = None;
         } else {
             parent.lump = (is_small && parent.children >= SEPARATE_CHILDREN).then_some(index);

@@ -20,12 +20,9 @@ const MOST_LATE_DRAWINGS: usize = 20;
 
 type Texts = IndexSet<String, FixedState>;
 
-/// Takes a problem's state through the kept nodes, in their order.
-pub(super) trait Replay {
-    /// Goes to a node, and gives the label of the move to it.
-    fn enter(&mut self, index: usize, node: &Kept) -> String;
-    fn draw(&self) -> String;
-}
+/// Takes a problem's state to the kept node with this index; they come in their order. It gives the
+/// label of the move to it and, if asked to draw, its drawing.
+pub(super) type Replay<'a> = &'a mut dyn FnMut(usize, &Kept, bool) -> (String, String);
 
 /// The passes that a search went through, which a deduction may have asked about.
 pub(super) struct Passes<'a> {
@@ -67,6 +64,8 @@ pub(super) struct Tree {
     texts: Texts,
     pub threshold: u64,
     pub failure_floor: u64,
+    /// Those of the whole search, kept or not.
+    pub weak_goals: u64,
 }
 
 fn as_list<S: Serializer>(texts: &Texts, serializer: S) -> Result<S::Ok, S::Error> {
@@ -100,18 +99,16 @@ struct Drawing(Option<usize>, usize, Vec<(usize, usize)>);
 
 impl Tree {
     /// Replays the kept nodes to label and draw them, so that the search drew none that was folded.
-    pub fn draw(mut recorder: Recorder, replay: &mut dyn Replay) -> Self {
-        let (nodes, Recorder { threshold, failure_floor, .. }) = (recorder.finish(), recorder);
-        let (mut tree, end) = (Self { threshold, failure_floor, ..Self::default() }, nodes.len());
+    pub fn draw(mut recorder: Recorder, replay: Replay<'_>) -> Self {
+        let nodes = recorder.finish();
+        let end = nodes.len();
+        let Recorder { threshold, failure_floor, weak_goals, .. } = recorder;
+        let mut tree = Self { threshold, failure_floor, weak_goals, ..Self::default() };
         // For each node on the path, its index and its drawing.
         let mut path: Vec<(usize, String)> = Vec::new();
         let (mut drawn_bytes, mut kept_bytes, mut largest, mut late_drawings) = (0, 0, 0, 0);
         for (index, kept) in nodes.into_iter().enumerate() {
             path.drain(kept.level..).for_each(|(closed, _)| tree.nodes[closed].end = index);
-            let mut label = replay.enter(index, &kept);
-            if kept.outcome == Outcome::Lump {
-                label = format!("{} more", grouped(kept.lumped));
-            }
             let is_late = drawn_bytes > MOST_DRAWN_BYTES
                 || kept_bytes > MOST_KEPT_BYTES
                 || largest * path.len() > MOST_HELD_BYTES;
@@ -120,7 +117,10 @@ impl Tree {
                 Outcome::Goal if late_drawings < MOST_LATE_DRAWINGS => true,
                 _ => kept.level > 0 && !is_late,
             };
-            let text = if is_drawn { replay.draw() } else { String::new() };
+            let (mut label, text) = replay(index, &kept, is_drawn);
+            if kept.outcome == Outcome::Lump {
+                label = format!("{} more", grouped(kept.lumped));
+            }
             late_drawings += usize::from(is_drawn && is_late);
             drawn_bytes += text.len();
             largest = text.len().max(largest);

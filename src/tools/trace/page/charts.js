@@ -5,13 +5,14 @@ const icicle = {
   /** The node that takes the whole width. */
   top: whole,
   image: null,
+  /** The width of one node, and the height of a row. */
+  unit: 1,
   rowHeight: 1,
 
   /** The place of a node's bar, as x, y, width and height. */
   bar(node) {
-    const unit = this.canvas.clientWidth / this.top.weight;
     const row = node.depth - Math.max(0, this.top.depth);
-    return [(node.start - this.top.start) * unit, row * this.rowHeight, node.weight * unit, this.rowHeight];
+    return [(node.start - this.top.start) * this.unit, row * this.rowHeight, node.weight * this.unit, this.rowHeight];
   },
 
   /** Each node is as wide as its subtree, below its parent. Painted once for each zoom and size. */
@@ -19,23 +20,36 @@ const icicle = {
     const context = freshContext(this.canvas);
     const { clientWidth, clientHeight } = this.canvas;
     this.top = top === whole.children[0] && whole.children.length === 1 ? whole : top;
+    this.unit = clientWidth / top.weight;
     this.rowHeight = Math.min(40, clientHeight / (top.deepest - Math.max(0, top.depth) + 1));
-    const shown = nodes.slice(Math.max(1, top.id), top.end);
-    for (const node of shown) {
-      const [x, y, width, height] = this.bar(node);
-      const look = node.looks.find((look) => look !== OUTCOMES.branch) ?? (node.solved ? OUTCOMES.branch : foldLook(node));
-      context.fillStyle = RUN_COLOURS[node.only] ?? look.colour;
-      context.fillRect(x, y, width > 4 ? width - 1 : width, height > 4 ? height - 1 : Math.max(1, height));
-      const text = height >= 12 && width > 40 && `${node.label} · ${compact.format(node.size)}`.replace(/^ · /, "");
-      context.fillStyle = look.shape === "triangle" && node.only === null ? "#1d2433" : "#fff";
-      if (text && context.measureText(text).width < width - 8) context.fillText(text, x + 4, y + height / 2 + 3.5);
+    for (let id = Math.max(1, top.id); id < top.end; ) {
+      // A subtree that covers the middle of no pixel is passed over whole.
+      id = this.paintBar(context, nodes[id]) ? id + 1 : nodes[id].end;
     }
     context.fillStyle = OUTCOMES.goal.colour;
-    for (const [x, y, , height] of shown.filter((node) => node.isGoal).map((node) => this.bar(node))) {
+    for (const goal of goals.filter((goal) => holds(top, goal))) {
+      const [x, y, , height] = this.bar(goal);
       context.fillRect(Math.min(x, clientWidth - 2), y - 1, 2, Math.max(4, height));
     }
     this.image = this.canvas.width > 0 ? context.getImageData(0, 0, this.canvas.width, this.canvas.height) : null;
     byId("icicle-range").textContent = `${plural(top.weight, "node")}${this.top === whole ? "" : ` from depth ${format(top.depth)}`}`;
+  },
+
+  /** Says whether the bar is wide enough to be seen. */
+  paintBar(context, node) {
+    const [start, y, span, height] = this.bar(node);
+    const x = Math.round(start);
+    const width = Math.round(start + span) - x;
+    if (width === 0) return false;
+    const look = looksOf(node).find((look) => look !== OUTCOMES.branch) ?? (node.solved ? OUTCOMES.branch : foldLook(node));
+    context.fillStyle = RUN_COLOURS[node.only] ?? look.colour;
+    context.fillRect(x, y, width > 4 ? width - 1 : width, height > 4 ? height - 1 : Math.max(1, height));
+    if (height >= 12 && width > 40) {
+      const text = `${node.label} · ${compact.format(node.size)}`.replace(/^ · /, "");
+      context.fillStyle = look.shape === "triangle" && node.only === null ? "#1d2433" : "#fff";
+      if (context.measureText(text).width < width - 8) context.fillText(text, x + 4, y + height / 2 + 3.5);
+    }
+    return true;
   },
 
   /** Zooms out as far as it takes to show the selected node. */

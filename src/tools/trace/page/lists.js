@@ -15,7 +15,7 @@ function findFailures() {
       if (!visit || visit.outcome === "lump") continue;
       const children = node.children.filter((child) => child.visits[side]);
       if (trunk.has(node) && children.length === 1) trunk.add(children[0]);
-      if (visit.solutions > 0 || visit.unfinished || (trunk.has(node) && children.length > 0)) {
+      if (visit.solved || visit.unfinished || (trunk.has(node) && children.length > 0)) {
         for (const child of children) stack.push(child);
       } else if (visit.size > (found.get(node)?.size ?? 1) && (visit.size >= run.failure_floor || !node.parent.solved)) {
         found.set(node, { node, side, size: visit.size });
@@ -56,12 +56,17 @@ function markListed(selected) {
   for (const [node, made] of listButtons) made.ariaCurrent = node === selected;
 }
 
+function describeTotal() {
+  const gap = partings.reduce((total, { side, saved }) => total + (side === 1 ? saved : -saved), 0);
+  const total = gap === 0 ? "Neither saves a node" : describeSaving({ side: gap > 0 ? 1 : 0, saved: Math.abs(gap) });
+  if (!runs.some((run) => run.stopped)) return `${total} in all.`;
+  return `${total} in the part that was searched. What a search did not reach before it was stopped is no saving.`;
+}
+
 function fillSavings() {
   const sum = (some) => some.reduce((total, { saved }) => total + saved, 0);
-  const gap = whole.visits[0].size - whole.visits[1].size;
-  const total = gap === 0 ? "Neither saves a node" : describeSaving({ side: gap > 0 ? 1 : 0, saved: Math.abs(gap) });
   const hidden = partings.reduce((most, { isCertain, larger }) => Math.max(most, isCertain ? 0 : larger), 0);
-  byId("saving").append(`${total} in all.`, hidden > 0 ? element("span.faint", ` Folded subtrees may hide partings of up to ${plural(hidden, "node")}.`) : "");
+  byId("saving").append(describeTotal(), hidden > 0 ? element("span.faint", ` Folded subtrees may hide partings of up to ${plural(hidden, "node")}.`) : "");
   byId("partings-section").hidden = false;
   byId("by-reason").hidden = partings.length === 0;
   const reasons = [...Map.groupBy(partings, ({ side, reason }) => runPrefix(side) + reason)].map(([reason, some]) => [reason, sum(some)]);

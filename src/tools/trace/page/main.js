@@ -99,7 +99,6 @@ function togglePlaying() {
 }
 
 function nextGoal() {
-  const goals = nodes.filter((node) => node.isGoal);
   select(goals.find((goal) => goal.id > selected.id) ?? goals[0]);
 }
 
@@ -228,6 +227,7 @@ function listenToControls() {
 fillHeader();
 if (selected) {
   fillLegend();
+  makeRoomForDrawings();
   fillKeys(KEYS);
   fillLists(jumpTo);
   foldFailures();

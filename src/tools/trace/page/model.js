@@ -9,12 +9,15 @@ const RULE_SHAPES = ["wedge", "cross", "pentagon", "plus", "star"];
 const OUTCOMES = {
   branch: { name: "branch", shape: "circle", colour: "#4c8fdd" },
   goal: { name: "goal", shape: "diamond", colour: "#12994d" },
+  weak_goal: { name: "solution, but not good enough", shape: "diamond", colour: "#12994d", isHollow: true },
   dead_end: { name: "dead end", shape: "square", colour: "#d6453a" },
   memo: { name: "memo hit", shape: "hexagon", colour: "#8a55d9" },
   limit: { name: "at the pass's limit", shape: "ring", colour: "#7d8799" },
   lump: { name: "several siblings", shape: "circle", colour: "#7d8799" },
 };
-const FAILED_FOLD = { name: "folded, no solution", shape: "triangle", colour: "#e59a94" };
+/** Where there is a score, a subtree that failed may hold solutions that tie or are worse. */
+const NO_SOLUTION = runs[0].is_scored ? "no solution good enough" : "no solution";
+const FAILED_FOLD = { name: `folded, ${NO_SOLUTION}`, shape: "triangle", colour: "#e59a94" };
 const SOLVED_FOLD = { name: "folded, with solutions", shape: "triangle", colour: "#7cc79b" };
 const UNFINISHED_FOLD = { name: "folded, left unfinished", shape: "triangle", colour: "#b9c6da" };
 const UNRECORDED_FOLD = { name: "folded when recorded", shape: "triangle", colour: "#7d8799", isHollow: true };
@@ -27,55 +30,76 @@ const RULE_LOOKS = new Map(
 
 /** What one search made of a node. `size` and `solutions` are those of its whole subtree. */
 function readVisit(run, index) {
+  if (index === null) return null;
   const [level, label, drawing, outcome, rule, [size, solutions, lumped, unfinished], deductions, skips] = run.nodes[index];
   const folded = size > 1 && !(run.nodes[index + 1]?.[0] > level);
   const look = OUTCOMES[outcome] ?? RULE_LOOKS.get(run.rules[rule].name);
-  return { run, level, label, drawing, outcome, rule, size, solutions: BigInt(solutions), lumped, unfinished, folded, deductions, skips, look };
+  // A count may be too large for a number, so it stays text.
+  return { run, level, label, drawing, outcome, rule, size, solutions, solved: solutions !== "0", lumped, unfinished, folded, deductions, skips, look };
 }
 
-// Parents come first, in the order of the search. Node 0 stands for the whole search.
+/** Parents come first, in the order of the search. Node 0 stands for the whole search. */
 const nodes = [];
-{
-  const path = [];
-  for (const [indices, only] of merged?.rows ?? runs[0].nodes.map((_, index) => [[index], null])) {
-    const visits = indices.map((index, side) => (index === null ? null : readVisit(runs[side], index)));
-    const present = visits.filter(Boolean);
-    const { run, level, label } = present[0];
-    const parent = path[level - 1] ?? null;
-    const node = {
-      id: nodes.length,
-      depth: level - 1,
-      label: run.texts[label],
-      visits,
-      only,
-      size: Math.max(...present.map((visit) => visit.size)),
-      looks: [...new Set(present.map((visit) => visit.look))],
-      isGoal: present.some((visit) => visit.outcome === "goal"),
-      solved: present.some((visit) => visit.solutions > 0),
-      parting: null,
-      parent,
-      place: parent ? parent.children.length : 0,
-      children: [],
-      open: false,
-    };
-    parent?.children.push(node);
-    path[level] = node;
-    nodes.push(node);
+
+/** `visits` has one for each search, which is null if that lacks the node. `only` is the search that alone entered it. */
+function addNode(visits, only) {
+  const first = visits[0] ?? visits[1];
+  const last = visits[1] ?? first;
+  let parent = nodes.at(-1) ?? null;
+  while (parent && parent.depth >= first.level - 1) parent = parent.parent;
+  const size = Math.max(first.size, last.size);
+  const node = {
+    id: nodes.length,
+    depth: first.level - 1,
+    label: first.run.texts[first.label],
+    visits,
+    only,
+    size,
+    isGoal: first.outcome === "goal" || last.outcome === "goal",
+    solved: first.solved || last.solved,
+    parting: null,
+    parent,
+    place: parent ? parent.children.length : 0,
+    children: [],
+    open: false,
+    // In the icicle a node spans `weight` from `start`. Its subtree ends before node `end`, at depth `deepest`.
+    weight: size,
+    start: 0,
+    end: nodes.length + 1,
+    deepest: first.level - 1,
+  };
+  parent?.children.push(node);
+  nodes.push(node);
+}
+
+function measureSubtrees() {
+  for (let id = nodes.length - 1; id >= 0; id--) {
+    const node = nodes[id];
+    let weight = id === 0 ? 0 : 1;
+    for (const child of node.children) {
+      weight += child.weight;
+      node.deepest = Math.max(node.deepest, child.deepest);
+      node.end = child.end;
+    }
+    node.weight = Math.max(node.size, weight);
+  }
+  for (const node of nodes) {
+    let { start } = node;
+    for (const child of node.children) {
+      child.start = start;
+      start += child.weight;
+    }
   }
 }
+
+if (merged) merged.rows.forEach(([indices, only]) => addNode(indices.map((index, side) => readVisit(runs[side], index)), only));
+else runs[0].nodes.forEach((_, index) => addNode([readVisit(runs[0], index)], null));
+measureSubtrees();
 const whole = nodes[0];
+const goals = nodes.filter((node) => node.isGoal);
 
-// In the icicle a node spans `weight` from `start`. Its subtree ends before node `end`, at depth `deepest`.
-for (const node of nodes.toReversed()) {
-  node.weight = Math.max(node.size, node.children.reduce((sum, child) => sum + child.weight, node === whole ? 0 : 1));
-  node.deepest = node.children.reduce((depth, child) => Math.max(depth, child.deepest), node.depth);
-  node.end = node.children.at(-1)?.end ?? node.id + 1;
-}
-for (const node of nodes) {
-  let start = (node.start ??= 0);
-  for (const child of node.children) [child.start, start] = [start, start + child.weight];
-}
-
+/** One look, or two if the searches made different things of the node. */
+const looksOf = (node) => [...new Set(node.visits.filter(Boolean).map((visit) => visit.look))];
 const holds = (node, other) => node.id <= other.id && other.id < node.end;
 const foldLook = (node) => (node.solved ? SOLVED_FOLD : node.visits.every((visit) => !visit || visit.unfinished) ? UNFINISHED_FOLD : FAILED_FOLD);
 const isUnrecorded = (node) => node.children.length === 0 && node.size > 1;
@@ -101,11 +125,8 @@ function pathTo(node) {
 /** Opens the way to the first solutions, then the largest subtrees while the tree is still small. */
 function foldFailures() {
   const ROOM = 48;
-  let goalsLeft = 3;
   for (const node of nodes) node.open = node === whole;
-  for (const node of nodes) {
-    if (node.isGoal && goalsLeft-- > 0) pathTo(node.parent).forEach((step) => (step.open = true));
-  }
+  for (const goal of goals.slice(0, 3)) pathTo(goal.parent).forEach((step) => (step.open = true));
   const folded = nodes.filter((node) => node.parent?.open && !node.open);
   const worthOpening = (node) => node.children.length > 0 && (node.solved || !whole.solved);
   for (let opened = 0; folded.length < ROOM && opened < ROOM; opened++) {
@@ -146,13 +167,13 @@ function drawShape(context, look, x, y, radius) {
   paint(context, look);
 }
 
-/** Fills the current path, or gives it a dashed outline if the look is hollow. */
-function paint(context, { colour, isHollow }) {
+/** Fills the current path, or outlines it if the look is hollow. */
+function paint(context, { colour, shape, isHollow }) {
   context.fillStyle = context.strokeStyle = colour;
   if (!isHollow) return context.fill();
   context.closePath();
   context.lineWidth = 1.5;
-  context.setLineDash([3, 2]);
+  context.setLineDash(shape === "triangle" ? [3, 2] : []);
   context.stroke();
   context.setLineDash([]);
 }

@@ -2,6 +2,9 @@
 
 /** The most that `--keep` takes. */
 const MOST_KEEP = 2_000_000;
+/** A drawing with more lines than this gets a taller panel. */
+const SHORT_DRAWING = 14;
+const LEAST_FONT_SIZE = 6;
 
 const runPrefix = (side) => (merged ? `${RUN_NAMES[side]}: ` : "");
 const row = (...cells) => element("tr", ...cells.map((cell) => (cell.matches?.("td, th") ? cell : element("td", cell))));
@@ -50,12 +53,13 @@ function fillLegend() {
     const name = Object.assign(element("td", look.name), { colSpan: 1 + runs.length - numbers.length });
     byId("legend").append(row(icon(look), name, ...bySide(numbers)));
   };
-  const looks = new Set(nodes.flatMap((node) => node.looks));
   add(OUTCOMES.branch);
-  for (const [outcome, key] of [["goal", "goals"], ["dead_end", "dead_ends"], ["memo", "memo_hits"]]) {
+  for (const [outcome, key] of [["goal", "goals"], ["weak_goal", "weak_goals"], ["dead_end", "dead_ends"], ["memo", "memo_hits"]]) {
     if (runs.some((run) => run[key] > 0)) add(OUTCOMES[outcome], runs.map((run) => run[key]));
   }
-  for (const look of [OUTCOMES.limit, OUTCOMES.lump]) if (looks.has(look)) add(look);
+  for (const outcome of ["limit", "lump"]) {
+    if (nodes.some(({ visits }) => visits[0]?.outcome === outcome || visits[1]?.outcome === outcome)) add(OUTCOMES[outcome]);
+  }
   add(FAILED_FOLD);
   add(SOLVED_FOLD);
   if (nodes.some((node) => foldLook(node) === UNFINISHED_FOLD)) add(UNFINISHED_FOLD);
@@ -75,7 +79,7 @@ function describeVisit(node, visit, side) {
   if (!visit) return [node.only === null ? `not shown, as this part was folded when recorded; ${keepAdvice()}` : "not entered"];
   const { rules } = visit.run;
   const rule = rules[visit.rule];
-  const solutions = visit.solutions > 0 ? plural(visit.solutions, "solution") : "no solution";
+  const solutions = visit.solved ? plural(BigInt(visit.solutions), "solution") : NO_SOLUTION;
   const facts = [rule ? `cut by ${rule.name}${rule.about && ": "}${rule.about}` : visit.look.name];
   if (visit.size > 1) facts[0] += `; ${plural(visit.size, "node")} here and below, ${solutions}${visit.unfinished ? " before its pass ended" : ""}`;
   if (visit.outcome === "memo") facts[0] += `, which stands for ${solutions}`;
@@ -101,10 +105,27 @@ function drawings(node) {
     const isProse = lines.length === 1 && columns > 40;
     const picture = element(isProse ? "pre.prose" : "pre", text);
     const sideBySide = merged && !isShared && texts.every(Boolean) && columns < 30;
-    picture.style.fontSize = `${isProse ? 12 : clamp((sideBySide ? 235 : 500) / columns, 6, merged ? 12 : 15)}px`;
+    picture.style.fontSize = `${isProse ? 12 : clamp((sideBySide ? 235 : 500) / columns, LEAST_FONT_SIZE, merged ? 12 : 15)}px`;
     const caption = isShared ? element("strong", "A and B") : inRunColour(side, element("strong", RUN_NAMES[side]));
     return [element("div", merged ? caption : "", picture)];
   });
+}
+
+/** The panel's height is set once, so that the lists below it stay where they are. */
+function makeRoomForDrawings() {
+  const isTall = runs.some((run) => run.drawings.some(([, lines]) => lines > SHORT_DRAWING));
+  document.querySelector("aside").classList.toggle("tall-drawings", isTall);
+}
+
+/** Makes the drawings smaller until their last lines are in the panel, as far as they stay legible. */
+function fitDrawings() {
+  const pictures = [...byId("drawing").querySelectorAll("pre:not(.prose)")];
+  const bottom = (part) => part.getBoundingClientRect().bottom;
+  let size = Math.max(...pictures.map((picture) => parseFloat(picture.style.fontSize)));
+  while (size > LEAST_FONT_SIZE && bottom(byId("drawing")) > bottom(byId("node"))) {
+    size -= 0.5;
+    for (const picture of pictures) picture.style.fontSize = `${size}px`;
+  }
 }
 
 function describe(node, cameBack) {
@@ -118,6 +139,7 @@ function describe(node, cameBack) {
   byId("drawing").replaceChildren(...pictures, isMissing ? element("p.faint", "No drawing of this node is stored.") : "");
   byId("path").textContent = node.depth > 0 ? `Path: ${pathText(node, 300)}` : "";
   byId("node").dataset.id = node.id;
+  fitDrawings();
 }
 
 /** The last moves on the way to a node. */

@@ -122,7 +122,7 @@ const tree = {
     for (const [node, x, y] of marks) {
       this.drawNode(context, node, x, y, reached, x - (takenTo[node.depth] ?? -Infinity));
       const size = this.isFolded(node) ? this.foldSize(node) * scale : 0;
-      takenTo[node.depth] = x + RADIUS * scale * node.looks.length;
+      takenTo[node.depth] = x + RADIUS * scale * looksOf(node).length;
       for (let row = 1; row < 10 && size > 0 && row * this.rowHeight() < size + 24; row++) takenTo[node.depth + row] = x + size / 2;
     }
 
@@ -131,7 +131,7 @@ const tree = {
     context.strokeStyle = "#1d2433";
     context.lineWidth = 2;
     context.beginPath();
-    context.arc(x, y, Math.max(6, RADIUS * scale * selected.looks.length + 5), 0, 2 * Math.PI);
+    context.arc(x, y, Math.max(6, RADIUS * scale * looksOf(selected).length + 5), 0, 2 * Math.PI);
     context.stroke();
   },
 
@@ -155,8 +155,9 @@ const tree = {
     const radius = Math.max(node.isGoal ? 3.5 : 1.5, RADIUS * scale);
     if (node.only !== null) drawShape(context, { shape: "circle", colour: `${RUN_COLOURS[node.only]}55` }, x, y, radius * 1.8);
     // Where two searches made different things of the node, A's is on the left and B's on the right.
-    const spread = (node.looks.length - 1) * radius;
-    node.looks.forEach((look, side) => drawShape(context, look, x + (2 * side - 1) * spread, y, radius));
+    const looks = looksOf(node);
+    const spread = (looks.length - 1) * radius;
+    looks.forEach((look, side) => drawShape(context, look, x + (2 * side - 1) * spread, y, radius));
     if (showsText && node.label.length <= 24 && context.measureText(node.label).width + spread + radius < room) {
       context.fillStyle = "#5d667a";
       context.textAlign = "right";
