@@ -252,7 +252,7 @@ def test_partings_are_ranked_by_nodes_saved(
     page.keyboard.press("p")
     assert re.search(f"{saver}: (cut by|memo hit)", page.inner_text("#facts"))
     assert re.search(rf"saves {savings[0]:,} nodes \((cut by|memo hit)", page.inner_text("#facts"))
-    assert page.evaluate("selected.looks.length") == 2
+    assert page.evaluate("looksOf(selected).length") == 2
     page.keyboard.press("ArrowDown")
     assert f"{saver}: not entered" in page.inner_text("#facts")
 
@@ -261,12 +261,34 @@ def test_a_merged_trace_has_the_boards_and_memo_hits_of_both(show: Show, page: P
     show("trace tempter --task count --policy classic --policy classic,memo", OPEN_MAZE)
     assert "memo hit" in page.inner_text("#partings button")
     page.click("#partings button")
-    assert page.evaluate("selected.looks.map((look) => look.name)") == ["branch", "memo hit"]
+    assert page.evaluate("looksOf(selected).map((look) => look.name)") == ["branch", "memo hit"]
 
     puzzle = (CHECKOUT / "problems" / "samples" / "sudoku.txt").read_text()
     show("trace sudoku --policy none --policy default --max-nodes 2", puzzle, status=3)
     first, second = page.locator("#drawing pre").all_inner_texts()
     assert len(numbers(first)) < len(numbers(second))
+
+
+def test_a_stopped_search_is_credited_with_no_saving(show: Show, page: Page) -> None:
+    words = "trace tempter --task count --policy none --policy classic --max-nodes 20000"
+    show(words, OPEN_MAZE, status=3)
+    assert page.inner_text("#saving").startswith("B saves")
+    assert "A saves" not in page.inner_text("#partings")
+
+
+def test_a_solution_that_ties_is_no_dead_end(show: Show, page: Page) -> None:
+    show("trace firenet --policy none", "2 .. ..")
+    page.evaluate("select(nodes.find((node) => node.visits[0].outcome === 'weak_goal'))")
+    assert "solution, but not good enough" in page.inner_text("#facts")
+    assert "solution, but not good enough" in page.inner_text("#legend")
+
+
+@pytest.mark.parametrize("policies", ["--policy none", "--policy none --policy default"])
+def test_a_tall_board_is_shown_whole(show: Show, page: Page, policies: str) -> None:
+    show(f"trace tempter {policies} --max-nodes 3", f"20 20 60 S{'.' * 398}D", status=3)
+    page.keyboard.press("ArrowDown")
+    drawing, panel = (page.locator(part).bounding_box() for part in ("#drawing", "#node"))
+    assert drawing["y"] + drawing["height"] <= panel["y"] + panel["height"]
 
 
 def test_keys_work_after_a_click(show: Show, page: Page) -> None:
@@ -320,12 +342,32 @@ def test_the_report_has_its_tables_and_charts(tremaux: Run, show: Show, page: Pa
     counts = {"#blocks table": 2, "#legend span": 2, "#worth .bar": 2}
     assert {part: page.locator(part).count() for part in counts} == counts
     assert page.evaluate("scatter.points.length") == len(tremaux("solve", "tempter", MAZES).split())
-    assert page.is_hidden("#disagreements")
+    assert page.is_hidden("#disagreements") and page.is_hidden("#gaps")
     slowest = page.input_value("#case")
     tab_to(page, "#scatter")
     for key in "ArrowLeft", "ArrowLeft":
         page.keyboard.press(key)
     assert page.input_value("#case") != slowest
+
+
+def test_the_report_shows_nothing_for_a_case_that_it_lacks(show: Show, page: Page) -> None:
+    show("compare queens --policy none --policy default", "4 5")
+    page.fill("#case", "3")
+    assert page.inner_text("#case-facts") == "The report has no case with this number."
+    page.fill("#case", "2")
+    assert "solved" in page.inner_text("#case-facts")
+    assert " trace queens - " in page.inner_text("#case-facts code")
+    assert "came from standard input" in page.inner_text("#case-facts")
+
+
+def test_the_report_charts_the_gaps_of_unfinished_searches(
+    tremaux: Run, show: Show, page: Page
+) -> None:
+    graph = tremaux("generate", "clique", "--size", 60)
+    show("compare clique --policy none --policy default --max-nodes 40", graph)
+    assert "primal integral" in page.locator("#blocks table").nth(1).inner_text()
+    assert page.is_visible("#gaps") and page.locator("#gaps-legend > span").count() == 2
+    assert re.search(r"unfinished; best \d+ after", page.inner_text("#case-facts"))
 
 
 def run_copied(page: Page, within: str, folder: Path) -> int:

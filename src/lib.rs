@@ -63,6 +63,7 @@ mod engine;
 mod model;
 mod run;
 mod search;
+mod table;
 mod tools;
 
 #[cfg(feature = "cli")]

@@ -4,91 +4,60 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::args::{Cases, Shared};
-use super::cases::CaseReader;
+use super::args::Cases;
 use super::console::{INTERRUPT, catch_signals, print};
+use super::lab::Lab;
 use super::list::vet_size;
 use super::meter::Meter;
-use super::plugins::{Declared, Problem};
 use super::{Failure, Status};
-use crate::model::policy::rulebook::Rulebook;
-use crate::tools::check::{Checker, INSTANCES, MAX_NODES, Report};
-use crate::tools::erased::{AnyProblemType, ErasedCase, ProblemType};
+use crate::tools::check::Report;
+use crate::tools::check::examiner::{Examiner, MAX_NODES};
+use crate::tools::check::given::check_given;
+use crate::tools::check::random::{INSTANCES, Sample, check_generated};
 use crate::tools::figures::plural;
-use crate::tools::plugin::{Case, Input, Plugin};
-use crate::tools::view::View;
+use crate::tools::plugin::Input;
 
 /// Without `--timeout`, the time for each case of a file and for all of them.
-const FILE_TIME: (Duration, Duration) = (Duration::from_secs(5), Duration::from_secs(15));
+const CASE_TIME: Duration = Duration::from_secs(5);
+const FILE_TIME: Duration = Duration::from_secs(15);
 
-pub(super) fn run<P: Plugin + 'static>(
-    book: &Rulebook<P>,
+pub(super) fn run(
+    lab: &Lab<'_>,
     cases: &Cases,
     instances: Option<usize>,
     size: Option<usize>,
-    shared: &Shared,
 ) -> Result<Status, Failure> {
+    let Lab { plugin, shared, .. } = *lab;
     // Every rule is checked whatever the policy, but a mistyped one is still worth an error.
-    book.policy(shared.policy_text()?)?;
-    let (problem_type, size) =
-        (ProblemType::new(book, View::plugin()), size.map(vet_size::<P>).transpose()?);
-    check(&Declared::of::<P>(), &problem_type, cases, instances, size, shared)
-}
-
-pub(super) fn read_cases<'a>(
-    plugin: &Declared,
-    problem_type: &'a dyn AnyProblemType,
-    cases: &Cases,
-) -> Result<Vec<ErasedCase<'a>>, Failure> {
-    let cases = CaseReader::of_plugin(plugin, cases)?.all()?.into_iter();
-    let erase = |Case::<Problem> { number, text, problem }| ErasedCase {
-        number,
-        text: text.into(),
-        problem: problem_type.instance(problem),
+    lab.plans(shared.policy_text()?)?;
+    let sizes = match size {
+        Some(size) => vet_size(plugin, size)?.min(*plugin.check_sizes.start())..=size,
+        None => plugin.check_sizes.clone(),
     };
-    Ok(cases.map(erase).collect())
-}
-
-fn check(
-    plugin: &Declared,
-    problem_type: &dyn AnyProblemType,
-    cases: &Cases,
-    instances: Option<usize>,
-    size: Option<usize>,
-    shared: &Shared,
-) -> Result<Status, Failure> {
-    let given = cases.file.as_ref().map(|_| read_cases(plugin, problem_type, cases)).transpose()?;
-    let file_time = (given.is_some() && shared.timeout.is_none()).then_some(FILE_TIME);
+    let given = cases.file.as_ref().map(|_| lab.all_cases(cases)).transpose()?;
+    let is_timed = given.is_some() && shared.timeout.is_none();
     catch_signals();
     let meter = Meter::new(shared.progress_every, None);
     let total = given.as_ref().map_or(instances.unwrap_or(INSTANCES), Vec::len) as f64;
     let show_progress = |report: &Report| {
-        let (instances, nodes) =
-            (plural(report.instances, "instance"), plural(report.nodes, "node"));
-        meter.show_step(
-            report.instances as f64 / total,
-            &format!("{instances} and {nodes} checked"),
-        );
+        let done = plural(report.instances, "instance");
+        let text = format!("{done} and {} checked", plural(report.nodes, "node"));
+        meter.show_step(report.instances as f64 / total, &text);
     };
-    let checker = Checker {
-        catalog: problem_type.catalog(),
-        sizes: size.map_or(plugin.check_sizes.clone(), |size| {
-            size.min(*plugin.check_sizes.start())..=size
-        }),
-        instances,
-        seed: shared.seed,
+    let examiner = Examiner {
+        catalog: lab.catalog,
         max_nodes: shared.max_nodes.unwrap_or(MAX_NODES),
-        time_limit: shared.timeout.or(file_time.map(|(each, _)| each)),
-        total_time: file_time.map(|(_, all)| all),
+        time_limit: shared.timeout.or(is_timed.then_some(CASE_TIME)),
         cancel: &INTERRUPT,
-        on_instance: Some(&show_progress),
-    };
-    let parse = |input: &mut Input<'_>| {
-        Ok((plugin.parse)(input)?.map(|problem| problem_type.instance(problem)))
+        on_instance: &show_progress,
     };
     let report = match &given {
-        Some(cases) => checker.given(cases),
-        None => checker.generated(plugin.generate, &parse),
+        Some(cases) => check_given(examiner, cases, is_timed.then_some(FILE_TIME)),
+        None => {
+            let parse = |input: &mut Input<'_>| Ok((plugin.parse)(input)?.map(lab.erase));
+            let sample = Sample { sizes, instances, seed: shared.seed };
+            check_generated(examiner, &sample, plugin.generate, &parse)
+        }
     };
     drop(meter);
     print(&if shared.json {
@@ -126,5 +95,6 @@ fn as_json(report: &Report) -> serde_json::Value {
         "fault": fault, "instances": report.instances, "nodes": report.nodes, "fired": fired, "key_pairs": report.key_pairs,
         "settings": report.settings, "settings_tried": report.settings_tried,
         "unchecked_rules": report.unchecked_rules(), "cut_short": report.cut_short, "not_reached": report.not_reached,
+        "too_many_states": report.too_many_states, "key_never_repeats": report.key_never_repeats,
     })
 }

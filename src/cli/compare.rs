@@ -1,38 +1,25 @@
 //! `compare`.
 
 use super::answer::push_json;
-use super::args::{self, Shared};
-use super::check::read_cases;
+use super::args;
 use super::console::{INTERRUPT, catch_signals, print, remark};
 use super::destination::Destination;
+use super::lab::Lab;
 use super::meter::Meter;
-use super::plugins::Declared;
 use super::{Failure, Status};
-use crate::model::policy::rulebook::Rulebook;
-use crate::tools::compare::{Comparer, Comparison};
-use crate::tools::erased::{AnyProblemType, ProblemType};
-use crate::tools::plugin::Plugin;
-use crate::tools::view::View;
+use crate::tools::compare::Comparison;
+use crate::tools::compare::bench::Bench;
+use crate::tools::compare::side_by_side::compare;
+use crate::tools::compare::tune::tune;
 
-pub(super) fn run<P: Plugin + 'static>(
-    book: &Rulebook<P>,
-    args: &args::Compare,
-    shared: &Shared,
-) -> Result<Status, Failure> {
+pub(super) fn run(lab: &Lab<'_>, args: &args::Compare) -> Result<Status, Failure> {
+    let shared = lab.shared;
     // A mistyped policy is reported before any input is waited for.
     for text in &shared.policy {
-        book.policy(text)?;
+        lab.plans(text)?;
     }
-    compare(&Declared::of::<P>(), &ProblemType::new(book, View::plugin()), args, shared)
-}
-
-fn compare(
-    plugin: &Declared,
-    problem_type: &dyn AnyProblemType,
-    args: &args::Compare,
-    shared: &Shared,
-) -> Result<Status, Failure> {
-    let (task, file) = (args.job.task()?, args.job.cases.file.as_deref());
+    let task = args.job.task()?;
+    let file = args.job.cases.file.as_deref();
     let policies: Vec<_> = shared.policy.iter().map(String::as_str).collect();
     if args.tune && !policies.is_empty() {
         return Err(Failure::new("--tune picks its own policies, so it takes no --policy"));
@@ -42,7 +29,7 @@ fn compare(
         .as_deref()
         .map(|path| Destination::create(path, &["html", "csv", "md", "json"], file))
         .transpose()?;
-    let cases = read_cases(plugin, problem_type, &args.job.cases)?;
+    let cases = lab.all_cases(&args.job.cases)?;
     let format = destination.as_ref().map(|destination| destination.format);
     if args.tune && cases.len() == 1 && format.is_some_and(|format| format != "html") {
         return Err(Failure::new(
@@ -52,24 +39,19 @@ fn compare(
     catch_signals();
     let meter = Meter::new(shared.progress_every, None);
     let on_step = |share, doing: &str| meter.show_step(share, doing);
-    let comparer = Comparer {
-        name: plugin.name,
-        catalog: problem_type.catalog(),
+    let bench = Bench {
+        name: lab.plugin.name,
+        catalog: lab.catalog,
         cases: &cases,
-        task,
+        request: lab.request(task),
         budget: args.budget,
-        max_nodes: shared.max_nodes,
-        time_limit: shared.timeout,
-        seed: shared.seed,
-        memo_size: shared.memo_size,
-        cancel: &INTERRUPT,
-        on_step: Some(&on_step),
-        common_loop: false,
+        on_step: &on_step,
     };
 
-    let (mut text, trace_command) = (String::new(), super::trace::command(&args.job, shared));
+    let trace_command = super::trace::command(&args.job, shared);
+    let mut text = String::new();
     let (report, disagreements) = if args.tune {
-        let tuning = comparer.tune()?;
+        let tuning = tune(&bench)?;
         if shared.json {
             push_json(&mut text, &tuning)
         } else {
@@ -81,7 +63,7 @@ fn compare(
         });
         (report, tuning.disagreements)
     } else {
-        let comparison = comparer.run(&policies)?;
+        let comparison = compare(bench, &policies)?;
         text = if shared.json { comparison.json_lines() } else { format!("{comparison}\n") };
         (format.map(|format| report(&comparison, format, &trace_command)), comparison.disagreements)
     };
@@ -94,11 +76,10 @@ fn compare(
         .take(if shared.json { 10 } else { 1 })
         .for_each(|disagreement| remark(format_args!("fault: {disagreement}")));
     print(&text)?;
-    Ok(match () {
-        () if !disagreements.is_empty() => Status::Fault,
-        () if INTERRUPT.is_cancelled() => Status::Incomplete,
-        () => Status::Finished,
-    })
+    if !disagreements.is_empty() {
+        return Ok(Status::Fault);
+    }
+    Ok(if INTERRUPT.is_cancelled() { Status::Incomplete } else { Status::Finished })
 }
 
 fn report(comparison: &Comparison, format: &str, trace_command: &[String]) -> String {

@@ -1,7 +1,6 @@
 //! `list` and `generate`.
 
 use std::fmt::Write;
-use std::ops::RangeInclusive;
 
 use serde_json::json;
 
@@ -11,7 +10,7 @@ use super::plugins::{AnyPlugin, Declared};
 use super::{Failure, Status};
 use crate::model::dice::Dice;
 use crate::model::rule::Keeps;
-use crate::tools::plugin::{Input, Plugin};
+use crate::tools::plugin::Input;
 
 pub(super) fn describe(
     AnyPlugin { declared, rules }: &AnyPlugin,
@@ -100,15 +99,13 @@ pub(super) fn describe(
 }
 
 /// `size`, if the plugin can generate it.
-pub(super) fn vet_size<P: Plugin>(size: usize) -> Result<usize, Failure> {
-    size_among(size, &P::SIZES, P::NAME)
-}
-
-fn size_among(size: usize, sizes: &RangeInclusive<usize>, name: &str) -> Result<usize, Failure> {
+pub(super) fn vet_size(plugin: &Declared, size: usize) -> Result<usize, Failure> {
+    let Declared { name, sizes, .. } = plugin;
+    if sizes.contains(&size) {
+        return Ok(size);
+    }
     let (least, most) = (sizes.start(), sizes.end());
-    let out_of_range =
-        || Failure::new(format!("--size must be from {least} to {most} for {name}, not {size}"));
-    sizes.contains(&size).then_some(size).ok_or_else(out_of_range)
+    Err(Failure::new(format!("--size must be from {least} to {most} for {name}, not {size}")))
 }
 
 pub(super) fn generate(
@@ -117,9 +114,7 @@ pub(super) fn generate(
     cases: u64,
     seed: u64,
 ) -> Result<Status, Failure> {
-    let size = size.map_or(Ok(*declared.check_sizes.end()), |size| {
-        size_among(size, &declared.sizes, declared.name)
-    })?;
+    let size = size.map_or(Ok(*declared.check_sizes.end()), |size| vet_size(declared, size))?;
     if declared.one_case_a_file && cases > 1 {
         return Err(Failure::new(format!(
             "a {} file holds one case; vary --seed to get more files",

@@ -2,16 +2,14 @@
 
 use std::fmt::Display;
 use std::io::IsTerminal;
-use std::ops::Deref;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{lock, remark};
-use crate::model::problem::SearchProblem;
 use crate::run::progress::{Progress, Reporter};
-use crate::search::Search;
 use crate::tools::figures::{plural, rough, time};
 
 const BAR_DELAY: Duration = Duration::from_secs(1);
@@ -80,42 +78,23 @@ impl Meter {
     }
 
     /// How often a search that runs in one go is to report, if at all.
-    fn report_every(&self) -> Option<Duration> {
+    pub fn report_every(&self) -> Option<Duration> {
         lock(&self.state).due.map(|_| self.log_every.unwrap_or(BAR_DELAY / 2))
     }
 
-    fn reporter<'a>(
-        meter: impl Deref<Target = Self> + Send + 'a,
-        case: u64,
-    ) -> Box<dyn FnMut(&Progress) + Send + 'a> {
-        let mut nodes = 0;
-        Box::new(move |progress| {
-            meter.add(0, 0, progress.nodes - std::mem::replace(&mut nodes, progress.nodes));
-            meter.show(|| Some((case, progress.clone())));
-        })
-    }
-
-    /// Not being generic, this is compiled once.
-    #[inline(never)]
-    fn shared_reporter(self: Arc<Self>, case: u64) -> Box<dyn FnMut(&Progress) + Send> {
-        Self::reporter(self, case)
-    }
-
-    /// Has such a search report here.
-    pub fn follow<'a, P: SearchProblem>(
-        self: &Arc<Self>,
-        case: u64,
-        search: Search<'a, P>,
-    ) -> Search<'a, P> {
-        match self.report_every() {
-            Some(every) => search.on_progress(every, self.clone().shared_reporter(case)),
-            None => search,
+    /// Takes the reports of such a search.
+    pub fn reporter(&self, case: u64) -> impl Fn(&Progress) + Sync {
+        let nodes = AtomicU64::new(0);
+        move |progress| {
+            let before = nodes.swap(progress.nodes, Ordering::Relaxed);
+            self.add(0, 0, progress.nodes.saturating_sub(before));
+            self.show(|| Some((case, progress.clone())));
         }
     }
 
     /// The same, for one that takes a ticker.
     pub fn ticker(&self, case: u64) -> Option<Reporter<'_>> {
-        let mut ticker = Reporter::new(self.report_every()?, Self::reporter(self, case));
+        let mut ticker = Reporter::new(self.report_every()?, Box::new(self.reporter(case)));
         ticker.begin(0);
         Some(ticker)
     }

@@ -11,6 +11,7 @@ mod compare;
 mod console;
 mod destination;
 mod estimate;
+mod lab;
 mod list;
 mod listing;
 mod listing_file;

@@ -1,10 +1,11 @@
-//! A plugin with its type hidden. Only this file, and the entries of `trace`, `compare` and `check`,
-//! are compiled for each plugin; the rest of the command line is compiled once.
+//! A plugin with its type hidden. Only this file is compiled for each plugin; the rest of the
+//! command line is compiled once.
 
 use std::any::Any;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::args::{Command, Shared};
+use super::lab::Lab;
 use super::{Failure, Status, check, compare, trace};
 use crate::engine::variants::Visitor;
 use crate::model::dice::Dice;
@@ -20,8 +21,10 @@ use crate::run::ticks::Ticker;
 use crate::search::any::AnySearch;
 use crate::search::outcome::Solution;
 use crate::search::{Call, Search};
+use crate::tools::erased::adapter::ProblemType;
 use crate::tools::persist::SearchId;
 use crate::tools::plugin::{Input, InputError, Plugin, Setting};
+use crate::tools::view::View;
 
 /// An instance of some plugin.
 pub(super) type Problem = Box<dyn Any + Send>;
@@ -175,13 +178,18 @@ impl<P: Plugin + 'static> AnyRules for Registered<P> {
     }
 
     fn run_tool(&self, command: &Command, shared: &Shared) -> Result<Status, Failure> {
-        let book = &self.book();
+        let book = self.book();
+        let problem_type = ProblemType::new(&book, View::plugin());
+        let lab = &Lab {
+            plugin: &Declared::of::<P>(),
+            catalog: book.catalog(),
+            erase: &|problem| problem_type.owning(typed(problem)),
+            shared,
+        };
         match command {
-            Command::Trace(args) => trace::run(book, args, shared),
-            Command::Compare(args) => compare::run(book, args, shared),
-            Command::Check { cases, instances, size } => {
-                check::run(book, cases, *instances, *size, shared)
-            }
+            Command::Trace(args) => trace::run(lab, args),
+            Command::Compare(args) => compare::run(lab, args),
+            Command::Check { cases, instances, size } => check::run(lab, cases, *instances, *size),
             _ => unreachable!("no other command needs the plugin's type"),
         }
     }

@@ -1,89 +1,50 @@
 //! `trace`.
 
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
 
 use super::args::{self, Shared};
-use super::cases::CaseReader;
 use super::console::{INTERRUPT, catch_signals, remark};
 use super::destination::Destination;
+use super::lab::Lab;
 use super::meter::Meter;
-use super::plugins::{Declared, Problem};
 use super::{Failure, Status};
 use crate::engine::memo::DEFAULT_MEMO_BYTES;
 use crate::engine::stats::Stats;
-use crate::model::policy::Policy;
-use crate::model::policy::catalog::PolicyError;
-use crate::model::policy::rulebook::Rulebook;
+use crate::model::policy::catalog::Catalog;
 use crate::run::limits::Stop;
 use crate::run::task::Task;
-use crate::search::{Call, Search};
-use crate::tools::plugin::{Case, Plugin};
-use crate::tools::trace::{JsonLines, Record, Setup, Trace};
-use crate::tools::view::View;
+use crate::tools::erased::request::Request;
+use crate::tools::erased::{AnyNode, AnyProblem, Event, PolicyId};
+use crate::tools::trace::Trace;
+use crate::tools::trace::lines::LineWriter;
+use crate::tools::trace::recorder::Outcome;
 
-type Ending = (Option<Stop>, Stats);
-
-/// One search of the case to trace.
-struct Job<'a> {
-    case: &'a Case<Problem>,
-    policy: &'a str,
-    shared: &'a Shared,
-    meter: &'a Arc<Meter>,
+fn write_lines(
+    catalog: &Catalog,
+    problem: &dyn AnyProblem,
+    policy: PolicyId,
+    request: &Request<'_>,
+    out: &mut dyn Write,
+) -> io::Result<(Option<Stop>, Stats)> {
+    let out = &mut BufWriter::with_capacity(1 << 16, out);
+    let mut writer = LineWriter::new(INTERRUPT.clone());
+    let mut watcher = |node: &dyn AnyNode<'_>, event: Event<'_>| match event {
+        Event::Remembered(solutions) => writer.remembered = Some(solutions.clone()),
+        Event::Judged(verdict) => {
+            let outcome = Outcome::new(verdict, || node.is_goal());
+            writer.write(out, catalog, node.depth(), node.last_label(), outcome);
+        }
+        _ => {}
+    };
+    let result = problem.search(policy, request, Some(&mut watcher));
+    writer.finish(out)?;
+    Ok((result.stop, result.stats))
 }
 
-impl Job<'_> {
-    fn search<'a, P: Plugin + 'static>(&'a self, policy: &'a Policy<P>) -> Search<'a, P> {
-        let search = self.shared.configure(Search::new(self.problem()), policy);
-        self.meter.follow(self.case.number, search)
-    }
-
-    fn problem<P: 'static>(&self) -> &P {
-        self.case.problem.downcast_ref().expect("a case is traced by the plugin that read it")
-    }
-}
-
-/// What only the plugin can do. The policy of a job has been vetted.
-trait Tracer {
-    fn vet(&self, policy: &str) -> Result<(), PolicyError>;
-    fn record(&self, job: &Job<'_>, setup: Setup) -> Record;
-    fn write_lines(&self, job: &Job<'_>, task: Task, out: &mut dyn Write) -> io::Result<Ending>;
-}
-
-impl<P: Plugin + 'static> Tracer for Rulebook<P> {
-    fn vet(&self, policy: &str) -> Result<(), PolicyError> {
-        self.policy(policy).map(drop)
-    }
-
-    fn record(&self, job: &Job<'_>, setup: Setup) -> Record {
-        let policy = self.policy(job.policy).expect("it was vetted");
-        setup.record(&mut job.search(&policy), View::plugin())
-    }
-
-    fn write_lines(&self, job: &Job<'_>, task: Task, out: &mut dyn Write) -> io::Result<Ending> {
-        let policy = self.policy(job.policy).expect("it was vetted");
-        let mut lines = JsonLines::new(job.problem(), &policy, out, INTERRUPT.clone());
-        let mut search = job.search(&policy);
-        let stop = search.call(task, Call { observer: Some(&mut lines), ..Call::default() });
-        lines.finish().map(|()| (stop, search.stats()))
-    }
-}
-
-pub(super) fn run<P: Plugin + 'static>(
-    book: &Rulebook<P>,
-    args: &args::Trace,
-    shared: &Shared,
-) -> Result<Status, Failure> {
-    trace(&Declared::of::<P>(), book, args, shared)
-}
-
-fn trace(
-    plugin: &Declared,
-    tracer: &dyn Tracer,
-    args: &args::Trace,
-    shared: &Shared,
-) -> Result<Status, Failure> {
-    let (task, cases) = (args.job.task()?, &args.job.cases);
+pub(super) fn run(lab: &Lab<'_>, args: &args::Trace) -> Result<Status, Failure> {
+    let shared = lab.shared;
+    let task = args.job.task()?;
+    let cases = &args.job.cases;
     let create = |path| Destination::create(path, &["html", "dot", "jsonl"], cases.file.as_deref());
     let destination = args.output.as_deref().map(create).transpose()?;
     let policies = match (&shared.policy[..], &destination) {
@@ -97,14 +58,19 @@ fn trace(
         }
         _ => vec![shared.policy_text()?],
     };
-    policies.iter().try_for_each(|policy| tracer.vet(policy))?;
-    let case = &CaseReader::of_plugin(plugin, cases)?.first()?;
+    let plans: Vec<_> = policies.iter().map(|text| lab.plans(text)).collect::<Result<_, _>>()?;
+    let case = lab.first_case(cases)?;
+    let policy = |side: usize| case.problem.compile(plans[side].each_ref());
     catch_signals();
-    let meter = Arc::new(Meter::new(shared.progress_every, None));
-    let job = |side: usize| Job { case, policy: policies[side], shared, meter: &meter };
-    let write_lines = |out: &mut dyn Write| {
-        tracer.write_lines(&job(0), task, &mut BufWriter::with_capacity(1 << 16, out))
+    let meter = Meter::new(shared.progress_every, None);
+    let reporter = meter.reporter(case.number);
+    let request = &Request {
+        with_stats: shared.stats,
+        on_progress: meter.report_every().map(|every| (every, &reporter as _)),
+        ..lab.request(task)
     };
+    let write_lines =
+        |out: &mut dyn Write| write_lines(lab.catalog, &*case.problem, policy(0), request, out);
 
     let (stop, stats) = match destination {
         None => write_lines(&mut io::stdout().lock()).map_err(Failure::of_output)?,
@@ -114,13 +80,14 @@ fn trace(
         }
         Some(destination) => {
             let keep = args.keep.map_or(Trace::DEFAULT_KEEP / policies.len(), |keep| keep as usize);
-            let name = format!("{}, case {}", plugin.name, case.number);
-            let record = &mut |side, setup| tracer.record(&job(side), setup);
+            let name = format!("{}, case {}", lab.plugin.name, case.number);
+            let record = &mut |side, setup| case.problem.record(policy(side), request, setup);
             let trace = Trace::record_each(&name, policies.len(), task, keep, record);
             let text = if destination.format == "html" { trace.html() } else { trace.dot() };
             destination.finish(&text).map(|()| (trace.stop(), trace.stats().clone()))?
         }
     };
+    drop(reporter);
     drop(meter);
     if shared.stats {
         remark(stats);
@@ -133,8 +100,7 @@ fn trace(
 /// The words that trace a case as `job` searches it, but for the case, the policy and the output.
 pub(super) fn command(job: &args::Job, shared: &Shared) -> Vec<String> {
     let program = std::env::args_os().next().unwrap_or_default().display().to_string();
-    let file = job.cases.file.as_deref().filter(|file| *file != "-");
-    let file = file.map_or("FILE".into(), |file| file.display().to_string());
+    let file = job.cases.file.as_deref().map_or("-".into(), |file| file.display().to_string());
     let mut words = vec![program, "trace".into(), job.cases.problem.clone(), file];
     let mut add = |option: &str, value: Option<String>| {
         words.extend(value.into_iter().flat_map(|value| [option.into(), value]));

@@ -13,6 +13,10 @@ use super::undo::Rewind;
 /// [`prune`](Self::prune) and [`RULES`](Self::RULES) only make the search faster, so any of them can
 /// be switched off without changing an answer. Each solution must be reached by exactly one path, or
 /// it is counted twice.
+///
+/// Every hook and rule must give the same answer whenever it is asked about the same state. The engine
+/// comes to a state again in a later pass, on another thread or after a resume, so a rule must not
+/// remember what it has seen. To drop states that were seen before, write a [`key`](Self::key).
 pub trait SearchProblem: Sized {
     /// A position in the search. Any `Clone` type works and is restored from snapshots; build a
     /// large one with [`reversible!`](crate::reversible), or give [`UNDO`](Self::UNDO).

@@ -1,13 +1,23 @@
 //! Numbers as people read them.
 
 /// Estimates that outgrow `f64` stop at its end, and so do the times worked out from them.
-pub(crate) const OUT_OF_RANGE: f64 = 1e280;
+const OUT_OF_RANGE: f64 = 1e280;
 
 /// A whole number with its thousands set off.
 pub(crate) fn grouped(number: u64) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
+}
+
+/// The same for one that may be negative.
+pub(crate) fn signed(number: i64) -> String {
+    format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs()))
+}
+
+/// A share from 0 to 1.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
 }
 
 /// A number that is only good to three digits.

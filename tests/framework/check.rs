@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use tremaux::check::{Check, Fault, FaultKind};
-use tremaux::{Case, Deduced, Plugin, Rulebook, Rules, Search, SearchProblem, check, view};
+use tremaux::{Deduced, Plugin, Rulebook, Rules, Search, SearchProblem, check, view};
 
 use crate::bare::{Flaw, Jugs, Subsets, Zigzag, subsets};
 use crate::walk::{PLANTED, Planted, Walk};
@@ -19,10 +19,8 @@ fn caught<const COINS: bool>(
     let fault = *check.generated().fault.expect("the fault is found");
     assert_eq!((fault.kind, fault.rule), (kind, rule), "{fault}");
     assert!(fault.instance.split('/').count() <= width, "{fault}");
-    assert_eq!(
-        check.cases(&Case::parse_all(&fault.instance).unwrap()).fault.map(|again| again.kind),
-        Some(kind)
-    );
+    let again = check.problems(Walk::parse_all(&fault.instance).unwrap());
+    assert_eq!(again.fault.map(|again| again.kind), Some(kind));
     fault
 }
 
@@ -79,10 +77,11 @@ fn a_rule_that_never_fires_and_a_search_cut_short_are_not_checked() {
     let report = Check { instances: Some(30), ..Check::new(book) }.generated();
     assert!(report.fault.is_none() && report.unchecked_rules().contains(&"idle"));
     assert!(report.to_string().contains("idle      not checked: it never fired"), "{report}");
+    assert!(report.to_string().starts_with("incomplete: `idle` never fired"), "{report}");
     assert!(std::panic::catch_unwind(|| report.assert_sound()).is_err());
 
-    let large = Case::<Walk<false>>::parse_all("24 S..../...../...../...../....D").unwrap();
-    let report = Check { max_nodes: 100, ..Check::default() }.cases(&large);
+    let large = Walk::<false>::parse_all("24 S..../...../...../...../....D").unwrap();
+    let report = Check { max_nodes: 100, ..Check::<Walk<false>>::default() }.problems(&large);
     assert_eq!((report.instances, report.cut_short), (1, 1));
     assert!(report.to_string().contains("not checked in full"));
 }

@@ -83,16 +83,13 @@ fn a_wrong_rule_is_named_with_its_case() {
 }
 
 #[test]
-fn a_policy_that_runs_out_is_a_lower_bound_with_an_estimate() {
+fn a_policy_that_runs_out_is_a_lower_bound() {
     let cases = Case::<Walk<false>>::parse_all("23 S..../...../...../...../....D").unwrap();
     let comparison =
         Compare { max_nodes: Some(300), ..Compare::new(&cases) }.run(&["none", "parity"]).unwrap();
     let [best, worst] = &comparison.policies[..] else { panic!("two policies were given") };
-    assert_eq!(
-        (&best.policy[..], best.estimated_nodes, worst.finished, worst.nodes),
-        ("parity", None, 0, 300)
-    );
-    assert!(worst.estimated_nodes.unwrap() >= 300.0 && comparison.to_string().contains("≥ 300"));
+    assert_eq!((&best.policy[..], worst.finished, worst.nodes), ("parity", 0, 300));
+    assert!(comparison.to_string().contains("≥ 300"));
 }
 
 #[test]

@@ -16,6 +16,8 @@ mod tasks;
 #[cfg(any(feature = "check", feature = "compare"))]
 #[cfg_attr(not(feature = "check"), expect(dead_code))]
 mod bare;
+#[cfg(all(feature = "check", feature = "compare"))]
+mod causes;
 #[cfg(feature = "check")]
 mod check;
 #[cfg(feature = "persist")]
@@ -26,6 +28,8 @@ mod compare;
 mod input;
 #[cfg(feature = "serde")]
 mod migration;
+#[cfg(feature = "compare")]
+mod quality;
 #[cfg(feature = "threads")]
 mod threads;
 #[cfg(feature = "trace")]

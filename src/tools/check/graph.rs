@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::hash::BuildHasher;
 
-use foldhash::quality::FixedState;
+use foldhash::fast::FixedState;
 
+use super::fault::{Checked, Fault, FaultKind};
 use super::keys::shared_key;
 use super::oracle::Oracle;
-use super::report::{Fault, FaultKind};
 use crate::model::key::Key;
 use crate::model::problem::Objective;
 use crate::tools::erased::{AnyNode, Snapshot};
@@ -17,20 +17,21 @@ use crate::tools::erased::{AnyNode, Snapshot};
 const KEYLESS_MOVES: usize = 4;
 const MOST_OUTLOOK: usize = 4;
 const SMALL_GRAPH_NODES: u64 = 5000;
+/// An instance has one graph and many walks, so the graph may hold this many times the copies.
+const COPIES_PER_WALK: usize = 8;
 
-/// The least cost from each key to a goal: in score where that is minimised, and otherwise in moves.
-///
-/// It trusts the key, but only as a guide: a solution counts once its moves have really been made.
-pub(super) struct CostsToGoal(HashMap<Key, Option<i64>>);
-
+/// The states that can be reached from the root, or as many of them as the budget allows.
 pub(super) struct StateGraph<'a> {
     /// One for each vertex.
     pub states: Vec<Snapshot<'a>>,
-    pub costs: CostsToGoal,
+    /// For each vertex, those that have a move to it, with that move's cost.
+    parents: Vec<Vec<(usize, i64)>>,
+    pub is_whole: bool,
     /// The states that were compared with an earlier one of their key.
     pub key_pairs: u64,
 }
 
+/// In score where that is minimised, and otherwise in moves.
 fn cost(plain: Oracle<'_>, parent: &dyn AnyNode<'_>, child: &dyn AnyNode<'_>) -> i64 {
     match plain.catalog.objective {
         Objective::Minimize => child.score().saturating_sub(parent.score()),
@@ -43,132 +44,170 @@ fn cost(plain: Oracle<'_>, parent: &dyn AnyNode<'_>, child: &dyn AnyNode<'_>) ->
 fn outlook(plain: Oracle<'_>, node: &dyn AnyNode<'_>, depth: usize) -> u64 {
     let children = if depth > 0 { plain.children(node) } else { Vec::new() };
     let digest = |child: &Snapshot<'_>| {
-        FixedState::default().hash_one((
-            child.key(),
-            cost(plain, node, &**child),
-            outlook(plain, &**child, depth - 1),
-        ))
+        let ahead = outlook(plain, &**child, depth - 1);
+        let seen = (child.key(), cost(plain, node, &**child), ahead);
+        foldhash::quality::FixedState::default().hash_one(seen)
     };
     children.iter().map(digest).fold(u64::from(node.is_goal()), u64::wrapping_add)
 }
 
-/// The least cost from each vertex to a goal, by Dijkstra's algorithm from the goals backwards.
-fn least_costs(states: &[Snapshot<'_>], parents: &[Vec<(usize, i64)>]) -> Vec<Option<i64>> {
-    let goals = (0..states.len()).filter(|&vertex| states[vertex].is_goal());
-    let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((0, goal))).collect();
-    let mut costs = vec![None; states.len()];
-    while let Some(Reverse((cost, vertex))) = queue.pop() {
-        if costs[vertex].is_none() {
-            costs[vertex] = Some(cost);
-            queue.extend(
-                parents[vertex]
-                    .iter()
-                    .map(|&(parent, more)| Reverse((more.saturating_add(cost), parent))),
-            );
-        }
-    }
-    costs
-}
-
 impl<'a> StateGraph<'a> {
-    /// `None` if there are too many states. A graph that is small may be folded, so it is looked at
-    /// again, further ahead.
-    pub fn explore(plain: Oracle<'_>, root: &dyn AnyNode<'a>) -> Result<Option<Self>, Box<Fault>> {
-        let (mut depth, spent) = (1, plain.budget.spent.get());
+    /// A graph that is small may be folded, so it is looked at again, further ahead.
+    pub fn explore(plain: Oracle<'_>, root: &dyn AnyNode<'a>) -> Checked<Self> {
+        let spent_before = plain.budget.spent.get();
+        let mut depth = 1;
         loop {
             let graph = Self::looking_ahead(plain, root, depth)?;
-            if graph.is_none()
-                || depth == MOST_OUTLOOK
-                || plain.budget.spent.get() - spent > SMALL_GRAPH_NODES
-            {
+            let is_small = plain.budget.spent.get() - spent_before <= SMALL_GRAPH_NODES;
+            if !graph.is_whole || !is_small || depth == MOST_OUTLOOK {
                 return Ok(graph);
             }
+            graph.costs_to_goal()?;
             depth += 1;
         }
     }
 
     /// Each state without a key is a vertex of its own.
-    fn looking_ahead(
-        plain: Oracle<'_>,
-        root: &dyn AnyNode<'a>,
-        depth: usize,
-    ) -> Result<Option<Self>, Box<Fault>> {
-        let most = plain.budget.copies.min(plain.budget.per_search.get() as usize);
-        let mut vertices = HashMap::from([((root.key(), outlook(plain, root, depth)), 0)]);
-        let (mut states, mut parents) = (vec![root.snapshot()], vec![Vec::new()]);
-        let (mut next, mut key_pairs) = (0, 0);
-        while next < states.len() {
-            if states.len() > most || plain.budget.is_spent() {
-                return Ok(None);
-            }
+    fn looking_ahead(plain: Oracle<'_>, root: &dyn AnyNode<'a>, depth: usize) -> Checked<Self> {
+        let budget = plain.budget;
+        let most = (budget.copies * COPIES_PER_WALK).min(budget.per_search.get() as usize);
+        let mut vertices = HashMap::with_hasher(FixedState::default());
+        vertices.extend(root.key().map(|key| ((key, outlook(plain, root, depth)), 0)));
+        let mut states = vec![root.snapshot()];
+        let mut parents = vec![Vec::new()];
+        let mut key_pairs = 0;
+        let mut next = 0;
+        while next < states.len() && states.len() <= most && !budget.is_spent() {
             for child in plain.children(&*states[next]) {
-                let (key, cost) = (child.key(), cost(plain, &*states[next], &*child));
+                let cost = cost(plain, &*states[next], &*child);
                 if cost <= 0 {
                     let detail = "With `UNBOUNDED` and `Minimize`, each move must raise the score, and this one does not.";
-                    return Err(Fault::new(FaultKind::Endless, detail)
-                        .at(&*states[next])
-                        .at(&*child));
+                    let fault = Fault::new(FaultKind::Endless, detail);
+                    return Err(fault.at(&*states[next]).at(&*child));
                 }
-                let vertex = if key.words.is_empty() {
-                    states.len()
-                } else {
-                    *vertices.entry((key, outlook(plain, &*child, depth))).or_insert(states.len())
-                };
-                key_pairs += u64::from(vertex < states.len());
-                if vertex == states.len() {
+                let new = states.len();
+                let vertex = child.key().map_or(new, |key| {
+                    *vertices.entry((key, outlook(plain, &*child, depth))).or_insert(new)
+                });
+                if vertex == new {
                     states.push(child);
                     parents.push(Vec::new());
+                } else {
+                    key_pairs += 1;
                 }
                 parents[vertex].push((next, cost));
             }
             next += 1;
         }
-        let (costs, mut firsts) = (least_costs(&states, &parents), HashMap::new());
-        for (vertex, state) in states.iter().enumerate() {
-            let Some(key) = Some(state.key()).filter(|key| !key.words.is_empty()) else { continue };
+        Ok(Self { is_whole: next == states.len(), states, parents, key_pairs })
+    }
+
+    pub fn has_goal(&self) -> bool {
+        self.states.iter().any(|state| state.is_goal())
+    }
+
+    /// Whether some moves lead back to the key that they started from. Vertices without children are
+    /// taken away again and again, and only those that lead to a cycle are left.
+    pub fn has_cycle(&self) -> bool {
+        let mut children = vec![0usize; self.states.len()];
+        for &(parent, _) in self.parents.iter().flatten() {
+            children[parent] += 1;
+        }
+        let mut childless: Vec<_> =
+            (0..children.len()).filter(|&vertex| children[vertex] == 0).collect();
+        while let Some(vertex) = childless.pop() {
+            for &(parent, _) in &self.parents[vertex] {
+                children[parent] -= 1;
+                if children[parent] == 0 {
+                    childless.push(parent);
+                }
+            }
+        }
+        children.iter().any(|&left| left > 0)
+    }
+
+    /// The least cost from each vertex to a goal, by Dijkstra's algorithm from the goals backwards.
+    fn least_costs(&self) -> Vec<Option<i64>> {
+        let goals = (0..self.states.len()).filter(|&vertex| self.states[vertex].is_goal());
+        let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((0i64, goal))).collect();
+        let mut costs = vec![None; self.states.len()];
+        while let Some(Reverse((cost, vertex))) = queue.pop() {
+            if costs[vertex].is_none() {
+                costs[vertex] = Some(cost);
+                for &(parent, more) in &self.parents[vertex] {
+                    queue.push(Reverse((cost.saturating_add(more), parent)));
+                }
+            }
+        }
+        costs
+    }
+
+    /// The graph must be whole. It is a fault if two states with one key have different costs.
+    pub fn costs_to_goal(&self) -> Checked<CostsToGoal> {
+        let costs = self.least_costs();
+        let mut firsts = HashMap::with_hasher(FixedState::default());
+        for (vertex, state) in self.states.iter().enumerate() {
+            let Some(key) = state.key() else { continue };
             let first = *firsts.entry(key).or_insert(vertex);
             if costs[first] != costs[vertex] {
                 let futures = [costs[first], costs[vertex]].map(|cost| match cost {
                     Some(cost) => format!("a solution at a further cost of {cost}"),
                     None => "no solution".into(),
                 });
-                return Err(shared_key([&*states[first], &**state], "", futures));
+                return Err(shared_key([&*self.states[first], &**state], "", futures));
             }
         }
-        let costs =
-            CostsToGoal(firsts.into_iter().map(|(key, first)| (key, costs[first])).collect());
-        Ok(Some(Self { states, costs, key_pairs }))
+        Ok(CostsToGoal(firsts.into_iter().map(|(key, first)| (key, costs[first])).collect()))
     }
 }
 
+/// The least cost from each key to a goal.
+///
+/// It trusts the key, but only as a guide: a solution counts once its moves have really been made.
+pub(super) struct CostsToGoal(HashMap<Key, Option<i64>, FixedState>);
+
+/// The first step of a best way to a goal.
+struct Way<'a> {
+    cost: i64,
+    /// `None` at a goal.
+    next: Option<Snapshot<'a>>,
+}
+
 impl CostsToGoal {
-    /// The cost of the best solution below `node` and the child that leads to it, or 0 and none at a
-    /// goal. It looks past children whose key is unknown as far as `depth`, and then gives up.
-    fn best_step<'a>(
+    /// A best way from `node`, if there is any. It looks past children whose key is unknown as far as
+    /// `depth`, and then gives `None`.
+    fn best_way<'a>(
         &self,
         plain: Oracle<'_>,
         node: &dyn AnyNode<'a>,
         depth: usize,
-    ) -> Option<Option<(i64, Option<Snapshot<'a>>)>> {
+    ) -> Option<Option<Way<'a>>> {
         if node.is_goal() {
-            return Some(Some((0, None)));
+            return Some(Some(Way { cost: 0, next: None }));
         }
-        let mut best = None;
+        let mut best: Option<Way<'a>> = None;
         for child in plain.children(node) {
-            let below = match self.0.get(&child.key()) {
+            let below = match child.key().and_then(|key| self.0.get(&key)) {
                 Some(&below) => below,
-                None => {
-                    self.best_step(plain, &*child, depth.checked_sub(1)?)?.map(|(cost, _)| cost)
-                }
+                None => self.best_way(plain, &*child, depth.checked_sub(1)?)?.map(|way| way.cost),
             };
-            let total = below.map(|below| below.saturating_add(cost(plain, node, &*child)));
-            if let Some(total) =
-                total.filter(|total| best.as_ref().is_none_or(|(least, _)| total < least))
-            {
-                best = Some((total, Some(child)));
+            let Some(below) = below else { continue };
+            let total = below.saturating_add(cost(plain, node, &*child));
+            if best.as_ref().is_none_or(|best| total < best.cost) {
+                best = Some(Way { cost: total, next: Some(child) });
             }
         }
         Some(best)
+    }
+
+    /// The value of the best solution below `node` where costs are scores, and otherwise 0 if there is
+    /// one. `None` if the graph cannot tell. It takes no walk to that solution.
+    pub fn best_value(&self, plain: Oracle<'_>, node: &dyn AnyNode<'_>) -> Option<Option<i64>> {
+        let way = self.best_way(plain, node, KEYLESS_MOVES)?;
+        Some(way.map(|way| match plain.catalog.objective {
+            Objective::Minimize => plain.value(node).saturating_sub(way.cost),
+            _ => 0,
+        }))
     }
 
     /// A best solution below `start`, if it is worth `target`. `None` if the graph cannot tell.
@@ -178,18 +217,16 @@ impl CostsToGoal {
         start: &dyn AnyNode<'a>,
         target: i64,
     ) -> Option<Option<Snapshot<'a>>> {
-        let Some((mut left, mut next)) = self.best_step(plain, start, KEYLESS_MOVES)? else {
-            return Some(None);
-        };
-        if plain.catalog.objective == Objective::Minimize
-            && plain.value(start).saturating_sub(left) < target
-        {
+        let Some(mut way) = self.best_way(plain, start, KEYLESS_MOVES)? else { return Some(None) };
+        let has_costs = plain.catalog.objective == Objective::Minimize;
+        if has_costs && plain.value(start).saturating_sub(way.cost) < target {
             return Some(None);
         }
         let mut node = start.snapshot();
-        while let Some(child) = next {
-            (left, next) =
-                self.best_step(plain, &*child, KEYLESS_MOVES)?.filter(|step| step.0 < left)?;
+        while let Some(child) = way.next {
+            way = self
+                .best_way(plain, &*child, KEYLESS_MOVES)?
+                .filter(|rest| rest.cost < way.cost)?;
             node = child;
         }
         Some(Some(node).filter(|goal| plain.value(&**goal) >= target))

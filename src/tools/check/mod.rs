@@ -4,32 +4,38 @@
 //! put to an unpruned search from the same state. In a test, one call does it: [`check!`](crate::check!)
 //! for any problem, or [`assert_sound`] for a plugin, on the instances that it generates.
 
-mod checker;
+mod budget;
+mod causes;
 mod claims;
-mod examine;
+mod examination;
+pub(crate) mod examiner;
+mod fault;
+pub(crate) mod given;
 mod graph;
-mod instances;
 mod keys;
 mod oracle;
+pub(crate) mod random;
+mod repeats;
 mod report;
+mod solutions;
 mod states;
 mod suites;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-pub(crate) use checker::{Checker, MAX_NODES};
-use instances::Generated;
-#[cfg(feature = "cli")]
-pub(crate) use instances::INSTANCES;
+use examiner::{Examiner, MAX_NODES};
+pub use fault::{Fault, FaultKind, Place};
+use given::check_given;
 use proptest::strategy::Strategy;
-pub use report::{Fault, FaultKind, Place, Report};
+use random::{Generated, Sample, check_generated, check_random};
+pub use report::Report;
 
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::problem::SearchProblem;
 use crate::run::limits::Cancel;
-use crate::tools::erased::ProblemType;
-use crate::tools::plugin::{Case, Plugin};
+use crate::tools::erased::adapter::ProblemType;
+use crate::tools::plugin::Plugin;
 use crate::tools::view::{OwnedOrBorrowed, View};
 
 /// Checks some values of a problem, or with `any:` those of a proptest `Strategy`, through which a
@@ -74,9 +80,6 @@ pub fn assert_sound<P: Plugin>() {
     Check::<P>::default().generated().assert_sound();
 }
 
-/// Takes the report so far.
-pub type OnInstance = Box<dyn Fn(&Report)>;
-
 /// The settings of a check.
 pub struct Check<P: SearchProblem> {
     /// The rules to check, with any that were added.
@@ -93,12 +96,6 @@ pub struct Check<P: SearchProblem> {
     pub max_nodes: u64,
     /// The most time for one instance.
     pub time_limit: Option<Duration>,
-    /// The most time for all of the given [`cases`](Self::cases) or [`problems`](Self::problems).
-    pub total_time: Option<Duration>,
-    /// Ends the check early.
-    pub cancel: Cancel,
-    /// Told of the report so far, after each instance.
-    pub on_instance: Option<OnInstance>,
 }
 
 impl<P: Plugin> Default for Check<P> {
@@ -116,7 +113,8 @@ impl<P: Plugin> Check<P> {
     /// Checks generated instances of each size in turn, and shrinks the first that shows a fault.
     pub fn generated(&self) -> Report {
         let problem_type = self.problem_type();
-        self.checker().generated(P::generate, &|input| {
+        let sample = self.sample(self.sizes.clone());
+        check_generated(self.examiner(&Cancel::new()), &sample, P::generate, &|input| {
             Ok(input.next_case()?.map(|problem| problem_type.owning(problem)))
         })
     }
@@ -133,22 +131,14 @@ impl<P: SearchProblem> Check<P> {
             seed: 0,
             max_nodes: MAX_NODES,
             time_limit: None,
-            total_time: None,
-            cancel: Cancel::new(),
-            on_instance: None,
         }
     }
 
-    /// Checks the given cases. Where one is too large for an unpruned search, the claims near the
-    /// leaves are still tested, and the report says that it was cut short.
-    pub fn cases(&self, cases: &[Case<P>]) -> Report {
-        self.checker().given(&self.problem_type().cases(cases))
-    }
-
-    /// The same for values that have no text. They are numbered from 1.
+    /// Checks the given values, which are numbered from 1. Where one is too large for an unpruned
+    /// search, the claims near the leaves are still tested, and the report says that it was cut short.
     pub fn problems(&self, problems: impl IntoIterator<Item: OwnedOrBorrowed<P>>) -> Report {
         let problems = Vec::from_iter(problems);
-        self.checker().given(&self.problem_type().problems(&problems))
+        check_given(self.examiner(&Cancel::new()), &self.problem_type().problems(&problems), None)
     }
 
     /// Checks values of a proptest strategy, and shrinks the first that shows a fault through it.
@@ -158,7 +148,7 @@ impl<P: SearchProblem> Check<P> {
             let problems = Ok(vec![problem_type.owning(problem)]);
             Generated { text: None, problems }
         });
-        Checker { sizes: 1..=1, ..self.checker() }.random(&|_, runner| {
+        check_random(self.examiner(&Cancel::new()), &self.sample(1..=1), &|_, runner| {
             Ok(Box::new(strategy.new_tree(runner).map_err(|reason| reason.to_string())?))
         })
     }
@@ -167,17 +157,17 @@ impl<P: SearchProblem> Check<P> {
         ProblemType::new(&self.rules, self.view)
     }
 
-    fn checker(&self) -> Checker<'_> {
-        Checker {
+    fn sample(&self, sizes: RangeInclusive<usize>) -> Sample {
+        Sample { sizes, instances: self.instances, seed: self.seed }
+    }
+
+    fn examiner<'a>(&'a self, cancel: &'a Cancel) -> Examiner<'a> {
+        Examiner {
             catalog: self.rules.catalog(),
-            sizes: self.sizes.clone(),
-            instances: self.instances,
-            seed: self.seed,
             max_nodes: self.max_nodes,
             time_limit: self.time_limit,
-            total_time: self.total_time,
-            cancel: &self.cancel,
-            on_instance: self.on_instance.as_deref(),
+            cancel,
+            on_instance: &|_| {},
         }
     }
 }

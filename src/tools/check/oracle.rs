@@ -1,56 +1,24 @@
-//! The searches that `check` runs, and what they may spend.
+//! The searches that `check` runs.
 
-use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
-use super::graph::CostsToGoal;
-use super::report::{Fault, labels};
-use crate::model::observer::{RuleCall, Verdict};
+use super::budget::Budget;
+use super::fault::{Checked, Fault, FaultKind};
+use super::solutions::Found;
+use crate::model::observer::{Effect, Verdict};
 use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::Plan;
 use crate::model::problem::ANY_VALUE;
 use crate::model::rule::RuleKind;
 use crate::run::limits::Cancel;
 use crate::run::task::Task;
-use crate::tools::erased::{AnyNode, AnyObserver, Request, Snapshot};
+use crate::tools::erased::request::Request;
+use crate::tools::erased::{AnyNode, Event, PolicyId, Snapshot};
 
 /// A search learns this soon that it is to end.
 const POLL_NODES: u64 = 64;
-
-/// An observer that can find a fault, which ends its search.
-pub(super) trait Inspector<'a>: AnyObserver<'a> {
-    fn fault(&mut self) -> &mut Option<Box<Fault>>;
-}
-
-/// What is left to spend on one instance.
-#[derive(Clone)]
-pub(super) struct Budget<'a> {
-    pub spent: Cell<u64>,
-    /// No search starts once `spent` is this much.
-    pub limit: Cell<u64>,
-    /// The nodes of any one search.
-    pub per_search: Cell<u64>,
-    /// How many copies of a state or solution one walk may hold.
-    pub copies: usize,
-    pub deadline: Option<Instant>,
-    pub cancel: &'a Cancel,
-    pub cut_short: Cell<bool>,
-}
-
-impl Budget<'_> {
-    pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
-    }
-
-    pub fn is_spent(&self) -> bool {
-        let is_spent = self.spent.get() >= self.limit.get()
-            || self.cancel.is_cancelled()
-            || self.time_left().is_some_and(|left| left.is_zero());
-        self.cut_short.update(|cut_short| cut_short || is_spent);
-        is_spent
-    }
-}
+/// Deductions that have changed one node this often are undoing each other.
+const MOST_CHANGES: u32 = 10_000;
 
 /// How much of an unbounded tree is looked at.
 #[derive(Clone, Copy)]
@@ -61,51 +29,57 @@ pub(super) struct Horizon {
 
 impl Horizon {
     pub const WHOLE: Self = Self { target: ANY_VALUE, depth: None };
-}
 
-/// A solution.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Found {
-    /// Its name or, failing that, the best guess at what tells it from others.
-    identity: String,
-    pub value: i64,
-    is_named: bool,
-    pub text: String,
-}
-
-impl Found {
-    /// As one of several that are equally good.
-    pub fn by_value_alone(self) -> Self {
-        Self { identity: String::new(), is_named: true, ..self }
+    pub fn at_depth(depth: usize) -> Self {
+        Self { depth: Some(depth), ..Self::WHOLE }
     }
 }
 
 /// The best value, and how many solutions have it.
 pub(super) type Optimum = Option<(i64, u64)>;
 
-/// Searches of one instance under one plan. Each gives `None` if it was cut short.
+/// How far a walk got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    WholeTree,
+    /// The horizon's depth hid part of the tree.
+    Horizon,
+    /// The budget ran out.
+    CutShort,
+}
+
+/// Sees every event of a walk. A fault ends the walk.
+pub(super) type Inspect<'i, 'a> = &'i mut dyn FnMut(&dyn AnyNode<'a>, Event<'_>) -> Checked;
+/// Sees its solutions. `Break` says that it has seen enough.
+type Visit<'v, 'a> = &'v mut dyn FnMut(&dyn AnyNode<'a>) -> ControlFlow<()>;
+
+/// Searches of one instance under one plan.
 #[derive(Clone, Copy)]
 pub(super) struct Oracle<'o> {
     pub catalog: &'o Catalog,
     pub plan: &'o Plan,
+    /// The same plan, compiled.
+    pub policy: PolicyId,
     pub budget: &'o Budget<'o>,
     pub horizon: Horizon,
-    /// Stands in for unpruned search, where states recur.
-    pub graph: Option<&'o CostsToGoal>,
 }
-
-type Visitor<'v, 'a> = &'v mut dyn FnMut(&dyn AnyNode<'a>) -> ControlFlow<()>;
 
 impl Oracle<'_> {
     pub fn value(&self, node: &dyn AnyNode<'_>) -> i64 {
         self.catalog.objective.orient(node.score()).max(ANY_VALUE)
     }
 
+    pub fn found(&self, goal: &dyn AnyNode<'_>) -> Found {
+        Found::new(goal, self.value(goal))
+    }
+
     pub fn has_rule(&self, kinds: &[RuleKind]) -> bool {
-        self.plan
-            .rules
-            .iter()
-            .any(|&rule| kinds.contains(&self.catalog.rules[usize::from(rule)].kind))
+        let kind = |&rule: &u8| self.catalog.rules[usize::from(rule)].kind;
+        self.plan.rules.iter().any(|rule| kinds.contains(&kind(rule)))
+    }
+
+    pub fn has_all_rules(&self) -> bool {
+        self.plan.rules.len() == self.catalog.rules.len()
     }
 
     /// Says that `fault` shows under this plan.
@@ -114,216 +88,219 @@ impl Oracle<'_> {
         fault
     }
 
-    fn request<'r>(
-        &'r self,
-        task: Task,
-        start: &dyn AnyNode<'_>,
-        target: i64,
-        cancel: &'r Cancel,
-    ) -> Request<'r> {
-        let mut request = Request::new(task, [self.plan; 2], cancel)
-            .limited(self.budget.per_search.get(), self.budget.time_left());
-        request.options.within =
-            self.catalog.objective.is_scored().then_some(target.max(self.horizon.target));
-        request.options.horizon =
-            self.horizon.depth.map(|depth| depth.saturating_sub(start.depth()) as u64);
-        request
-    }
-
-    /// Visits the solutions below `start` that are worth `target`. `Some(false)` if the horizon's
-    /// depth hid part of the tree.
-    fn explore<'a>(
-        &self,
-        start: &dyn AnyNode<'a>,
-        target: i64,
-        inspector: Option<&mut dyn Inspector<'a>>,
-        visit: Visitor<'_, 'a>,
-    ) -> Option<bool> {
-        if self.budget.is_spent() {
-            return None;
-        }
-        let (cancel, target) = (&Cancel::new(), target.max(self.horizon.target));
-        let mut request = self.request(Task::Enumerate, start, target, cancel);
-        request.options.poll_every = Some(POLL_NODES);
-        let inspector = inspector.map(|inspector| inspector as _);
-        let mut walk = Walk {
-            oracle: self,
-            inspector,
-            visit,
-            target,
-            cancel,
-            has_enough: false,
-            is_whole: true,
-        };
-        let stop = start.search(&request, Some(&mut walk)).stop;
-        if walk.has_fault() {
-            return None;
-        } else if stop.is_some() && !walk.has_enough {
-            self.budget.cut_short.set(true);
-            return None;
-        }
-        Some(walk.is_whole)
-    }
-
     pub fn children<'a>(&self, node: &dyn AnyNode<'a>) -> Vec<Snapshot<'a>> {
-        let children = node.children(self.plan);
-        self.budget.spent.update(|spent| spent + children.len() as u64);
+        let children = node.children(self.policy);
+        self.budget.spend(children.len() as u64);
         children
     }
 
-    fn found(&self, goal: &dyn AnyNode<'_>) -> Found {
-        let name = goal.solution_name();
-        let is_named = name.is_some();
-        let text = name.unwrap_or_else(|| labels(goal).join(" "));
-        let drawing = (!is_named).then(|| goal.draw()).filter(|drawing| !drawing.is_empty());
-        Found {
-            identity: drawing.unwrap_or_else(|| text.clone()),
-            value: self.value(goal),
-            is_named,
-            text,
+    /// A search below `start` for the solutions that are worth `target`, within the horizon.
+    pub fn request(&self, task: Task, start: &dyn AnyNode<'_>, target: i64) -> Request<'_> {
+        let objective = self.catalog.objective;
+        let least_value = target.max(self.horizon.target);
+        Request {
+            within: objective.is_scored().then(|| objective.orient(least_value)),
+            horizon: self.horizon.depth.map(|depth| depth.saturating_sub(start.depth()) as u64),
+            ..self.budget.request(task)
         }
     }
 
-    /// Some solution below `start` that is worth `target`, if there is one.
-    pub fn any(&self, start: &dyn AnyNode<'_>, target: i64) -> Option<Option<Found>> {
-        if let Some(graph) = self.graph {
-            return Some(graph.solution(*self, start, target)?.map(|goal| self.found(&*goal)));
+    /// Runs a search that `inspect` watches, until that breaks off or finds a fault. Says whether the
+    /// search got to its end.
+    pub fn watch<'a>(
+        &self,
+        start: &dyn AnyNode<'a>,
+        request: Request<'_>,
+        inspect: &mut dyn FnMut(&dyn AnyNode<'a>, Event<'_>) -> Checked<ControlFlow<()>>,
+    ) -> Checked<bool> {
+        // It ends this search alone.
+        let cancel = &Cancel::new();
+        let request = Request { cancel, poll_every: Some(POLL_NODES), ..request };
+        let mut state = Ok(ControlFlow::Continue(()));
+        let mut changes = 0;
+        let mut watcher = |node: &dyn AnyNode<'a>, event: Event<'_>| {
+            match event {
+                Event::Enter => {
+                    self.budget.spend(1);
+                    changes = 0;
+                }
+                Event::Rule(call) if call.effect == Effect::Changed => {
+                    changes += 1;
+                    if changes > MOST_CHANGES {
+                        let fault = state.clone().err();
+                        self.throw(fault.unwrap_or_else(|| self.endless_changes(node, call.rule)));
+                    }
+                }
+                _ => {}
+            }
+            if matches!(state, Ok(ControlFlow::Continue(()))) {
+                state = inspect(node, event);
+            } else {
+                cancel.cancel();
+            }
+        };
+        let stop = start.search(self.policy, &request, Some(&mut watcher)).stop;
+        let flow = state.map_err(|fault| self.blame(fault))?;
+        Ok(stop.is_none() && flow.is_continue())
+    }
+
+    fn endless_changes(&self, node: &dyn AnyNode<'_>, rule: usize) -> Box<Fault> {
+        let detail = "It and another deduction go on reporting a change at this node.";
+        Fault::new(FaultKind::Endless, detail).at(node).in_rule(self.catalog.rules[rule].name)
+    }
+
+    /// The engine cannot be paused inside a node, so the fault is thrown past it.
+    fn throw(&self, fault: Box<Fault>) -> ! {
+        std::panic::resume_unwind(self.blame(fault))
+    }
+
+    /// Walks the tree below `start`, and visits the solutions that are worth `target`.
+    fn walk<'a>(
+        &self,
+        start: &dyn AnyNode<'a>,
+        target: i64,
+        inspect: Inspect<'_, 'a>,
+        visit: Visit<'_, 'a>,
+    ) -> Checked<Reach> {
+        if self.budget.is_spent() {
+            return Ok(Reach::CutShort);
         }
+        let mut reach = Reach::WholeTree;
+        let mut has_enough = false;
+        let mut polled_at = self.budget.spent.get();
+        let request = self.request(Task::Enumerate, start, target);
+        let has_ended = self.watch(start, request, &mut |node, event| {
+            inspect(node, event)?;
+            let Event::Judged(verdict) = event else { return Ok(ControlFlow::Continue(())) };
+            if reach == Reach::WholeTree && self.hides_children(node, verdict) {
+                reach = Reach::Horizon;
+            }
+            if verdict == Verdict::Goal && visit(node).is_break() {
+                has_enough = true;
+                return Ok(ControlFlow::Break(()));
+            }
+            // The inspector's own searches count too.
+            if self.budget.spent.get() >= polled_at + POLL_NODES {
+                polled_at = self.budget.spent.get();
+                if self.budget.is_spent() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if has_ended || has_enough {
+            return Ok(reach);
+        }
+        self.budget.cut_short.set(true);
+        Ok(Reach::CutShort)
+    }
+
+    fn hides_children(&self, node: &dyn AnyNode<'_>, verdict: Verdict) -> bool {
+        self.horizon.depth.is_some_and(|depth| node.depth() >= depth)
+            && !matches!(verdict, Verdict::Cut(_))
+            && !node.moves(self.policy, 1).is_empty()
+    }
+
+    /// The first solution below `start` that is worth `target` and is `wanted`, if there is one.
+    /// `None` if the search was cut short.
+    pub fn first_where<'a>(
+        &self,
+        start: &dyn AnyNode<'a>,
+        target: i64,
+        wanted: &dyn Fn(&dyn AnyNode<'a>) -> bool,
+    ) -> Option<Option<Snapshot<'a>>> {
+        let mut first = None;
+        let reach = self.walk(start, target, &mut |_, _| Ok(()), &mut |goal| {
+            if !wanted(goal) {
+                return ControlFlow::Continue(());
+            }
+            first = Some(goal.snapshot());
+            ControlFlow::Break(())
+        });
+        (reach.ok()? != Reach::CutShort).then_some(first)
+    }
+
+    /// The number of solutions below `start` that are worth `target`, from a search that nothing watches
+    /// and so is far quicker than a walk. `None` if it was cut short.
+    fn count(&self, start: &dyn AnyNode<'_>, target: i64, limit: Option<u64>) -> Option<u64> {
         if self.budget.is_spent() {
             return None;
         }
-        // Nearly always there is none, and a search that nothing watches shows that sooner.
-        let request =
-            self.request(Task::Count { limit: Some(1) }, start, target, self.budget.cancel);
-        let counted = start.search(&request, None);
-        self.budget.spent.update(|spent| spent + counted.nodes);
-        self.budget.cut_short.update(|cut_short| cut_short || counted.stop.is_some());
-        if counted.count == 0 {
-            return counted.stop.is_none().then_some(None);
+        let request = self.request(Task::Count { limit }, start, target);
+        let counted = start.search(self.policy, &request, None);
+        self.budget.spend(counted.nodes);
+        if counted.stop.is_some() {
+            self.budget.cut_short.set(true);
+            return None;
         }
-        let mut found = None;
-        self.explore(start, target, None, &mut |goal| {
-            found = Some(self.found(goal));
-            ControlFlow::Break(())
-        })?;
-        Some(found)
+        counted.count.to_u64()
     }
 
-    /// Every solution below `start`, sorted.
-    pub fn all<'a>(
+    /// Some solution below `start` that is worth `target`, if there is one. `None` if the search was
+    /// cut short.
+    pub fn any(&self, start: &dyn AnyNode<'_>, target: i64) -> Option<Option<Found>> {
+        if self.count(start, target, Some(1))? == 0 {
+            return Some(None);
+        }
+        let goal = self.first_where(start, target, &|_| true)?;
+        Some(goal.map(|goal| self.found(&*goal)))
+    }
+
+    /// Every solution below `start`, sorted. `None` unless the walk saw the whole tree.
+    pub fn all(&self, start: &dyn AnyNode<'_>) -> Option<Vec<Found>> {
+        if !self.catalog.unbounded && self.count(start, ANY_VALUE, Some(1))? == 0 {
+            return Some(Vec::new());
+        }
+        self.all_inspected(start, &mut |_, _| Ok(())).ok()?
+    }
+
+    pub fn all_inspected<'a>(
         &self,
         start: &dyn AnyNode<'a>,
-        inspector: Option<&mut dyn Inspector<'a>>,
-    ) -> Option<Vec<Found>> {
-        let (mut all, most) = (Vec::new(), self.budget.copies);
-        let whole = self.explore(start, ANY_VALUE, inspector, &mut |goal| {
+        inspect: Inspect<'_, 'a>,
+    ) -> Checked<Option<Vec<Found>>> {
+        let most = self.budget.copies;
+        let mut all = Vec::new();
+        let reach = self.walk(start, ANY_VALUE, inspect, &mut |goal| {
             all.push(self.found(goal));
             if all.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         if all.len() == most {
             self.budget.cut_short.set(true);
-            return None;
+            return Ok(None);
         }
         all.sort_unstable();
-        whole.then_some(all)
+        Ok((reach == Reach::WholeTree).then_some(all))
     }
 
-    /// The optimum within the horizon, and whether that is the whole tree.
-    pub fn optimum<'a>(
+    /// The optimum of the part of the tree that the walk reached.
+    pub fn optimum(&self, start: &dyn AnyNode<'_>, target: i64) -> (Optimum, Reach) {
+        if !self.catalog.unbounded && !self.catalog.objective.is_scored() {
+            let Some(count) = self.count(start, target, None) else {
+                return (None, Reach::CutShort);
+            };
+            return ((count > 0).then_some((0, count)), Reach::WholeTree);
+        }
+        let walked = self.optimum_inspected(start, target, &mut |_, _| Ok(()));
+        walked.unwrap_or((None, Reach::CutShort))
+    }
+
+    pub fn optimum_inspected<'a>(
         &self,
         start: &dyn AnyNode<'a>,
         target: i64,
-        inspector: Option<&mut dyn Inspector<'a>>,
-    ) -> Option<(Optimum, bool)> {
+        inspect: Inspect<'_, 'a>,
+    ) -> Checked<(Optimum, Reach)> {
         let mut optimum: Optimum = None;
-        let whole = self.explore(start, target, inspector, &mut |goal| {
+        let reach = self.walk(start, target, inspect, &mut |goal| {
             let value = self.value(goal);
             optimum = match optimum {
-                Some((best, count)) if best >= value => {
-                    Some((best, count + u64::from(best == value)))
-                }
+                Some((best, count)) if best == value => Some((best, count + 1)),
+                Some((best, _)) if best > value => optimum,
                 _ => Some((value, 1)),
             };
             ControlFlow::Continue(())
         })?;
-        Some((optimum, whole))
+        Ok((optimum, reach))
     }
-}
-
-/// Hands a listing's solutions to a visitor, and all its events to an inspector.
-struct Walk<'w, 'a> {
-    oracle: &'w Oracle<'w>,
-    inspector: Option<&'w mut dyn Inspector<'a>>,
-    visit: Visitor<'w, 'a>,
-    target: i64,
-    /// Ends this listing alone.
-    cancel: &'w Cancel,
-    has_enough: bool,
-    is_whole: bool,
-}
-
-impl Walk<'_, '_> {
-    fn has_fault(&mut self) -> bool {
-        self.inspector.as_mut().is_some_and(|inspector| inspector.fault().is_some())
-    }
-}
-
-impl<'a> AnyObserver<'a> for Walk<'_, 'a> {
-    fn enter(&mut self, node: &dyn AnyNode<'a>) {
-        self.inspector.iter_mut().for_each(|inspector| inspector.enter(node));
-    }
-
-    fn rule(&mut self, node: &dyn AnyNode<'a>, call: RuleCall<()>) {
-        self.inspector.iter_mut().for_each(|inspector| inspector.rule(node, call));
-    }
-
-    fn judged(&mut self, node: &dyn AnyNode<'a>, verdict: Verdict) {
-        self.inspector.iter_mut().for_each(|inspector| inspector.judged(node, verdict));
-        let Oracle { budget, horizon, plan, .. } = *self.oracle;
-        if horizon.depth.is_some_and(|depth| node.depth() >= depth) && self.is_whole {
-            self.is_whole = matches!(verdict, Verdict::Cut(_)) || node.moves(plan, 1).is_empty();
-        }
-        if verdict == Verdict::Goal && !self.has_enough && self.oracle.value(node) >= self.target {
-            self.has_enough = (self.visit)(node).is_break();
-        }
-        budget.spent.update(|spent| spent + 1);
-        // The inspector's own searches may have taken long.
-        let polls = self.inspector.is_some() || budget.spent.get().is_multiple_of(POLL_NODES);
-        if self.has_enough || self.has_fault() || (polls && budget.is_spent()) {
-            self.cancel.cancel();
-        }
-    }
-
-    fn back(&mut self, node: &dyn AnyNode<'a>) {
-        self.inspector.iter_mut().for_each(|inspector| inspector.back(node));
-    }
-}
-
-/// How a second list of solutions differs from a first.
-pub(super) struct Difference<'a> {
-    /// Whether the second lacks a solution, as opposed to having one more.
-    pub is_loss: bool,
-    /// That solution, if it can be told which.
-    pub example: Option<&'a Found>,
-}
-
-/// Both lists are sorted. Solutions without names differ only in their number or their values.
-pub(super) fn difference<'a>(first: &'a [Found], second: &'a [Found]) -> Option<Difference<'a>> {
-    let identity = |found: &'a Found| (&found.identity, found.value);
-    let missing = |left: &'a [Found], right: &'a [Found]| {
-        let mut right = right.iter().map(identity);
-        left.iter()
-            .find(|&found| right.find(|&other| other >= identity(found)) != Some(identity(found)))
-    };
-    let (lost, added) = (missing(first, second), missing(second, first));
-    let example = lost.or(added)?;
-    if example.is_named || lost.is_none() || added.is_none() {
-        return Some(Difference { is_loss: lost.is_some(), example: Some(example) });
-    }
-    let [had, has] = [first, second].map(|list| {
-        let mut values: Vec<_> = list.iter().map(|found| found.value).collect();
-        values.sort_unstable();
-        values
-    });
-    (had != has).then_some(Difference { is_loss: had.len() >= has.len(), example: None })
 }

@@ -1,6 +1,6 @@
 //! The policies that an instance is walked with.
 
-use super::report::{Fault, FaultKind};
+use super::fault::{Checked, Fault, FaultKind};
 use crate::model::dice::Dice;
 use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::{MoveOrder, Plan};
@@ -11,12 +11,20 @@ const RANDOM_COMBINATIONS: usize = 8;
 /// The plans for one order of moves and one combination of settings.
 pub(super) struct Suite {
     pub plain: Plan,
-    /// Each rule alone, so that a fault is blamed on the right one; then all, and the named policies.
-    pub ruled: Vec<Plan>,
+    /// Each rule alone, so that a fault is blamed on the right one.
+    pub single_rules: Vec<Plan>,
+    /// The rules of the named policies, and then all of them.
+    pub rule_sets: Vec<Plan>,
+}
+
+impl Suite {
+    pub fn plans(&self) -> impl Iterator<Item = &Plan> {
+        [&self.plain].into_iter().chain(&self.single_rules).chain(&self.rule_sets)
+    }
 }
 
 /// For each combination of settings, from that of `default`, a suite for each order.
-pub(super) fn suites(catalog: &Catalog) -> Result<Vec<Vec<Suite>>, Box<Fault>> {
+pub(super) fn suites(catalog: &Catalog) -> Checked<Vec<Vec<Suite>>> {
     let mut named = Vec::new();
     for name in ["default"].into_iter().chain(catalog.policy_names()) {
         for counting in [false, true] {
@@ -29,15 +37,12 @@ pub(super) fn suites(catalog: &Catalog) -> Result<Vec<Vec<Suite>>, Box<Fault>> {
         let all = 0..catalog.rules.len() as u8;
         let named =
             named.iter().filter(|plan| plan.order == order || plan.other_orders.contains(&order));
-        let sets = all
-            .clone()
-            .map(|rule| vec![rule])
-            .chain([all.collect()])
-            .chain(named.map(|plan| plan.rules.clone()));
+        let sets = named.map(|plan| plan.rules.clone()).chain([all.clone().collect()]);
         let plan = |rules| Plan { rules, order, ..base.clone() };
         Suite {
             plain: plan(Vec::new()),
-            ruled: distinct(sets.filter(|rules| !rules.is_empty()).map(plan)),
+            single_rules: all.map(|rule| plan(vec![rule])).collect(),
+            rule_sets: distinct(sets.filter(|rules| rules.len() > 1).map(plan)),
         }
     };
     let orders =

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::render::Block;
 use super::results::{Comparison, Disagreement, PolicyResult, Tuning};
+use crate::tools::figures::signed;
 use crate::tools::page;
 
 struct Page<'a> {
@@ -12,7 +13,7 @@ struct Page<'a> {
     /// Where the charts and the lists of cases come from.
     comparison: Option<&'a Comparison>,
     disagreements: &'a [Disagreement],
-    /// The policy to use, and the fastest while tuning.
+    /// The policy to use, and the best while tuning.
     tuned: Option<[&'a str; 2]>,
 }
 
@@ -20,14 +21,22 @@ impl Page<'_> {
     fn html(&self, trace_command: &[String]) -> String {
         let policy = |result: &PolicyResult| {
             let cases = result.cases.iter().map(|case| {
-                json!([case.case, case.answer, case.nodes, (case.seconds * 1e9).round() / 1e9])
+                let seconds = (case.seconds * 1e9).round() / 1e9;
+                // As text, since a page's numbers hold only 53 bits.
+                let scores = [case.best_score, case.bound].map(|score| score.map(signed));
+                json!([case.case, case.answer, case.nodes, seconds, scores, case.seconds_to_best])
             });
-            json!({"name": result.policy, "cases": cases.collect::<Vec<_>>()})
+            let gaps = result.quality.as_ref().map(|quality| &quality.curve);
+            json!({"name": result.policy, "cases": cases.collect::<Vec<_>>(), "gaps": gaps})
+        };
+        let block = |block: &Block| match block {
+            Block::Text(text) => json!({"text": text}),
+            Block::Table(table) => json!({"table": table.rows}),
         };
         let policies = self.comparison.iter().flat_map(|comparison| &comparison.policies);
         let data = json!({
             "title": self.title,
-            "blocks": self.blocks,
+            "blocks": self.blocks.iter().map(block).collect::<Vec<_>>(),
             "policies": policies.map(policy).collect::<Vec<_>>(),
             "worth": self.comparison.map(|comparison| &comparison.worth),
             "disagreements": self.disagreements,

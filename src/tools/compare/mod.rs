@@ -8,20 +8,28 @@
 //! # }
 //! ```
 
-mod comparer;
+mod attempt;
+pub(crate) mod bench;
+mod export;
 mod html;
+mod neighbours;
 mod profile;
+mod quality;
 mod render;
 mod results;
-mod table;
+pub(crate) mod side_by_side;
+mod standing;
+mod summary;
 mod trial;
-mod tune;
+pub(crate) mod tune;
+mod verdict;
 
 use std::time::Duration;
 
-pub(crate) use comparer::Comparer;
+use bench::Bench;
 pub use results::{
-    CaseResult, Comparison, Disagreement, PolicyResult, RankedRule, RuleWorth, Saving, Tuning,
+    CaseResult, Comparison, Disagreement, Measure, PolicyResult, Quality, RankedRule, RuleWorth,
+    Saving, Tuning,
 };
 
 use crate::engine::memo::DEFAULT_MEMO_BYTES;
@@ -30,7 +38,9 @@ use crate::model::policy::rulebook::Rulebook;
 use crate::model::problem::SearchProblem;
 use crate::run::limits::Cancel;
 use crate::run::task::Task;
-use crate::tools::erased::{ErasedCase, ProblemType};
+use crate::tools::erased::ErasedCase;
+use crate::tools::erased::adapter::ProblemType;
+use crate::tools::erased::request::Request;
 use crate::tools::plugin::{Case, Plugin};
 use crate::tools::view::{OwnedOrBorrowed, View};
 
@@ -40,8 +50,9 @@ pub fn policies<P: SearchProblem>(
     task: Task,
     policies: &[&str],
 ) -> Result<Comparison, PolicyError> {
-    let (problems, compare) = (Vec::from_iter(problems), Compare { task, ..Compare::of(&[]) });
-    compare.comparer(&compare.problem_type().problems(&problems)).run(policies)
+    let problems = Vec::from_iter(problems);
+    let compare = Compare { task, ..Compare::of(&[]) };
+    side_by_side::compare(compare.bench(&compare.problem_type().problems(&problems)), policies)
 }
 
 /// Numbers some values of a problem from 1, for [`Compare::of`].
@@ -111,33 +122,34 @@ impl<'a, P: SearchProblem> Compare<'a, P> {
     /// Compares the policies with these texts. Given none, it takes the problem's named policies,
     /// and `default` without each of its parts in turn.
     pub fn run(&self, policies: &[&str]) -> Result<Comparison, PolicyError> {
-        self.comparer(&self.problem_type().cases(self.cases)).run(policies)
+        side_by_side::compare(self.bench(&self.problem_type().cases(self.cases)), policies)
     }
 
     /// Searches subsets and orders of rules, settings, move orders, memo and strategies on half of the cases,
     /// then confirms the winner on the other half. It takes 20 s unless a budget is set.
     pub fn tune(&self) -> Result<Tuning, PolicyError> {
-        self.comparer(&self.problem_type().cases(self.cases)).tune()
+        tune::tune(&self.bench(&self.problem_type().cases(self.cases)))
     }
 
     fn problem_type(&self) -> ProblemType<P> {
         ProblemType::new(&self.rules, View::new())
     }
 
-    fn comparer<'c>(&'c self, cases: &'c [ErasedCase<'c>]) -> Comparer<'c> {
-        Comparer {
-            name: self.name,
-            catalog: self.rules.catalog(),
-            cases,
-            task: self.task,
-            budget: self.budget,
+    fn bench<'c>(&'c self, cases: &'c [ErasedCase<'c>]) -> Bench<'c> {
+        let request = Request {
             max_nodes: self.max_nodes,
             time_limit: self.time_limit,
             seed: self.seed,
             memo_size: self.memo_size,
-            cancel: &self.cancel,
-            on_step: self.on_step,
-            common_loop: false,
+            ..Request::new(self.task, &self.cancel)
+        };
+        Bench {
+            name: self.name,
+            catalog: self.rules.catalog(),
+            cases,
+            request,
+            budget: self.budget,
+            on_step: self.on_step.unwrap_or(&|_, _| {}),
         }
     }
 }

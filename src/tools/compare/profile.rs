@@ -2,65 +2,62 @@
 
 use std::time::{Duration, Instant};
 
-use super::results::{PolicyResult, RuleWorth, Saving};
+use super::results::{RuleWorth, Saving};
 use super::trial::{Candidate, Trial};
-use crate::model::observer::{Effect, RuleCall, Verdict};
-use crate::tools::erased::{AnyNode, AnyObserver, Step};
+use crate::engine::stats::RuleStats;
+use crate::model::observer::{Effect, RuleCall};
+use crate::model::policy::catalog::Names;
+use crate::tools::erased::request::Request;
+use crate::tools::erased::{AnyNode, Event, PolicyId, Step};
 
 /// A call this long was most likely interrupted, unless such calls are usual for the rule.
 const PREEMPTED: Duration = Duration::from_micros(500);
+/// They are usual if more than one in so many is that long.
+const USUAL: u64 = 50;
+
+#[derive(Clone, Copy, Default)]
+struct Calls {
+    number: u64,
+    seconds: f64,
+}
 
 struct RuleProfile {
     /// The policy without this rule.
     others: Candidate,
     cuts: u64,
     sole_cuts: u64,
-    /// The number and time of the calls that were shorter than `PREEMPTED`, and of the others.
-    calls: [(u64, Duration); 2],
+    /// The calls that were shorter than `PREEMPTED`, and the others.
+    short: Calls,
+    long: Calls,
 }
 
-/// Times each call of a rule, and asks the other rules about whatever it cuts.
-struct RuleProfiler<'t> {
-    trial: &'t Trial<'t>,
-    last_event: Instant,
-    /// For each rule of the catalog.
-    rules: Vec<RuleProfile>,
+impl RuleProfile {
+    fn time(&mut self, took: Duration) {
+        let calls = if took < PREEMPTED { &mut self.short } else { &mut self.long };
+        calls.number += 1;
+        calls.seconds += took.as_secs_f64();
+    }
+
+    fn seconds_per_call(&self) -> f64 {
+        let long =
+            if self.long.number * USUAL > self.short.number { self.long } else { Calls::default() };
+        (self.short.seconds + long.seconds) / (self.short.number + long.number).max(1) as f64
+    }
 }
 
-impl<'a> AnyObserver<'a> for RuleProfiler<'_> {
-    fn enter(&mut self, _: &dyn AnyNode<'a>) {
-        self.last_event = Instant::now();
-    }
-
-    fn rule(&mut self, node: &dyn AnyNode<'a>, call: RuleCall<()>) {
-        let (took, rule) = (self.last_event.elapsed(), &mut self.rules[call.rule]);
-        let (calls, time) = &mut rule.calls[usize::from(took >= PREEMPTED)];
-        (*calls, *time) = (*calls + 1, *time + took);
-        if matches!(call.effect, Effect::Cut | Effect::CutRest) {
-            rule.cuts += 1;
-            let (plan, others) =
-                (self.trial.plan(), &rule.others.plan(self.trial.comparer.task).rules);
-            let lets_pass = |node: &dyn AnyNode<'a>, step, target| {
-                node.judge(plan, others, step, target).is_some()
-            };
-            let is_sole = match call.step.and_then(|()| node.child(plan, Step::Judged)) {
-                Some(child) => {
-                    lets_pass(node, Some(Step::Judged), node.target())
-                        && lets_pass(&*child, None, node.target())
-                }
-                None => lets_pass(node, None, node.target()),
-            };
-            rule.sole_cuts += u64::from(is_sole);
-        }
-        self.enter(node);
-    }
-
-    fn judged(&mut self, node: &dyn AnyNode<'a>, _: Verdict) {
-        self.enter(node);
-    }
-
-    fn back(&mut self, node: &dyn AnyNode<'a>) {
-        self.enter(node);
+/// Whether `others` would let pass what a rule has just cut.
+fn is_sole_cut(
+    node: &dyn AnyNode<'_>,
+    call: RuleCall<()>,
+    policy: PolicyId,
+    others: &[u8],
+) -> bool {
+    let target = node.target();
+    let lets_pass =
+        |node: &dyn AnyNode<'_>, step| node.judge(policy, others, step, target).is_some();
+    match call.step.and_then(|()| node.child(policy, Step::Judged)) {
+        Some(child) => lets_pass(node, Some(Step::Judged)) && lets_pass(&*child, None),
+        None => lets_pass(node, None),
     }
 }
 
@@ -69,34 +66,54 @@ fn clock_cost() -> f64 {
     batches.min().unwrap_or_default().as_secs_f64() / 100.0
 }
 
+/// Times each call of a rule, and asks the other rules about whatever it cuts. It gives a profile for
+/// each rule of the catalog.
 fn profile(trial: &Trial<'_>, budget: Duration) -> Vec<RuleProfile> {
-    let (catalog, started) = (trial.comparer.catalog, Instant::now());
-    let rules = (0..catalog.rules.len() as u8).map(|rule| RuleProfile {
-        others: trial.policy.without(catalog, rule),
+    let bench = trial.bench;
+    let new_profile = |rule| RuleProfile {
+        others: trial.policy.without(bench, rule),
         cuts: 0,
         sole_cuts: 0,
-        calls: Default::default(),
-    });
-    let mut profiler = RuleProfiler { trial, last_event: started, rules: rules.collect() };
+        short: Calls::default(),
+        long: Calls::default(),
+    };
+    let mut profiles: Vec<_> = (0..bench.catalog.rules.len() as u8).map(new_profile).collect();
+    let started = Instant::now();
     for (done, attempt) in trial.attempts.iter().enumerate() {
         let left = budget.saturating_sub(started.elapsed());
-        let share = (left.saturating_mul(8) / (trial.attempts.len() - done) as u32).min(left);
-        if !share.is_zero() {
-            let request = trial.request().limited(attempt.nodes, Some(share));
-            attempt.case.problem.search(&request, Some(&mut profiler));
+        if left.is_zero() {
+            break;
         }
+        let share = (left.saturating_mul(8) / (trial.attempts.len() - done) as u32).min(left);
+        let max_nodes = Some(attempt.result.nodes);
+        let request = Request { max_nodes, time_limit: Some(share), ..bench.request };
+        let problem = &attempt.case.problem;
+        let judging = problem.compile([trial.plan(); 2]);
+        let mut last_event = Instant::now();
+        let mut watcher = |node: &dyn AnyNode<'_>, event: Event<'_>| {
+            if let Event::Rule(call) = event {
+                let profile = &mut profiles[call.rule];
+                profile.time(last_event.elapsed());
+                if matches!(call.effect, Effect::Cut | Effect::CutRest) {
+                    let others = &profile.others.plan(bench).rules;
+                    profile.cuts += 1;
+                    profile.sole_cuts += u64::from(is_sole_cut(node, call, judging, others));
+                }
+            }
+            last_event = Instant::now();
+        };
+        problem.search(trial.policy.compile(attempt.case), &request, Some(&mut watcher));
     }
-    profiler.rules
+    profiles
 }
 
 /// What `with` saves over `without`, on the cases that it finished.
 fn saving(with: &Trial<'_>, without: &Trial<'_>) -> Option<Saving> {
-    let pairs =
-        with.attempts.iter().zip(&without.attempts).filter(|(with, _)| with.answer.is_some());
+    let pairs = with.attempts.iter().zip(&without.attempts).filter(|(with, _)| with.is_finished());
     let savings = pairs.map(|(with, without)| Saving {
-        nodes: without.nodes as i64 - with.nodes as i64,
+        nodes: without.result.nodes as i64 - with.result.nodes as i64,
         seconds: without.seconds() - with.seconds(),
-        at_least: without.answer.is_none(),
+        at_least: !without.is_finished(),
     });
     savings.reduce(|sum, more| Saving {
         nodes: sum.nodes + more.nodes,
@@ -105,32 +122,30 @@ fn saving(with: &Trial<'_>, without: &Trial<'_>) -> Option<Saving> {
     })
 }
 
+/// `rules` are those of the `weighed` trial, with their work.
 pub(super) fn weigh_rules(
     trials: &[Trial<'_>],
-    weighed: usize,
-    result: &PolicyResult,
+    weighed: &Trial<'_>,
+    rules: &Names<RuleStats>,
     budget: Duration,
 ) -> Vec<RuleWorth> {
-    let trial = &trials[weighed];
-    let (profiles, clock) = (profile(trial, budget), clock_cost());
-    let worth = result.rules.iter().map(|(&name, stats)| {
+    let profiles = profile(weighed, budget);
+    let clock = clock_cost();
+    let worth = rules.iter().map(|(&name, stats)| {
         let rule =
-            trial.comparer.catalog.rules.get_index_of(name).expect("a plan's rules are known");
-        let RuleProfile { ref others, cuts, sole_cuts, calls: [short, long] } = profiles[rule];
-        let (calls, time) =
-            if long.0 * 50 > short.0 { (short.0 + long.0, short.1 + long.1) } else { short };
+            weighed.bench.catalog.rules.get_index_of(name).expect("a plan's rules are known");
+        let profile = &profiles[rule];
+        let sole_share = profile.sole_cuts as f64 / profile.cuts.max(1) as f64;
+        let without = trials.iter().find(|other| other.runs_as(&profile.others));
         RuleWorth {
             rule: name,
             calls: stats.calls,
             cuts: stats.cuts,
             changes: stats.changes,
-            sole_cuts: (stats.cuts as f64 * sole_cuts as f64 / cuts.max(1) as f64).round() as u64,
-            sole_cuts_sampled: cuts != stats.cuts,
-            seconds_per_call: (time.as_secs_f64() / calls.max(1) as f64 - clock).max(0.0),
-            saving: trials
-                .iter()
-                .find(|other| other.runs_as(others))
-                .and_then(|other| saving(trial, other)),
+            sole_cuts: (stats.cuts as f64 * sole_share).round() as u64,
+            sole_cuts_sampled: profile.cuts != stats.cuts,
+            seconds_per_call: (profile.seconds_per_call() - clock).max(0.0),
+            saving: without.and_then(|without| saving(weighed, without)),
         }
     });
     worth.collect()

@@ -1,19 +1,13 @@
-//! A comparison as text, Markdown, CSV and JSON Lines, and a tuning as text.
+//! A comparison and a tuning as tables and text.
 
 use std::fmt;
 
-use serde::Serialize;
-use serde_json::json;
-
-use super::results::{Comparison, Disagreement, PolicyResult, RankedRule, RuleWorth, Tuning};
-use super::table::{Table, escape_markdown};
-use crate::tools::figures::{OUT_OF_RANGE, grouped, plural, rough, time};
-
-const MOST_DISAGREEMENTS: usize = 10;
+use super::results::{Comparison, Measure, PolicyResult, Quality, RankedRule, RuleWorth, Tuning};
+use super::verdict::describe_disagreements;
+use crate::table::Table;
+use crate::tools::figures::{grouped, percent, plural, rough, signed, time};
 
 /// A part of a report, the same in every format but CSV and JSON.
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
 pub(super) enum Block {
     Text(String),
     Table(Table),
@@ -22,7 +16,7 @@ pub(super) enum Block {
 fn write_blocks(f: &mut fmt::Formatter<'_>, blocks: &[Block]) -> fmt::Result {
     let parts = blocks.iter().map(|block| match block {
         Block::Text(text) => text.clone(),
-        Block::Table(table) => table.aligned(),
+        Block::Table(table) => table.to_string(),
     });
     f.write_str(&parts.collect::<Vec<_>>().join("\n\n"))
 }
@@ -31,252 +25,125 @@ fn at_least(is_bound: bool, figure: String) -> String {
     if is_bound { format!("≥ {figure}") } else { figure }
 }
 
-impl fmt::Display for Disagreement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { case, policy, answer, reference, reference_answer } = self;
-        write!(f, "case {case}: {policy} gives {answer}, but {reference} gives {reference_answer}")
-    }
+/// The cell of a figure that may be missing.
+fn cell(figure: Option<String>) -> String {
+    figure.unwrap_or_default()
 }
 
-fn describe_disagreements(all: &[Disagreement]) -> String {
-    let mut text = String::from(
-        "The policies DISAGREE, so a rule, key or order is wrong; check can show which.",
-    );
-    text.extend(
-        all.iter().take(MOST_DISAGREEMENTS).map(|disagreement| format!("\n  {disagreement}")),
-    );
-    text.extend(
-        (all.len() > MOST_DISAGREEMENTS)
-            .then(|| format!("\n  and {} more", all.len() - MOST_DISAGREEMENTS)),
-    );
-    text
-}
-
-impl Comparison {
-    fn policy_row(&self, result: &PolicyResult) -> [String; 7] {
-        let (best, is_bound) = (&self.policies[0], !result.is_complete());
+fn policy_table(policies: &[PolicyResult]) -> Table {
+    let best = &policies[0];
+    let row = |result: &PolicyResult| {
+        let is_bound = !result.is_complete();
+        let spread = format!("+{:.0}%", 100.0 * result.spread / result.seconds);
+        let ratio = at_least(is_bound, format!("{}×", rough(result.seconds / best.seconds)));
         [
             format!("{}{}", result.policy, if result.agrees { "" } else { " (disagrees)" }),
             at_least(is_bound, grouped(result.nodes)),
             at_least(is_bound, time(result.seconds)),
-            if result.runs > 1 {
-                format!("+{:.0}%", 100.0 * result.spread / result.seconds)
-            } else {
-                String::new()
-            },
-            if best.is_complete() {
-                at_least(is_bound, format!("{}×", rough(result.seconds / best.seconds)))
-            } else {
-                String::new()
-            },
+            cell((result.runs > 1 && result.finished > 0).then_some(spread)),
+            cell((best.is_complete() && result.agrees).then_some(ratio)),
             format!("{}/{}", result.finished, result.cases.len()),
-            result
-                .estimated_nodes
-                .map(|nodes| {
-                    format!(
-                        "{}{}",
-                        if nodes > OUT_OF_RANGE { "" } else { "about " },
-                        rough(nodes.round())
-                    )
-                })
-                .unwrap_or_default(),
         ]
-    }
+    };
+    let heading = ["policy", "nodes", "time", "spread", "ratio", "finished"];
+    Table::of_figures(heading, policies.iter().map(row))
+}
 
-    fn rule_row(worth: &RuleWorth) -> [String; 8] {
-        let signed = |number: i64| {
-            format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs()))
-        };
+/// Each row is a name, with its quality on so many `cases`.
+fn quality_table<'q>(
+    names: &str,
+    cases: usize,
+    rows: impl Iterator<Item = (String, &'q Quality)>,
+) -> Table {
+    let score = |score: Option<i64>| score.map_or("none".into(), signed);
+    let row = |(name, quality): (String, &Quality)| {
+        [
+            name,
+            cell((cases > 1).then(|| format!("{}/{cases}", quality.found))),
+            score(quality.best_score),
+            score(quality.bound),
+            cell((quality.found > 0).then(|| time(quality.seconds_to_best))),
+            percent(quality.primal_integral),
+        ]
+    };
+    let heading = [names, "found", "best score", "bound", "time to best", "primal integral"];
+    Table::of_figures(heading, rows.map(row))
+}
+
+fn rule_table(worth: &[RuleWorth]) -> Table {
+    let row = |worth: &RuleWorth| {
+        let about = if worth.sole_cuts_sampled { "about " } else { "" };
         [
             worth.rule.into(),
             grouped(worth.calls),
             grouped(worth.cuts),
-            format!(
-                "{}{}",
-                if worth.sole_cuts_sampled { "about " } else { "" },
-                grouped(worth.sole_cuts)
-            ),
-            if worth.changes > 0 { grouped(worth.changes) } else { String::new() },
+            format!("{about}{}", grouped(worth.sole_cuts)),
+            cell((worth.changes > 0).then(|| grouped(worth.changes))),
             time((worth.seconds_per_call * 1e9).round() / 1e9),
-            worth
-                .saving
-                .map(|saving| at_least(saving.at_least, signed(saving.nodes)))
-                .unwrap_or_default(),
-            worth
-                .saving
-                .map(|saving| at_least(saving.at_least, time(saving.seconds)))
-                .unwrap_or_default(),
+            cell(worth.saving.map(|saving| at_least(saving.at_least, signed(saving.nodes)))),
+            cell(worth.saving.map(|saving| at_least(saving.at_least, time(saving.seconds)))),
         ]
+    };
+    let heading =
+        ["rule", "calls", "cuts", "sole cuts", "changes", "per call", "nodes saved", "time saved"];
+    Table::of_figures(heading, worth.iter().map(row))
+}
+
+impl Comparison {
+    fn case_count(&self) -> usize {
+        self.policies.first().map_or(0, |result| result.cases.len())
     }
 
-    /// What won, and by how much.
-    pub fn verdict(&self) -> String {
-        let [best, others @ ..] = &self.policies[..] else { return String::new() };
-        let cases = plural(best.cases.len() as u64, "case");
-        let (Some(second), Some(last)) = (others.first(), others.last()) else {
-            let obstacle =
-                best.obstacle.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
-            return format!("{} finished {} of {cases}{obstacle}.", best.policy, best.finished);
-        };
-        if let Some(obstacle) = &best.obstacle {
-            return format!("No clear winner, as {} was stopped: {obstacle}.", best.policy);
-        } else if best.finished == 0 {
-            return "No policy finished a case; give them a larger budget.".into();
-        } else if !best.is_complete() && best.finished == second.finished {
-            return format!(
-                "No clear winner: {} and {} each finished {} of {cases}; give them a larger budget.",
-                best.policy, second.policy, best.finished
-            );
-        } else if !best.is_complete() {
-            return format!(
-                "{} finished the most: {} of {cases}, against {} for {}.",
-                best.policy, best.finished, second.finished, second.policy
-            );
-        }
-        let lead = |other: &PolicyResult| {
-            let bound = if other.is_complete() { "" } else { "at least " };
-            let note = if best.beats(other) { "" } else { " (within the noise)" };
-            format!(
-                "{bound}{}× as fast as {}{note}",
-                rough(other.seconds / best.seconds),
-                other.policy
-            )
-        };
-        let more = if others.len() > 1 { format!(", and {}", lead(last)) } else { String::new() };
-        let caveat = if best.agrees { "" } else { " But its answers are in doubt." };
-        match self.winner() {
-            Some(_) => format!("{} won: {}{more}.{caveat}", best.policy, lead(second)),
-            None => format!("No clear winner: {} is {}{more}.{caveat}", best.policy, lead(second)),
-        }
-    }
-
-    pub(super) fn blocks(&self) -> Vec<Block> {
-        if self.policies.iter().all(|result| result.cases.is_empty()) {
-            return vec![Block::Text("There are no cases to compare policies on.".into())];
-        }
-        let rows = self.policies.iter().map(|result| self.policy_row(result));
-        let mut blocks = vec![Block::Table(Table::new(
-            ["policy", "nodes", "time", "spread", "ratio", "finished", "whole tree, estimated"],
-            rows,
-        ))];
-        let mut text = self.verdict();
-        if self.policies.iter().any(|result| !result.is_complete()) {
-            text += "\n≥ marks a policy that ran out of budget. The estimate is of the whole tree: an early solution, memo hits or a tighter bound can cut it by far.";
-        }
-        if self.common_loop {
-            text += "\nAs some rules are added or out of declared order, no policy's were inlined.";
-        }
-        text += "\n";
-        text += &if self.disagreements.is_empty() {
-            "The policies agree on every case that they finished.".into()
-        } else {
-            describe_disagreements(&self.disagreements)
-        };
-        blocks.push(Block::Text(text));
-        if let Some(policy) = &self.weighed_in {
-            blocks.push(Block::Text(format!(
-                "The rules of {policy}. Sole cuts are those that no other rule would have made."
-            )));
-            let heading = [
-                "rule",
-                "calls",
-                "cuts",
-                "sole cuts",
-                "changes",
-                "per call",
-                "nodes saved",
-                "time saved",
-            ];
-            blocks.push(Block::Table(Table::new(heading, self.worth.iter().map(Self::rule_row))));
+    /// The work of the policies and, if that is what ranks them, their quality.
+    fn policy_blocks(&self) -> Vec<Block> {
+        let mut blocks = vec![Block::Table(policy_table(&self.policies))];
+        if self.policies[0].quality.is_some() {
+            let rows = self.policies.iter();
+            let rows =
+                rows.filter_map(|result| Some((result.policy.clone(), result.quality.as_ref()?)));
+            blocks.push(Block::Table(quality_table("policy", self.case_count(), rows)));
         }
         blocks
     }
 
-    /// The tables and the verdict in Markdown.
-    pub fn markdown(&self) -> String {
-        let parts = self.blocks().into_iter().map(|block| match block {
-            Block::Text(text) => text
-                .lines()
-                .map(|line| escape_markdown(line.trim()))
-                .collect::<Vec<_>>()
-                .join("\n\n"),
-            Block::Table(table) => table.markdown(),
-        });
-        parts.collect::<Vec<_>>().join("\n\n") + "\n"
-    }
-
-    /// A row for each policy, with two columns for each rule.
-    pub fn csv(&self) -> String {
-        // A spreadsheet would take such a cell for a formula.
-        let as_text = |text: &str| {
-            if text.trim_start().starts_with(['=', '+', '-', '@']) {
-                format!("'{text}")
-            } else {
-                text.into()
-            }
-        };
-        let rules: indexmap::IndexSet<_> =
-            self.policies.iter().flat_map(|result| result.rules.keys()).collect();
-        let heading = [
-            "policy",
-            "finished",
-            "cases",
-            "agrees",
-            "nodes",
-            "estimated_nodes",
-            "seconds",
-            "spread",
-        ]
-        .map(String::from);
-        let mut rows = vec![
-            heading
-                .into_iter()
-                .chain(rules.iter().flat_map(|rule| {
-                    ["calls", "cuts"].map(|what| as_text(&format!("{rule} {what}")))
-                }))
-                .collect::<Vec<_>>(),
-        ];
-        for result in &self.policies {
-            let estimate =
-                result.estimated_nodes.map(|nodes| format!("{nodes:.3e}")).unwrap_or_default();
-            let mut row = vec![
-                as_text(&result.policy),
-                result.finished.to_string(),
-                result.cases.len().to_string(),
-                result.agrees.to_string(),
-                result.nodes.to_string(),
-                estimate,
-            ];
-            row.extend([result.seconds, result.spread].map(|seconds| format!("{seconds:.9}")));
-            row.extend(rules.iter().flat_map(|&rule| {
-                result
-                    .rules
-                    .get(rule)
-                    .map(|rule| [rule.calls, rule.cuts].map(|number| number.to_string()))
-                    .unwrap_or_default()
-            }));
-            rows.push(row);
+    fn remarks(&self) -> String {
+        let mut lines = vec![self.verdict()];
+        if self.policies.iter().any(|result| !result.is_complete()) {
+            lines.push("≥ marks a policy that ran out of budget.".into());
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        rows.iter()
-            .try_for_each(|row| writer.write_record(row))
-            .expect("the rows are of one length");
-        String::from_utf8_lossy(&writer.into_inner().expect("memory can be written")).into()
+        if self.policies[0].quality.is_some() {
+            lines.push("The primal integral is the mean gap, over the time, to the best score that any policy found. With no solution the gap is 100%.".into());
+            if self.case_count() > 1 {
+                lines.push("Scores, bounds and times are sums over the cases.".into());
+            }
+        }
+        if self.common_loop {
+            lines.push(
+                "As some rules are added or out of declared order, no policy's were inlined."
+                    .into(),
+            );
+        }
+        if !self.disagreements.is_empty() {
+            lines.push(describe_disagreements(&self.disagreements));
+        } else if self.policies.iter().any(|result| result.finished > 0) {
+            lines.push("The policies agree on every case that they finished.".into());
+        }
+        lines.join("\n")
     }
 
-    /// One JSON object a line, for each policy. The weighed policy's rules carry their worth.
-    pub fn json_lines(&self) -> String {
-        let line = |result: &PolicyResult| {
-            let mut line = json!(result);
-            line["cases"] = result.cases.len().into();
-            for worth in
-                self.worth.iter().filter(|_| self.weighed_in.as_ref() == Some(&result.policy))
-            {
-                line["rules"][worth.rule] = json!(worth);
-            }
-            format!("{line}\n")
-        };
-        self.policies.iter().map(line).collect()
+    pub(super) fn blocks(&self) -> Vec<Block> {
+        if self.case_count() == 0 {
+            return vec![Block::Text("There are no cases to compare policies on.".into())];
+        }
+        let mut blocks = self.policy_blocks();
+        blocks.push(Block::Text(self.remarks()));
+        if let Some(policy) = self.weighed_in.as_ref().filter(|_| !self.worth.is_empty()) {
+            blocks.push(Block::Text(format!(
+                "The rules of {policy}. Sole cuts are those that no other rule would have made."
+            )));
+            blocks.push(Block::Table(rule_table(&self.worth)));
+        }
+        blocks
     }
 }
 
@@ -287,52 +154,77 @@ impl fmt::Display for Comparison {
 }
 
 impl Tuning {
-    pub(super) fn blocks(&self) -> Vec<Block> {
+    fn ranking_table(&self) -> Table {
+        let name =
+            |ranked: &RankedRule| ranked.rule.map_or("no rule".into(), |rule| format!("+ {rule}"));
+        if self.ranking.iter().all(|ranked| ranked.quality.is_some()) {
+            let rows = self.ranking.iter();
+            let rows = rows.filter_map(|ranked| Some((name(ranked), ranked.quality.as_ref()?)));
+            return quality_table("rule", self.tuning_cases, rows);
+        }
         let row = |ranked: &RankedRule| {
-            let bound = if ranked.finished < self.tuning_cases { "≥ " } else { "" };
-            let name = ranked.rule.map_or("no rule".into(), |rule| format!("+ {rule}"));
+            let is_bound = ranked.finished < self.tuning_cases;
             [
-                name,
-                format!("{bound}{}", grouped(ranked.nodes)),
-                format!("{bound}{}", time(ranked.seconds)),
+                name(ranked),
+                at_least(is_bound, grouped(ranked.nodes)),
+                at_least(is_bound, time(ranked.seconds)),
                 format!("{}/{}", ranked.finished, self.tuning_cases),
             ]
         };
+        Table::of_figures(["rule", "nodes", "time", "finished"], self.ranking.iter().map(row))
+    }
+
+    fn finding(&self) -> String {
+        let Self { tried, winner, .. } = self;
+        match self.measure {
+            Some(Measure::Time) => format!("The fastest of {tried} policies tried was {winner}."),
+            Some(Measure::PrimalIntegral) => {
+                format!("Of {tried} policies tried, {winner} did best by its primal integral.")
+            }
+            Some(Measure::CasesFinished) => {
+                format!("Of {tried} policies tried, {winner} finished the most cases.")
+            }
+            None => {
+                format!("None of {tried} policies tried got anywhere; give them a larger budget.")
+            }
+        }
+    }
+
+    fn advice(&self) -> String {
+        let is_default_in_doubt = self.disagreements.iter().any(|found| found.policy == "default");
+        let advice = match self.confirmed {
+            _ if self.disagreements.iter().any(|found| found.is_with_itself()) => {
+                return "No policy can be advised until that is mended.".into();
+            }
+            Some(true) => "Confirmed. Use:",
+            Some(false) if is_default_in_doubt => {
+                "Not confirmed as better, but default is in doubt. Try:"
+            }
+            Some(false) => "Not confirmed, so there is no reason to change. Use:",
+            None => "Not confirmed, as that needs a second case. Try:",
+        };
+        format!("{advice}\n--policy {}", self.policy)
+    }
+
+    pub(super) fn blocks(&self) -> Vec<Block> {
         let cases = plural(self.tuning_cases as u64, "case");
         let mut blocks = vec![
             Block::Text(format!(
                 "The rules in order of worth on {cases}, each added to those above it:"
             )),
-            Block::Table(Table::new(
-                ["rule", "nodes", "time", "finished"],
-                self.ranking.iter().map(row),
-            )),
-            Block::Text(format!(
-                "The fastest of {} policies tried was {}.",
-                self.tried, self.winner
-            )),
+            Block::Table(self.ranking_table()),
+            Block::Text(self.finding()),
         ];
         if let Some(comparison) = &self.confirmation {
-            blocks.push(Block::Text(format!(
-                "On the {} that it was not tuned on:",
-                plural(comparison.policies[0].cases.len() as u64, "case")
-            )));
-            blocks.extend(comparison.blocks().into_iter().take(1));
+            let cases = plural(comparison.case_count() as u64, "case");
+            blocks.push(Block::Text(format!("On the {cases} that it was not tuned on:")));
+            blocks.extend(comparison.policy_blocks());
             blocks.push(Block::Text(comparison.verdict()));
         }
-        blocks.extend(
-            (!self.disagreements.is_empty())
-                .then(|| Block::Text(describe_disagreements(&self.disagreements))),
-        );
-        let verdict = match self.confirmed {
-            Some(true) => "Confirmed. Use:",
-            Some(false) if self.disagreements.iter().any(|found| found.policy == "default") => {
-                "Not confirmed as faster, but default is in doubt. Try:"
-            }
-            Some(false) => "Not confirmed, so there is no reason to change. Use:",
-            None => "Not confirmed, as that needs a second case. Try:",
-        };
-        blocks.push(Block::Text(format!("{verdict}\n--policy {}", self.policy)));
+        if !self.disagreements.is_empty() {
+            blocks.push(Block::Text(describe_disagreements(&self.disagreements)));
+        }
+        blocks.push(Block::Text(self.advice()));
         blocks
     }
 }

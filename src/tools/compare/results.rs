@@ -4,9 +4,7 @@ use serde::Serialize;
 
 use crate::engine::stats::RuleStats;
 use crate::model::policy::catalog::Names;
-
-/// A policy is faster than another only if it takes less than this share of its time.
-pub(super) const GAIN: f64 = 0.96;
+use crate::model::problem::Objective;
 
 /// The result of [`Compare::run`](super::Compare::run). It displays as aligned tables.
 #[derive(Clone, Debug, Serialize)]
@@ -15,7 +13,9 @@ pub struct Comparison {
     pub problem: &'static str,
     /// The task's name.
     pub task: String,
-    /// The policies, best first: by cases finished, then by time.
+    /// The policies, best first. Those that finished every case lead, by time. The others follow by
+    /// [primal integral](Quality::primal_integral) or, without one, by cases finished. Any whose answers
+    /// are in doubt come last.
     pub policies: Vec<PolicyResult>,
     /// Whether all ran in the slower loop that calls each rule, because some could not have theirs
     /// inlined: those that are added, or out of declared order.
@@ -26,15 +26,6 @@ pub struct Comparison {
     pub worth: Vec<RuleWorth>,
     /// Empty unless some rule, key or order is wrong.
     pub disagreements: Vec<Disagreement>,
-}
-
-impl Comparison {
-    /// The best policy, if it finished more cases than any other, or all of them in a time that is
-    /// shorter by more than the noise.
-    pub fn winner(&self) -> Option<&PolicyResult> {
-        let [best, second, ..] = &self.policies[..] else { return None };
-        (best.beats(second) && best.obstacle.is_none()).then_some(best)
-    }
 }
 
 /// One policy over all cases. Unless it finished them all, its sums are lower bounds.
@@ -52,15 +43,14 @@ pub struct PolicyResult {
     pub obstacle: Option<String>,
     /// Nodes entered.
     pub nodes: u64,
-    /// If it did not finish and its trees have a known end, an estimate of the nodes that it would need. See
-    /// [`Search::estimate`](crate::Search::estimate) for what that cannot foresee.
-    pub estimated_nodes: Option<f64>,
     /// The sum of each case's shortest time.
     pub seconds: f64,
     /// How much more the sum of their median times is.
     pub spread: f64,
     /// How often each case was timed, but for those that ran out of time.
     pub runs: usize,
+    /// For the best of a scored problem, if any policy left a case unfinished.
+    pub quality: Option<Quality>,
     /// The work of each of its rules, from a further run that was not timed.
     #[serde(serialize_with = "as_map")]
     pub rules: Names<RuleStats>,
@@ -80,12 +70,27 @@ impl PolicyResult {
     pub fn is_complete(&self) -> bool {
         self.finished == self.cases.len()
     }
+}
 
-    pub(super) fn beats(&self, other: &Self) -> bool {
-        let noise = self.spread.hypot(other.spread).max(other.seconds * (1.0 - GAIN));
-        self.finished > other.finished
-            || (self.is_complete() && other.seconds - self.seconds > noise)
-    }
+/// How good a policy's solutions were, and how soon. Scores, bounds and times are sums over the cases.
+#[derive(Clone, Debug, Serialize)]
+pub struct Quality {
+    /// The number of cases in which it found a solution.
+    pub found: usize,
+    /// The best score. `None` if it left a case unfinished with no solution.
+    pub best_score: Option<i64>,
+    /// The [proved bound](crate::Search::proved_bound). `None` if it has none for some case.
+    pub bound: Option<i64>,
+    /// The time to the best solution.
+    pub seconds_to_best: f64,
+    /// The mean gap over the cases and the time, from 0 to 1. The gap is the difference from the best
+    /// score that any policy found, as a share of the larger of the two; with no solution it is 1.
+    pub primal_integral: f64,
+    /// Times, each with the mean gap from then on.
+    #[serde(skip)]
+    pub(super) curve: Vec<(f64, f64)>,
+    #[serde(skip)]
+    pub(super) objective: Objective,
 }
 
 /// One policy on one case.
@@ -99,6 +104,12 @@ pub struct CaseResult {
     pub nodes: u64,
     /// The shortest time.
     pub seconds: f64,
+    /// For the best of a scored problem: the best score that it found.
+    pub best_score: Option<i64>,
+    /// The bound that it proved.
+    pub bound: Option<i64>,
+    /// The time to that best score.
+    pub seconds_to_best: Option<f64>,
 }
 
 /// What one rule does within a policy.
@@ -133,7 +144,7 @@ pub struct Saving {
     pub at_least: bool,
 }
 
-/// Two policies finished a case with different answers.
+/// Two policies finished a case with different answers, or one did other work when it was run again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Disagreement {
     /// The case's number.
@@ -148,13 +159,22 @@ pub struct Disagreement {
     pub reference_answer: String,
 }
 
+impl Disagreement {
+    /// Whether it is between two runs of one policy, so that no time in the comparison can be trusted.
+    pub fn is_with_itself(&self) -> bool {
+        self.policy == self.reference
+    }
+}
+
 /// The result of [`Compare::tune`](super::Compare::tune). It displays as a report.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tuning {
     /// The text to use: that of the winner, unless it was not confirmed and `default` is sound.
     pub policy: String,
-    /// The fastest policy on the tuning cases.
+    /// The best policy on the tuning cases.
     pub winner: String,
+    /// What it was best by; `None` if no policy finished a case or found a solution.
+    pub measure: Option<Measure>,
     /// Whether it [won](Comparison::winner) against `default` on the other cases; `None` if there was only one case.
     pub confirmed: Option<bool>,
     /// The winner beside `default` on those cases.
@@ -169,6 +189,18 @@ pub struct Tuning {
     pub disagreements: Vec<Disagreement>,
 }
 
+/// What policies are ranked by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Measure {
+    /// The time to finish every case.
+    Time,
+    /// Where none does that, the [primal integral](Quality::primal_integral).
+    PrimalIntegral,
+    /// Where there is no score either, the number of cases finished.
+    CasesFinished,
+}
+
 /// A rule, and how the tuning cases fare with it and all rules ranked above it.
 #[derive(Clone, Debug, Serialize)]
 pub struct RankedRule {
@@ -180,4 +212,6 @@ pub struct RankedRule {
     pub nodes: u64,
     /// Time.
     pub seconds: f64,
+    /// For the best of a scored problem, if no row finished every case.
+    pub quality: Option<Quality>,
 }

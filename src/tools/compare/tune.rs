@@ -1,87 +1,87 @@
-//! Searching for the fastest policy. Each is timed in the loop that it would really run in.
+//! Searching for the best policy. Each is timed in the loop that it would really run in.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::comparer::Comparer;
-use super::results::{Comparison, GAIN, RankedRule, Tuning};
-use super::trial::{Candidate, Trial, disagreements};
+use super::bench::Bench;
+use super::neighbours::neighbours;
+use super::quality::Yardstick;
+use super::results::{Comparison, Disagreement, Measure, RankedRule, Tuning};
+use super::standing::Standing;
+use super::summary::{comparison, disagreements};
+use super::trial::{Candidate, Trial, time_in_turn};
 use crate::model::dice::Dice;
 use crate::model::policy::catalog::PolicyError;
-use crate::model::policy::plan::{MemoPlan, MoveOrder, Plan, Strategy};
-use crate::model::policy::text::RESTART_UNIT;
+use crate::model::policy::plan::Plan;
 use crate::tools::erased::ErasedCase;
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
 /// The shares of the budget by which the ranking and the climb end. The rest is for confirming.
 const RANKING_END: f64 = 0.4;
 const CLIMB_END: f64 = 0.85;
-/// Short runs are repeated for about this long.
+/// Where every policy takes all the time that it is given, the budget must still last for this many.
+const FEWEST_TRIALS: u32 = 30;
+/// Short runs are repeated this often, for about this long.
+const REPEATS: usize = 8;
 const STEADY: Duration = Duration::from_millis(15);
 
-pub(super) fn tune(comparer: &Comparer<'_>) -> Result<Tuning, PolicyError> {
-    let (catalog, counting) = (comparer.catalog, comparer.task.is_counting());
-    let mut cases: Vec<_> = comparer.cases.iter().collect();
-    Dice::new(comparer.seed).shuffle(&mut cases);
+pub(crate) fn tune(bench: &Bench<'_>) -> Result<Tuning, PolicyError> {
+    let catalog = bench.catalog;
+    let mut cases: Vec<_> = bench.cases.iter().collect();
+    Dice::new(bench.request.seed).shuffle(&mut cases);
     let held_out = cases.split_off(cases.len().div_ceil(2));
-    let (default, rules) = (
-        Candidate::read(catalog, "default")?,
-        comparer.rules_in_use(&catalog.read("all", counting)?),
-    );
-    let base = default.plan(comparer.task).clone();
-    let spell =
-        |plan: &Plan| catalog.spell(&Plan { rules: comparer.rules_in_use(plan), ..plan.clone() });
-    let budget = comparer.budget.unwrap_or(DEFAULT_BUDGET);
-    // Most trials of the ranking are cut off early by a rival, so each may have twice its share.
-    let slice =
-        budget.mul_f64(2.0 * RANKING_END / (rules.len() * (rules.len() + 1) / 2 + 8) as f64);
-    let (started, trials, known) = (Instant::now(), Vec::new(), HashMap::new());
-    let mut tuner = Tuner { comparer, cases, started, budget, slice, trials, known };
+    let default = Candidate::read(catalog, "default")?;
+    let rules = bench.rules_in_use(&catalog.read("all", bench.is_counting())?);
+    let mut tuner = Tuner::new(bench, cases, rules);
 
-    let mut best = tuner.run(default.clone(), slice);
-    let ranking = tuner.rank(&base, rules.clone());
+    let mut best = tuner.run(default.clone(), tuner.slice);
+    let ranking = tuner.rank(default.plan(bench));
     for &(_, trial) in &ranking {
-        if !tuner.is_suspect(trial) && (tuner.beats(trial, best, GAIN) || tuner.is_suspect(best)) {
+        if !tuner.is_suspect(trial) && (tuner.beats(trial, best) || tuner.is_suspect(best)) {
             best = trial;
         }
     }
-    let best = &tuner.climb(best, &rules).policy.clone();
+    let best = tuner.climb(best);
+    let best = &tuner.trials[best];
 
     let confirmation = (!held_out.is_empty()).then(|| {
-        confirm(comparer, [best, &default], &held_out, budget.mul_f64((1.0 - CLIMB_END) / 4.0))
+        let budget = tuner.budget.mul_f64((1.0 - CLIMB_END) / 4.0);
+        confirm(bench, [&best.policy, &default], &held_out, budget)
     });
     let mut disagreements = disagreements(&tuner.trials);
-    disagreements
-        .extend(confirmation.iter().flat_map(|comparison| comparison.disagreements.clone()));
+    disagreements.extend(confirmation.iter().flat_map(|other| other.disagreements.clone()));
+    let is_repeatable = !disagreements.iter().any(Disagreement::is_with_itself);
     let confirmed = confirmation.as_ref().map(|comparison| {
-        comparison.winner().is_some_and(|first| first.agrees && first.policy == best.text)
+        is_repeatable && comparison.winner().is_some_and(|first| first.policy == best.policy.text)
     });
     let keeps_default = confirmed == Some(false) && !tuner.trials[0].is_suspect(&disagreements);
-    let winner = spell(best.plan(comparer.task));
-    let row = |&(rule, trial): &(Option<u8>, usize)| {
-        let trial = &tuner.trials[trial];
-        RankedRule {
-            rule: rule.map(|rule| catalog.rules[usize::from(rule)].name),
-            finished: trial.attempts.len() - trial.unfinished(),
-            nodes: trial.nodes(),
-            seconds: trial.seconds(),
-        }
-    };
+    let winner = tuner.spell(best.plan());
     Ok(Tuning {
-        policy: if keeps_default { spell(&base) } else { winner.clone() },
-        ranking: ranking.iter().map(row).collect(),
-        tuning_cases: tuner.cases.len(),
-        tried: tuner.known.len(),
+        policy: if keeps_default { tuner.spell(default.plan(bench)) } else { winner.clone() },
         winner,
+        measure: measure(best),
         confirmed,
         confirmation,
+        ranking: tuner.ranked_rules(&ranking),
+        tuning_cases: tuner.cases.len(),
+        tried: tuner.known.len(),
         disagreements,
     })
 }
 
+fn measure(best: &Trial<'_>) -> Option<Measure> {
+    if best.is_complete() {
+        Some(Measure::Time)
+    } else if best.attempts.iter().any(|attempt| attempt.best().is_some()) {
+        Some(Measure::PrimalIntegral)
+    } else {
+        (best.finished() > 0).then_some(Measure::CasesFinished)
+    }
+}
+
 /// The winner beside `default`, or alone if it is `default`.
 fn confirm<'a>(
-    comparer: &'a Comparer<'a>,
+    bench: &'a Bench<'a>,
     policies: [&Candidate; 2],
     cases: &[&'a ErasedCase<'a>],
     budget: Duration,
@@ -89,20 +89,19 @@ fn confirm<'a>(
     let mut trials: Vec<Trial<'_>> = Vec::new();
     for policy in policies {
         if !trials.iter().any(|trial| trial.runs_as(policy)) {
-            trials.push(Trial::first_run(comparer, cases, policy.clone(), Some(budget)));
+            trials.push(Trial::new(bench, cases, policy.clone(), Some(budget)));
         }
     }
-    comparer.time(&mut trials, budget);
-    let disagreements = disagreements(&trials);
-    comparer.ranked(
-        trials.iter().map(|trial| trial.result(&trials, &disagreements)).collect(),
-        disagreements,
-    )
+    time_in_turn(&mut trials, budget);
+    comparison(bench, &trials, disagreements(&trials))
 }
 
+/// Trials are known by their places in `trials`.
 struct Tuner<'a> {
-    comparer: &'a Comparer<'a>,
+    bench: &'a Bench<'a>,
     cases: Vec<&'a ErasedCase<'a>>,
+    /// Those to choose from.
+    rules: Vec<u8>,
     started: Instant,
     budget: Duration,
     /// The most time for one policy.
@@ -113,44 +112,86 @@ struct Tuner<'a> {
 }
 
 impl<'a> Tuner<'a> {
+    fn new(bench: &'a Bench<'a>, cases: Vec<&'a ErasedCase<'a>>, rules: Vec<u8>) -> Self {
+        let budget = bench.budget.unwrap_or(DEFAULT_BUDGET);
+        let ranking_trials = rules.len() * (rules.len() + 1) / 2 + 8;
+        // Most trials of the ranking are cut off early by a rival, so each may have twice its share.
+        let mut slice = budget.mul_f64(2.0 * RANKING_END / ranking_trials as f64);
+        if bench.seeks_optimum() {
+            slice = slice.min(budget / FEWEST_TRIALS);
+        }
+        let started = Instant::now();
+        Self {
+            bench,
+            cases,
+            rules,
+            started,
+            budget,
+            slice,
+            trials: Vec::new(),
+            known: HashMap::new(),
+        }
+    }
+
+    /// Without `prune`, if that is idle.
+    fn spell(&self, plan: &Plan) -> String {
+        let mut plan = plan.clone();
+        plan.rules.retain(|rule| self.rules.contains(rule));
+        self.bench.catalog.spell(&plan)
+    }
+
     fn share_spent(&self) -> f64 {
         self.started.elapsed().div_duration_f64(self.budget)
     }
 
     /// Runs a plan, but not for much longer than the `rival` that it has to beat.
     fn trial(&mut self, plan: &Plan, rival: Option<usize>) -> usize {
-        let rival = rival.map(|rival| &self.trials[rival]).filter(|rival| rival.unfinished() == 0);
+        let rival = rival.map(|rival| &self.trials[rival]).filter(|rival| rival.is_complete());
         let allowed = rival.map_or(self.slice, |rival| {
             self.slice.min(Duration::from_secs_f64(rival.seconds() * 4.0 + 0.005))
         });
-        match self.known.get(plan) {
-            Some(&(index, had)) if self.trials[index].unfinished() == 0 || had * 2 > allowed => {
-                index
-            }
-            _ => {
-                let catalog = self.comparer.catalog;
-                let plans =
-                    [false, true].map(|counting| catalog.make_sound(plan.clone(), counting));
-                self.run(Candidate { text: catalog.spell(plan), plans }, allowed)
-            }
+        if let Some(&(trial, had)) = self.known.get(plan)
+            && (self.trials[trial].is_complete() || had * 2 > allowed)
+        {
+            return trial;
         }
+        let catalog = self.bench.catalog;
+        let plans = [false, true].map(|counting| catalog.make_sound(plan.clone(), counting));
+        self.run(Candidate { text: self.spell(plan), plans }, allowed)
     }
 
     fn run(&mut self, policy: Candidate, allowed: Duration) -> usize {
-        self.comparer.step(self.share_spent(), &format!("trying {}", policy.text));
-        let mut trial = Trial::first_run(self.comparer, &self.cases, policy, Some(allowed));
-        for _ in 0..if trial.unfinished() == 0 { 8 } else { 0 } {
-            trial.time_again(STEADY.max(self.slice / 4));
+        (self.bench.on_step)(self.share_spent(), &format!("trying {}", policy.text));
+        let mut trial = Trial::new(self.bench, &self.cases, policy, Some(allowed));
+        if trial.is_complete() {
+            (0..REPEATS).for_each(|_| trial.time_again(STEADY.max(self.slice / 4)));
         }
         self.known.insert(trial.plan().clone(), (self.trials.len(), allowed));
         self.trials.push(trial);
         self.trials.len() - 1
     }
 
-    fn beats(&self, challenger: usize, holder: usize, margin: f64) -> bool {
-        let [challenger, holder] = [challenger, holder].map(|index| &self.trials[index]);
-        (challenger.unfinished(), challenger.seconds())
-            < (holder.unfinished(), holder.seconds() * margin)
+    /// Measures two trials against the best scores that any trial has found so far.
+    fn judge(&self, pair: [usize; 2], test: fn(&Standing<'_>, &Standing<'_>) -> bool) -> bool {
+        let trials = pair.map(|trial| &self.trials[trial]);
+        let yardstick = Yardstick::new(&self.trials);
+        let qualities = trials.map(|trial| Some(yardstick.as_ref()?.measure(trial)));
+        let [first, second] = [0, 1].map(|side| Standing {
+            unfinished: self.cases.len() - trials[side].finished(),
+            seconds: trials[side].seconds(),
+            spread: 0.0,
+            quality: qualities[side].as_ref(),
+        });
+        test(&first, &second)
+    }
+
+    fn leads(&self, challenger: usize, holder: usize) -> bool {
+        self.judge([challenger, holder], |challenger, holder| challenger.compare(holder).is_lt())
+    }
+
+    /// The same, by more than the noise.
+    fn beats(&self, challenger: usize, holder: usize) -> bool {
+        self.judge([challenger, holder], |challenger, holder| challenger.beats(holder))
     }
 
     fn is_suspect(&self, trial: usize) -> bool {
@@ -159,17 +200,18 @@ impl<'a> Tuner<'a> {
 
     /// Adds the rule that helps most, again and again. Leaving one out at a time would make each of
     /// two overlapping rules look useless.
-    fn rank(&mut self, base: &Plan, mut rules: Vec<u8>) -> Vec<(Option<u8>, usize)> {
+    fn rank(&mut self, base: &Plan) -> Vec<(Option<u8>, usize)> {
+        let mut rules = self.rules.clone();
         let mut plan = Plan { rules: Vec::new(), ..base.clone() };
         let mut ranking = vec![(None, self.trial(&plan, None))];
-        while !self.comparer.cancel.is_cancelled() {
+        while !self.bench.is_cancelled() {
             let mut best: Option<(u8, usize)> = None;
             for &rule in &rules {
                 // A problem declares its rules in a sensible order, most often the cheapest first.
                 let mut candidate = plan.clone();
                 candidate.rules.insert(plan.rules.partition_point(|&other| other < rule), rule);
                 let trial = self.trial(&candidate, best.map(|(_, trial)| trial));
-                if best.is_none_or(|(_, holder)| self.beats(trial, holder, 1.0)) {
+                if best.is_none_or(|(_, holder)| self.leads(trial, holder)) {
                     best = Some((rule, trial));
                 }
             }
@@ -181,65 +223,38 @@ impl<'a> Tuner<'a> {
         ranking
     }
 
-    /// The plans that differ from `plan` in one thing.
-    fn neighbours(&self, plan: &Plan, rules: &[u8]) -> Vec<Plan> {
-        let catalog = self.comparer.catalog;
-        let mut plans = Vec::new();
-        let mut add = |change: &dyn Fn(&mut Plan)| {
-            let mut other = plan.clone();
-            change(&mut other);
-            plans.push(catalog.make_sound(other, self.comparer.task.is_counting()));
+    fn ranked_rules(&self, ranking: &[(Option<u8>, usize)]) -> Vec<RankedRule> {
+        let is_complete = |&(_, trial): &(_, usize)| self.trials[trial].is_complete();
+        let yardstick = Yardstick::new(&self.trials).filter(|_| !ranking.iter().any(is_complete));
+        let row = |&(rule, trial): &(Option<u8>, usize)| {
+            let trial = &self.trials[trial];
+            RankedRule {
+                rule: rule.map(|rule| self.bench.rule_name(rule)),
+                finished: trial.finished(),
+                nodes: trial.nodes(),
+                seconds: trial.seconds(),
+                quality: yardstick.as_ref().map(|yardstick| yardstick.measure(trial)),
+            }
         };
-        for (_, order, _) in catalog.orders().filter(|order| order.1 != MoveOrder::Shuffled) {
-            add(&|plan| (plan.order, plan.other_orders) = (order, Vec::new()));
-        }
-        for (index, setting) in catalog.settings().enumerate() {
-            for &value in setting.to_try.iter().chain([&setting.default]) {
-                add(&|plan| catalog.set(plan, index, value));
-            }
-        }
-        if self.comparer.has_key() {
-            for memo in [MemoPlan::Off, MemoPlan::Auto, MemoPlan::After(0)] {
-                add(&|plan| plan.memo = memo);
-            }
-        }
-        for &rule in rules {
-            if plan.rules.contains(&rule) {
-                add(&|plan| plan.rules.retain(|&other| other != rule));
-            } else {
-                add(&|plan| plan.rules.push(rule));
-                add(&|plan| plan.rules.insert(0, rule));
-            }
-        }
-        let strategies = [
-            Strategy::DepthFirst,
-            Strategy::Restarts { unit: RESTART_UNIT },
-            Strategy::Discrepancy,
-        ];
-        let ida = catalog.objective.is_scored().then_some(Strategy::Ida);
-        for strategy in strategies.into_iter().chain(ida).filter(|_| !catalog.unbounded) {
-            add(&|plan| plan.strategy = strategy);
-        }
-        for index in 1..plan.rules.len() {
-            add(&|plan| plan.rules.swap(index - 1, index));
-            add(&|plan| plan.rules[..=index].rotate_right(1));
-        }
-        plans
+        ranking.iter().map(row).collect()
     }
 
-    fn climb(&mut self, mut best: usize, rules: &[u8]) -> &Trial<'a> {
-        let (mut next, mut since_gain) = (0, 0);
-        loop {
-            let neighbours = self.neighbours(self.trials[best].plan(), rules);
-            let has_time = self.share_spent() < CLIMB_END && !self.comparer.cancel.is_cancelled();
+    /// Changes one thing at a time, for as long as that gains.
+    fn climb(&mut self, mut best: usize) -> usize {
+        let mut since_gain = 0;
+        for turn in 0.. {
+            let neighbours = neighbours(self.bench, self.trials[best].plan(), &self.rules);
+            let has_time = self.share_spent() < CLIMB_END && !self.bench.is_cancelled();
             if since_gain >= neighbours.len() || !has_time {
-                return &self.trials[best];
+                break;
             }
-            let trial = self.trial(&neighbours[next % neighbours.len()], Some(best));
-            (next, since_gain) = (next + 1, since_gain + 1);
-            if self.beats(trial, best, GAIN) && !self.is_suspect(trial) {
-                (best, since_gain) = (trial, 0);
+            let trial = self.trial(&neighbours[turn % neighbours.len()], Some(best));
+            since_gain += 1;
+            if self.beats(trial, best) && !self.is_suspect(trial) {
+                best = trial;
+                since_gain = 0;
             }
         }
+        best
     }
 }

@@ -1,20 +1,20 @@
 //! The generic side: calls of the problem's hooks and of its search, and nothing else.
 
-use std::any::Any;
-use std::borrow::{Borrow, Cow};
+use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::time::Instant;
 
-use super::{
-    AnyNode, AnyObserver, AnyProblem, AnyProblemType, ErasedCase, Request, SearchResult, Snapshot,
-    Step,
-};
+use indexmap::IndexMap;
+
+use super::path::Path;
+use super::request::{Request, SearchResult};
+use super::{AnyNode, AnyProblem, ErasedCase, Event, PolicyId, Snapshot, Step, Watcher};
 use crate::engine::rules::RuleRunner;
+use crate::model::count::Count;
 use crate::model::key::Key;
 use crate::model::moves::MoveStore;
 use crate::model::observer::{Node, Observer, RuleCall, Verdict};
 use crate::model::policy::Policy;
-use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::Plan;
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::problem::{ANY_VALUE, SearchProblem, apply, has_key};
@@ -22,14 +22,16 @@ use crate::model::undo::Rewind;
 use crate::search::any::AnySearch;
 use crate::search::{Call, Held, Search};
 use crate::tools::plugin::Case;
+#[cfg(feature = "cli")]
+use crate::tools::trace::{Record, Setup};
 use crate::tools::view::View;
 
 /// What the instances of one check or comparison have in common.
 pub(crate) struct ProblemType<P: SearchProblem> {
     rules: Rulebook<P>,
     view: View<P>,
-    /// Those compiled so far, the one in use last.
-    policies: RefCell<Vec<Policy<P>>>,
+    /// A [`PolicyId`] is a place here.
+    policies: RefCell<IndexMap<[Plan; 2], Policy<P>>>,
 }
 
 impl<P: SearchProblem> ProblemType<P> {
@@ -42,11 +44,8 @@ impl<P: SearchProblem> ProblemType<P> {
     }
 
     fn case<'s>(&'s self, number: u64, text: &'s str, problem: &'s P) -> ErasedCase<'s> {
-        ErasedCase {
-            number,
-            text: text.into(),
-            problem: Box::new(Instance { problem: Held::Borrowed(problem), problem_type: self }),
-        }
+        let problem = Box::new(Instance { problem: Held::Borrowed(problem), problem_type: self });
+        ErasedCase { number, text: text.into(), problem }
     }
 
     pub fn cases<'s>(&'s self, cases: &'s [Case<P>]) -> Vec<ErasedCase<'s>> {
@@ -54,20 +53,8 @@ impl<P: SearchProblem> ProblemType<P> {
     }
 
     pub fn problems<'s>(&'s self, problems: &'s [impl Borrow<P>]) -> Vec<ErasedCase<'s>> {
-        (1..)
-            .zip(problems)
-            .map(|(number, problem)| self.case(number, "", problem.borrow()))
-            .collect()
-    }
-}
-
-impl<P: SearchProblem + 'static> AnyProblemType for ProblemType<P> {
-    fn catalog(&self) -> &Catalog {
-        self.rules.catalog()
-    }
-
-    fn instance(&self, problem: Box<dyn Any>) -> Box<dyn AnyProblem + '_> {
-        self.owning(*problem.downcast().expect("a case goes to the plugin that read it"))
+        let numbered = (1..).zip(problems);
+        numbered.map(|(number, problem)| self.case(number, "", problem.borrow())).collect()
     }
 }
 
@@ -77,28 +64,17 @@ struct Instance<'a, P: SearchProblem> {
 }
 
 impl<'a, P: SearchProblem> Instance<'a, P> {
-    fn rules(&self) -> &Rulebook<P> {
-        &self.problem_type.rules
+    fn policy(&self, id: PolicyId) -> Policy<P> {
+        self.problem_type.policies.borrow()[id.0].clone()
     }
 
-    fn policy(&self, plans: [&Plan; 2]) -> Policy<P> {
-        let mut policies = self.problem_type.policies.borrow_mut();
-        let known =
-            policies.iter().rposition(|policy| [policy.plan(false), policy.plan(true)] == plans);
-        let index = known.unwrap_or_else(|| {
-            policies.push(self.rules().compile_as_given(plans.map(Plan::clone)));
-            policies.len() - 1
-        });
-        for later in index + 1..policies.len() {
-            policies.swap(later - 1, later);
-        }
-        policies[policies.len() - 1].clone()
-    }
-
-    fn new_search<'s>(&'s self, request: &Request<'s>, policy: &'s Policy<P>) -> Search<'s, P> {
+    fn new_search<'s>(&'s self, policy: &'s Policy<P>, request: &Request<'s>) -> Search<'s, P> {
         let mut search =
             Search::new(&*self.problem).with_policy(policy).cancel_on_borrowed(request.cancel);
-        request.configure(&mut search);
+        search.set_options(request.options(search.options(), self.problem_type.rules.catalog()));
+        if let Some((every, report)) = request.on_progress {
+            search = search.on_progress(every, report);
+        }
         search
     }
 
@@ -106,36 +82,46 @@ impl<'a, P: SearchProblem> Instance<'a, P> {
     fn search_from(
         &'a self,
         start: Option<P::State>,
-        above: &[P::Move],
+        above: Path<P::Move>,
+        policy: PolicyId,
         request: &Request<'_>,
-        observer: Option<&mut dyn AnyObserver<'a>>,
+        watcher: Option<Watcher<'_, 'a>>,
     ) -> SearchResult {
-        let policy = self.policy(request.plans);
-        let mut relay = observer.map(|observer| Relay { instance: self, above, observer });
+        let policy = self.policy(policy);
+        let mut relay = watcher.map(|watcher| Relay { instance: self, above, watcher });
+        let mut improvements = Vec::new();
         let started = Instant::now();
-        let mut search = self.new_search(request, &policy);
+        let mut search = self.new_search(&policy, request);
         if let Some(start) = start {
             search = search.start_at(start);
         }
+        if request.with_quality {
+            search = search.on_improvement(|found| {
+                improvements.push((started.elapsed().as_secs_f64(), found.score));
+            });
+        }
         let observer = relay.as_mut().map(|relay| relay as _);
         let stop = search.call(request.task, Call { observer, ..Call::default() });
-        SearchResult {
+        let result = SearchResult {
             seconds: started.elapsed().as_secs_f64(),
             stop,
             nodes: search.nodes(),
             count: search.counted(),
             best_score: search.best_score(),
+            improvements: Vec::new(),
+            bound: if request.with_quality { search.proved_bound() } else { None },
             stats: search.stats(),
-        }
+        };
+        drop(search);
+        SearchResult { improvements, ..result }
     }
 
-    fn snapshot(&'a self, state: P::State, moves: Vec<P::Move>) -> Snapshot<'a> {
-        let (state, moves) = (Held::Owned(state), Cow::Owned(moves));
+    fn snapshot(&'a self, state: P::State, above: Path<P::Move>) -> Snapshot<'a> {
         Box::new(TypedNode {
             instance: self,
-            state,
-            above: &[],
-            moves,
+            state: Held::Owned(state),
+            above,
+            moves: &[],
             judged: None,
             target: ANY_VALUE,
         })
@@ -155,28 +141,38 @@ impl<P: SearchProblem> AnyProblem for Instance<'_, P> {
         P::UNDO.is_some()
     }
 
-    fn inlines(&self, plans: [&Plan; 2]) -> bool {
-        let policy = self.policy(plans);
-        [false, true]
-            .into_iter()
-            .all(|counting| RuleRunner::new(&*self.problem, &policy, counting).can_inline())
+    fn compile(&self, plans: [&Plan; 2]) -> PolicyId {
+        let ProblemType { rules, policies, .. } = self.problem_type;
+        let mut policies = policies.borrow_mut();
+        let entry = policies.entry(plans.map(Plan::clone));
+        let id = PolicyId(entry.index());
+        entry.or_insert_with_key(|plans| rules.compile_as_given(plans.clone()));
+        id
+    }
+
+    fn inlines(&self, policy: PolicyId) -> bool {
+        let policy = self.policy(policy);
+        let inlines = |counting| RuleRunner::new(&*self.problem, &policy, counting).can_inline();
+        inlines(false) && inlines(true)
     }
 
     fn root(&self) -> Snapshot<'_> {
-        self.snapshot(self.problem.root(), Vec::new())
+        self.snapshot(self.problem.root(), Path::EMPTY)
     }
 
     fn search<'a>(
         &'a self,
+        policy: PolicyId,
         request: &Request<'_>,
-        observer: Option<&mut dyn AnyObserver<'a>>,
+        watcher: Option<Watcher<'_, 'a>>,
     ) -> SearchResult {
-        self.search_from(None, &[], request, observer)
+        self.search_from(None, Path::EMPTY, policy, request, watcher)
     }
 
-    fn estimate(&self, request: &Request<'_>, optimum: Option<i64>) -> f64 {
-        let policy = self.policy(request.plans);
-        super::estimate_nodes(&mut self.new_search(request, &policy), request.task, optimum)
+    #[cfg(feature = "cli")]
+    fn record(&self, policy: PolicyId, request: &Request<'_>, setup: Setup) -> Record {
+        let policy = self.policy(policy);
+        setup.record(&mut self.new_search(&policy, request), self.problem_type.view)
     }
 }
 
@@ -184,43 +180,50 @@ struct TypedNode<'a, 'n, P: SearchProblem> {
     instance: &'a Instance<'a, P>,
     state: Held<'n, P::State>,
     /// The moves to the node that its search started at; `moves` go on from there.
-    above: &'n [P::Move],
-    moves: Cow<'n, [P::Move]>,
+    above: Path<P::Move>,
+    moves: &'n [P::Move],
     judged: Option<P::Move>,
     target: i64,
 }
 
 impl<'a, P: SearchProblem> TypedNode<'a, '_, P> {
-    fn path(&self) -> Vec<P::Move> {
-        let mut path = self.above.to_vec();
-        path.extend_from_slice(&self.moves);
-        path
+    fn problem(&self) -> &P {
+        &self.instance.problem
     }
 
-    fn step(&self, depth: usize) -> P::Move {
-        depth
-            .checked_sub(self.above.len())
-            .map_or_else(|| self.above[depth], |below| self.moves[below])
+    fn view(&self) -> &View<P> {
+        &self.instance.problem_type.view
     }
 
-    fn steps(&self, plan: &Plan, most: usize) -> Vec<P::Move> {
-        let policy = self.instance.policy([plan; 2]);
-        let runner = RuleRunner::new(&*self.instance.problem, &policy, false);
+    fn path(&self) -> Path<P::Move> {
+        self.above.followed_by(self.moves)
+    }
+
+    fn all_moves(&self) -> Vec<P::Move> {
+        self.above.to_vec_with(self.moves)
+    }
+
+    fn last_step(&self) -> Option<P::Move> {
+        self.moves.last().copied().or_else(|| self.above.last())
+    }
+
+    fn steps(&self, policy: PolicyId, most: usize) -> Vec<P::Move> {
+        let policy = self.instance.policy(policy);
+        let runner = RuleRunner::new(self.problem(), &policy, false);
         runner.moves(&self.state, &mut MoveStore::default()).take(most).collect()
     }
 
-    fn chosen(&self, plan: &Plan, step: Step) -> Option<P::Move> {
+    fn chosen(&self, policy: PolicyId, step: Step) -> Option<P::Move> {
         match step {
             Step::Judged => self.judged,
-            Step::Nth(index) => self.steps(plan, index + 1).get(index).copied(),
+            Step::Nth(index) => self.steps(policy, index + 1).get(index).copied(),
         }
     }
 
     fn after(&self, step: P::Move) -> Snapshot<'a> {
-        let (mut state, mut path) = (self.state.fork(), self.path());
-        apply(&*self.instance.problem, &mut state, step);
-        path.push(step);
-        self.instance.snapshot(state, path)
+        let mut state = self.state.fork();
+        apply(self.problem(), &mut state, step);
+        self.instance.snapshot(state, self.path().followed_by(&[step]))
     }
 }
 
@@ -230,54 +233,54 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
     }
 
     fn is_goal(&self) -> bool {
-        self.instance.problem.goal(&self.state)
+        self.problem().goal(&self.state)
     }
 
     fn score(&self) -> i64 {
-        self.instance.problem.score(&self.state)
+        self.problem().score(&self.state)
     }
 
-    fn key(&self) -> Key {
+    fn key(&self) -> Option<Key> {
         let mut key = Key::default();
-        self.instance.problem.key(&self.state, &mut key);
-        key
+        self.problem().key(&self.state, &mut key);
+        Some(key).filter(|key| !key.words.is_empty())
     }
 
     fn target(&self) -> i64 {
         self.target
     }
 
-    fn label(&self, depth: usize) -> String {
-        self.instance.problem_type.view.label(&self.instance.problem, self.step(depth))
+    fn labels(&self) -> Vec<String> {
+        let mut labels = Vec::new();
+        for step in self.all_moves() {
+            labels.push(self.view().label(self.problem(), step));
+        }
+        labels
     }
 
-    fn move_text(&self, depth: usize) -> String {
-        format!("{:?}", self.step(depth))
+    fn last_label(&self) -> Option<String> {
+        Some(self.view().label(self.problem(), self.last_step()?))
+    }
+
+    fn last_move(&self) -> Option<String> {
+        Some(format!("{:?}", self.last_step()?))
     }
 
     fn draw(&self) -> String {
-        self.instance.problem_type.view.draw(&self.instance.problem, &self.state, &self.path())
+        self.view().draw(self.problem(), &self.state, &self.all_moves())
     }
 
     fn own_drawing(&self) -> Option<String> {
-        self.instance.problem_type.view.own_drawing(
-            &self.instance.problem,
-            &self.state,
-            &self.path(),
-        )
+        self.view().own_drawing(self.problem(), &self.state, &self.all_moves())
     }
 
     fn solution_name(&self) -> Option<String> {
-        self.instance.problem_type.view.solution_name(
-            &self.instance.problem,
-            &self.state,
-            &self.path(),
-        )
+        self.view().solution_name(self.problem(), &self.state, &self.all_moves())
     }
 
-    fn moves(&self, plan: &Plan, most: usize) -> Vec<String> {
+    fn moves(&self, policy: PolicyId, most: usize) -> Vec<String> {
         let mut texts = Vec::new();
-        for step in self.steps(plan, most) {
+        for step in self.steps(policy, most) {
             texts.push(format!("{step:?}"));
         }
         texts
@@ -287,31 +290,33 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
         self.instance.snapshot(self.state.fork(), self.path())
     }
 
-    fn child(&self, plan: &Plan, step: Step) -> Option<Snapshot<'a>> {
-        Some(self.after(self.chosen(plan, step)?))
+    fn child(&self, policy: PolicyId, step: Step) -> Option<Snapshot<'a>> {
+        Some(self.after(self.chosen(policy, step)?))
     }
 
-    fn children(&self, plan: &Plan) -> Vec<Snapshot<'a>> {
+    fn children(&self, policy: PolicyId) -> Vec<Snapshot<'a>> {
         let mut children = Vec::new();
-        for step in self.steps(plan, usize::MAX) {
+        for step in self.steps(policy, usize::MAX) {
             children.push(self.after(step));
         }
         children
     }
 
-    fn undone(&self, plan: &Plan, step: Step) -> Option<Snapshot<'a>> {
-        let (undo, step, mut state) = (P::UNDO?, self.chosen(plan, step)?, self.state.fork());
-        apply(&*self.instance.problem, &mut state, step);
-        undo(&self.instance.problem, &mut state, step);
+    fn undone(&self, policy: PolicyId, step: Step) -> Option<Snapshot<'a>> {
+        let undo = P::UNDO?;
+        let step = self.chosen(policy, step)?;
+        let mut state = self.state.fork();
+        apply(self.problem(), &mut state, step);
+        undo(self.problem(), &mut state, step);
         state.changed();
         Some(self.instance.snapshot(state, self.path()))
     }
 
-    fn judge(&self, plan: &Plan, rules: &[u8], step: Option<Step>, target: i64) -> Option<i64> {
-        let policy = self.instance.policy([plan; 2]);
-        let runner = RuleRunner::new(&*self.instance.problem, &policy, false);
+    fn judge(&self, id: PolicyId, rules: &[u8], step: Option<Step>, target: i64) -> Option<i64> {
+        let policy = self.instance.policy(id);
+        let runner = RuleRunner::new(self.problem(), &policy, false);
         let judged = match step {
-            Some(step) => runner.judge_move(rules, &self.state, self.chosen(plan, step)?, target),
+            Some(step) => runner.judge_move(rules, &self.state, self.chosen(id, step)?, target),
             None => runner.judge_node(rules, &mut self.state.fork(), target),
         };
         judged.continue_value()
@@ -319,57 +324,55 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
 
     fn search(
         &self,
+        policy: PolicyId,
         request: &Request<'_>,
-        observer: Option<&mut dyn AnyObserver<'a>>,
+        watcher: Option<Watcher<'_, 'a>>,
     ) -> SearchResult {
-        let above = if observer.is_some() { self.path() } else { Vec::new() };
-        self.instance.search_from(Some(self.state.fork()), &above, request, observer)
+        let above = if watcher.is_some() { self.path() } else { Path::EMPTY };
+        self.instance.search_from(Some(self.state.fork()), above, policy, request, watcher)
     }
 }
 
 /// Passes a search's events on, without their types.
-struct Relay<'a, 'r, P: SearchProblem> {
+struct Relay<'a, 'w, P: SearchProblem> {
     instance: &'a Instance<'a, P>,
-    above: &'r [P::Move],
-    observer: &'r mut dyn AnyObserver<'a>,
+    above: Path<P::Move>,
+    watcher: Watcher<'w, 'a>,
 }
 
-impl<'a, 'r, P: SearchProblem> Relay<'a, 'r, P> {
-    fn node<'n>(&self, node: Node<'n, P>, judged: Option<P::Move>) -> TypedNode<'a, 'n, P>
-    where
-        'r: 'n,
-    {
-        let (state, moves) = (Held::Borrowed(node.state), Cow::Borrowed(node.moves));
-        TypedNode {
+impl<P: SearchProblem> Relay<'_, '_, P> {
+    fn tell(&mut self, node: Node<'_, P>, judged: Option<P::Move>, event: Event<'_>) {
+        let node = TypedNode {
             instance: self.instance,
-            state,
-            above: self.above,
-            moves,
+            state: Held::Borrowed(node.state),
+            above: self.above.clone(),
+            moves: node.moves,
             judged,
             target: node.target,
-        }
+        };
+        (self.watcher)(&node, event);
     }
 }
 
 impl<P: SearchProblem> Observer<P> for Relay<'_, '_, P> {
     fn enter(&mut self, node: Node<'_, P>) {
-        self.observer.enter(&self.node(node, None));
+        self.tell(node, None, Event::Enter);
     }
 
-    fn rule(
-        &mut self,
-        node: Node<'_, P>,
-        RuleCall { rule, step, bound, effect }: RuleCall<P::Move>,
-    ) {
-        self.observer
-            .rule(&self.node(node, step), RuleCall { rule, step: step.map(drop), bound, effect });
+    fn rule(&mut self, node: Node<'_, P>, call: RuleCall<P::Move>) {
+        let RuleCall { rule, step, bound, effect } = call;
+        self.tell(node, step, Event::Rule(RuleCall { rule, step: step.map(drop), bound, effect }));
+    }
+
+    fn remembered(&mut self, node: Node<'_, P>, solutions: &Count) {
+        self.tell(node, None, Event::Remembered(solutions));
     }
 
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
-        self.observer.judged(&self.node(node, None), verdict);
+        self.tell(node, None, Event::Judged(verdict));
     }
 
     fn back(&mut self, node: Node<'_, P>) {
-        self.observer.back(&self.node(node, None));
+        self.tell(node, None, Event::Back);
     }
 }

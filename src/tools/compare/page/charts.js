@@ -49,6 +49,18 @@ function drawAxes(canvas, across, up, caption) {
   return [context, place];
 }
 
+/** A line for each policy, with its name in the `legend`. */
+function drawLines(context, policies, lines, legend) {
+  legend.replaceChildren();
+  lines.forEach((line, index) => {
+    const colour = COLOURS[index % COLOURS.length];
+    const dash = Math.floor(index / COLOURS.length) % DASHES.length;
+    Object.assign(context, { strokeStyle: colour, lineWidth: 2 }).setLineDash(DASHES[dash]);
+    strokeLine(context, line);
+    legend.appendChild(element("span", `${["━", "╍", "┅"][dash]}\u00a0`, ...breakable(policies[index].name))).style.color = colour;
+  });
+}
+
 function drawSolved(policies) {
   const total = policies[0].cases.length;
   const curves = policies.map(({ cases }) => {
@@ -58,13 +70,17 @@ function drawSolved(policies) {
   });
   const up = { share: (count) => count / total, ticks: [...new Set([0, 1, 2, 3, 4].map((quarter) => Math.round((total * quarter) / 4)))], label: format };
   const [context, place] = drawAxes(byId("solved"), timeScale(curves.flat()), up, "total time, quickest cases first");
-  byId("legend").replaceChildren();
-  curves.forEach((curve, index) => {
-    const [colour, dash] = [COLOURS[index % COLOURS.length], Math.floor(index / COLOURS.length) % DASHES.length];
-    Object.assign(context, { strokeStyle: colour, lineWidth: 2 }).setLineDash(DASHES[dash]);
-    strokeLine(context, [place(0, 0), ...curve.flatMap((seconds, count) => [place(seconds, count), place(seconds, count + 1)])]);
-    byId("legend").appendChild(element("span", `${["━", "╍", "┅"][dash]}\u00a0`, ...breakable(policies[index].name))).style.color = colour;
-  });
+  const steps = (curve) => [place(0, 0), ...curve.flatMap((seconds, count) => [place(seconds, count), place(seconds, count + 1)])];
+  drawLines(context, policies, curves.map(steps), byId("legend"));
+}
+
+/** A gap shrinks by orders of magnitude, so its scale is by the cube root. */
+function drawGaps(policies) {
+  const up = { share: Math.cbrt, ticks: [0, 0.001, 0.01, 0.1, 0.5, 1], label: (gap) => `${gap * 100}%` };
+  const times = policies.flatMap(({ gaps }) => gaps.map(([seconds]) => seconds));
+  const [context, place] = drawAxes(byId("gaps"), timeScale(times), up, "time on each case");
+  const steps = ({ gaps }) => [place(0, 1), ...gaps.flatMap(([seconds, gap], index) => [place(seconds, gaps[index - 1]?.[1] ?? 1), place(seconds, gap)])];
+  drawLines(context, policies, policies.map(steps), byId("gaps-legend"));
 }
 
 const scatter = {
@@ -89,10 +105,12 @@ const scatter = {
     this.image = this.canvas.width > 0 ? context.getImageData(0, 0, this.canvas.width, this.canvas.height) : null;
   },
 
+  /** Rings a case, or none. */
   mark(index) {
     if (!this.image) return;
     const context = Object.assign(this.canvas.getContext("2d"), { strokeStyle: "#1d2433", globalAlpha: 1, lineWidth: 2 });
     context.putImageData(this.image, 0, 0);
+    if (index === null) return;
     context.beginPath();
     context.arc(...this.points[index], 7, 0, 2 * Math.PI);
     context.stroke();

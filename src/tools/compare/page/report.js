@@ -6,10 +6,12 @@ const FIRST_CASES = 200;
 /** Given to the trace of a case that did not finish, unless the comparison had a limit for each case. */
 const TRACE_LIMIT = ["--max-nodes", "1000000"];
 
-const policies = data.policies.map(({ name, cases }) => ({
+const policies = data.policies.map(({ name, cases, gaps }) => ({
   name,
-  cases: cases.map(([number, answer, nodes, seconds], index) => ({ index, number, answer, nodes, seconds })),
+  gaps,
+  cases: cases.map(([number, answer, nodes, seconds, [best, bound], toBest], index) => ({ index, number, answer, nodes, seconds, best, bound, toBest })),
 }));
+const hasGaps = Boolean(policies[0]?.gaps);
 const indexOfCase = new Map(policies[0]?.cases.map(({ number, index }) => [number, index]));
 
 const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -31,7 +33,9 @@ function traceCommand(number, names) {
   const isLimited = data.trace_command.some((word) => ["--max-nodes", "--timeout"].includes(word));
   const options = [...new Set(names)].flatMap((name) => ["--policy", name]);
   const words = [...data.trace_command, ...(isUnfinished && !isLimited ? TRACE_LIMIT : []), "--case", `${number}`, ...options, "-o", `case-${number}.html`];
-  return copyable(words.map(quoted).join(" "));
+  const command = copyable(words.map(quoted).join(" "));
+  if (!data.trace_command.includes("-")) return command;
+  return element("div", command, element("p.faint", "The cases came from standard input, so pipe the same ones into this command."));
 }
 
 function table([headings, ...rows]) {
@@ -91,7 +95,9 @@ function fillDisagreements() {
   for (const [policy, found] of Map.groupBy(data.disagreements, ({ policy }) => policy)) {
     const items = found.map((disagreement) => ({ ...disagreement, number: disagreement.case }));
     const detail = ({ number, answer, reference, reference_answer }) => [
-      element("p", `On case ${number} it gives ${answer}, but `, ...breakable(reference), ` gives ${reference_answer}.`),
+      reference === policy
+        ? element("p", `On case ${number} it gives ${reference_answer}, but when run again, ${answer}.`)
+        : element("p", `On case ${number} it gives ${answer}, but `, ...breakable(reference), ` gives ${reference_answer}.`),
       traceCommand(number, [reference, policy]),
     ];
     const list = { heading: `${plural(items.length, "case")}:`, items, label: ({ number }) => `${number}` };
@@ -102,16 +108,25 @@ function fillDisagreements() {
 const plotted = () => ["across", "up"].map((id) => policies[byId(id).selectedIndex]);
 let shownCase = 0;
 
+function describeUnfinished({ best, bound, toBest }) {
+  const found = best === null ? "" : `; best ${best} after ${formatTime(toBest)}`;
+  return `unfinished${found}${bound === null ? "" : `; bound ${bound}`}`;
+}
+
 function showCase(index) {
-  if (index === undefined) return;
+  if (index === undefined) {
+    byId("case-facts").replaceChildren(element("p.notice", "The report has no case with this number."));
+    return scatter.mark(null);
+  }
   const { number } = policies[0].cases[(shownCase = index)];
-  const rows = policies.map(({ name, cases: { [index]: result } }) => [name, result.answer ?? "unfinished", format(result.nodes), formatTime(result.seconds)]);
+  const rows = policies.map(({ name, cases: { [index]: result } }) => [name, result.answer ?? describeUnfinished(result), format(result.nodes), formatTime(result.seconds)]);
   byId("case").value = number;
   byId("case-facts").replaceChildren(table([["policy", "answer", "nodes", "time"], ...rows]), traceCommand(number, plotted().map(({ name }) => name)));
   scatter.mark(index);
 }
 
 function drawCharts() {
+  if (hasGaps) drawGaps(policies);
   drawSolved(policies);
   scatter.paint(...plotted());
   showCase(shownCase);
@@ -134,7 +149,7 @@ document.title = byId("title").textContent = data.title;
 byId("tuned").hidden = !data.tuned;
 if (data.tuned) {
   const [policy, winner] = data.tuned;
-  byId("tuned").append(copyable(policy), ...(winner === policy ? [] : ["The fastest while tuning, which was not confirmed:", copyable(winner)]));
+  byId("tuned").append(copyable(policy), ...(winner === policy ? [] : ["The best while tuning, which was not confirmed:", copyable(winner)]));
 }
 for (const block of data.blocks) byId("blocks").append(block.table ? table(block.table) : element("p", ...breakable(block.text)));
 fillDisagreements();
@@ -143,6 +158,8 @@ if (indexOfCase.size > 0) {
   for (const id of ["across", "up"]) byId(id).append(...policies.map(({ name }) => element("option", name)));
   byId("up").selectedIndex = policies.length - 1;
   shownCase = policies[0].cases.reduce((slowest, other) => (other.seconds > slowest.seconds ? other : slowest)).index;
+  byId("gaps-section").hidden = !hasGaps;
+  byId("solved-section").hidden = policies.every(({ cases }) => cases.every(({ answer }) => answer === null));
   fillHardCases();
   drawWorth(data.worth);
   drawCharts();
