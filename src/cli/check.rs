@@ -95,6 +95,6 @@ fn as_json(report: &Report) -> serde_json::Value {
         "fault": fault, "instances": report.instances, "nodes": report.nodes, "fired": fired, "key_pairs": report.key_pairs,
         "settings": report.settings, "settings_tried": report.settings_tried,
         "unchecked_rules": report.unchecked_rules(), "cut_short": report.cut_short, "not_reached": report.not_reached,
-        "too_many_states": report.too_many_states, "key_never_repeats": report.key_never_repeats,
+        "dominance_pairs": report.dominance_pairs, "too_many_states": report.too_many_states, "key_never_repeats": report.key_never_repeats,
     })
 }

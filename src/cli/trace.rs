@@ -17,7 +17,6 @@ use crate::tools::erased::request::Request;
 use crate::tools::erased::{AnyNode, AnyProblem, Event, PolicyId};
 use crate::tools::trace::Trace;
 use crate::tools::trace::lines::LineWriter;
-use crate::tools::trace::recorder::Outcome;
 
 fn write_lines(
     catalog: &Catalog,
@@ -30,8 +29,9 @@ fn write_lines(
     let mut writer = LineWriter::new(INTERRUPT.clone());
     let mut watcher = |node: &dyn AnyNode<'_>, event: Event<'_>| match event {
         Event::Remembered(solutions) => writer.remembered = Some(solutions.clone()),
+        Event::Dominated => writer.is_dominated = true,
         Event::Judged(verdict) => {
-            let outcome = Outcome::new(verdict, || node.is_goal());
+            let outcome = writer.outcome(verdict, || node.is_goal());
             writer.write(out, catalog, node.depth(), node.last_label(), outcome);
         }
         _ => {}

@@ -30,6 +30,8 @@ mod input;
 mod migration;
 #[cfg(feature = "compare")]
 mod quality;
+#[cfg(all(feature = "check", feature = "compare"))]
+mod resources;
 #[cfg(feature = "threads")]
 mod threads;
 #[cfg(feature = "trace")]

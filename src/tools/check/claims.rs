@@ -71,7 +71,7 @@ impl<'o, 'a> ClaimTest<'o, 'a> {
             (Event::Enter, _) if self.deduces => self.before = Some(node.snapshot()),
             (Event::Rule(call), _) => self.test_call(node, call)?,
             (Event::Judged(Verdict::Branch | Verdict::Goal | Verdict::DeadEnd), Some(keys)) => {
-                keys.test(self.truth.plain, node, &mut self.report.key_pairs)?;
+                keys.test(self.truth.plain, node, self.report)?;
             }
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! The walks that one instance is put through.
 
+use super::answers::test_answers;
 use super::budget::Budget;
 use super::claims::{ClaimTest, Truth};
 use super::fault::{Checked, Fault, FaultKind};
@@ -85,7 +86,8 @@ impl<'o, 'a> Examination<'o, 'a> {
             return;
         }
         self.report.too_many_states += 1;
-        if !graph.has_cycle() {
+        // A resource may well grow for ever, as dominance cuts the states that have too much.
+        if !graph.has_cycle() && !self.problem.has_resources() {
             self.report.key_never_repeats += 1;
             // Nothing shows that a search of it would ever end.
             self.budget.cut_short.update(|cut_short| cut_short || !graph.has_goal());
@@ -123,6 +125,12 @@ impl<'o, 'a> Examination<'o, 'a> {
             given = given.or(solutions);
         }
         budget.per_search.set(per_search);
+        if let Some(solutions) = given.filter(|_| !self.catalog.unbounded) {
+            let suite = &self.suites[0];
+            for plan in [&suite.plain].into_iter().chain(suite.plans().last()) {
+                test_answers(self.oracle(plan, horizon), self.problem, &solutions)?;
+            }
+        }
         Ok(())
     }
 

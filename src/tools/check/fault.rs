@@ -20,6 +20,10 @@ pub enum FaultKind {
     LostAnswer,
     /// Two states have one key but different futures.
     SharedKey,
+    /// A state whose resources are no worse than another's has a worse future.
+    FalseDominance,
+    /// The memo, levels or a beam change an answer, most likely through a key that is wrong.
+    WrongAnswer,
     /// A rewind, or `UNDO`, does not restore the state.
     BadRewind,
     /// A state gives different moves on different visits.
@@ -47,6 +51,8 @@ impl fmt::Display for FaultKind {
             Self::TightBound => "a bound is too tight",
             Self::LostAnswer => "the answer is lost",
             Self::SharedKey => "two states share a key but not a future",
+            Self::FalseDominance => "a key's claim of dominance is false",
+            Self::WrongAnswer => "the memo, levels or a beam change the answer",
             Self::BadRewind => "a rewind does not restore the state",
             Self::UnstableMoves => "a state's moves differ between visits",
             Self::UnstableRule => "it answers differently on a second visit",

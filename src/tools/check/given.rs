@@ -50,6 +50,7 @@ pub(crate) fn check_given(
                 report.nodes = again.nodes;
                 report.fired = again.fired;
                 report.key_pairs = again.key_pairs;
+                report.dominance_pairs = again.dominance_pairs;
             }
             report.settings_tried += 1;
         }

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
+use super::dominance::{Rivals, false_dominance};
 use super::fault::{Checked, Fault, FaultKind};
 use super::keys::shared_key;
 use super::oracle::Oracle;
@@ -142,20 +143,35 @@ impl<'a> StateGraph<'a> {
         costs
     }
 
-    /// The graph must be whole. It is a fault if two states with one key have different costs.
+    /// The graph must be whole. It is a fault if two states with one key have different costs, or if
+    /// the one with better resources has the higher.
     pub fn costs_to_goal(&self) -> Checked<CostsToGoal> {
         let costs = self.least_costs();
+        let nodes = |pair: [usize; 2]| pair.map(|vertex| &*self.states[vertex]);
+        let in_words = |pair: [usize; 2]| {
+            let [first, second] = pair.map(|vertex| match costs[vertex] {
+                Some(cost) => format!("a solution at a further cost of {cost}"),
+                None => "no solution".into(),
+            });
+            format!("Below the first of these states: {first}. Below the second: {second}.")
+        };
         let mut firsts = HashMap::with_hasher(FixedState::default());
+        let mut rivals = Rivals::default();
         for (vertex, state) in self.states.iter().enumerate() {
             let Some(key) = state.key() else { continue };
-            let first = *firsts.entry(key).or_insert(vertex);
-            if costs[first] != costs[vertex] {
-                let futures = [costs[first], costs[vertex]].map(|cost| match cost {
-                    Some(cost) => format!("a solution at a further cost of {cost}"),
-                    None => "no solution".into(),
-                });
-                return Err(shared_key([&*self.states[first], &**state], "", futures));
+            if let Some(&first) = firsts.get(&key) {
+                if costs[first] != costs[vertex] {
+                    return Err(shared_key(nodes([first, vertex]), &in_words([first, vertex])));
+                }
+                continue;
             }
+            for pair in rivals.add(vertex, &key) {
+                let [better, worse] = pair.map(|vertex| costs[vertex].unwrap_or(i64::MAX));
+                if better > worse {
+                    return Err(false_dominance(nodes(pair), &in_words(pair)));
+                }
+            }
+            firsts.insert(key, vertex);
         }
         Ok(CostsToGoal(firsts.into_iter().map(|(key, first)| (key, costs[first])).collect()))
     }

@@ -1,47 +1,73 @@
-//! Tests that states with one key have one future.
+//! Tests that states with one key have one future, and that better resources give no worse a future.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
+use indexmap::IndexMap;
+
+use super::dominance::{Rivals, false_dominance};
 use super::fault::{Checked, Fault, FaultKind};
 use super::oracle::{Horizon, Optimum, Oracle, Reach};
+use super::report::Report;
 use crate::model::key::Key;
 use crate::model::problem::ANY_VALUE;
 use crate::tools::erased::{AnyNode, Snapshot};
 use crate::tools::figures::plural;
 
-/// The first state seen with each key, and its optimum once that is known.
+/// The first state seen with a key.
+struct First<'a> {
+    node: Snapshot<'a>,
+    /// Once it is known, unless it depends on the state that it is compared with.
+    optimum: OnceCell<Optimum>,
+}
+
 #[derive(Default)]
-pub(super) struct KeyTest<'a>(HashMap<Key, (Snapshot<'a>, Option<Optimum>)>);
+pub(super) struct KeyTest<'a> {
+    firsts: IndexMap<Key, First<'a>>,
+    /// By their places in `firsts`.
+    rivals: Rivals,
+}
 
 impl<'a> KeyTest<'a> {
-    /// Compares `node` with the first state that had its key, and counts that in `pairs`.
+    /// Compares `node` with the first state that had its key, or else with its rivals.
     pub fn test(
         &mut self,
         plain: Oracle<'_>,
         node: &dyn AnyNode<'a>,
-        pairs: &mut Option<u64>,
+        report: &mut Report,
     ) -> Checked {
         let Some(key) = node.key() else { return Ok(()) };
-        let pairs = pairs.get_or_insert(0);
-        let Some((first, known)) = self.0.get_mut(&key) else {
-            if self.0.len() < plain.budget.copies {
-                self.0.insert(key, (node.snapshot(), None));
-            } else {
-                plain.budget.cut_short.set(true);
+        let key_pairs = report.key_pairs.get_or_insert(0);
+        if let Some(first) = self.firsts.get(&key) {
+            let pair = Pair::new(plain, [&*first.node, node]);
+            if let Some(optima) = pair.optima([&first.optimum, &OnceCell::new()]) {
+                *key_pairs += 1;
+                pair.test_equal(optima)?;
             }
             return Ok(());
-        };
-        let pair = Pair::new(plain, [&**first, node]);
-        // Under a limit on depth, what lies below the first depends on the depth of the second.
-        if known.is_none() || pair.moves_left.is_some() {
-            *known = pair.optimum(0);
         }
-        let Some(first_optimum) = *known else { return Ok(()) };
-        let Some(second_optimum) = pair.optimum(1) else { return Ok(()) };
-        *pairs += 1;
-        pair.compare([first_optimum, second_optimum])
+        if self.firsts.len() >= plain.budget.copies {
+            plain.budget.cut_short.set(true);
+            return Ok(());
+        }
+        if !key.resources.is_empty() {
+            report.dominance_pairs.get_or_insert(0);
+        }
+        let rivals = self.rivals.add(self.firsts.len(), &key);
+        self.firsts.insert(key, First { node: node.snapshot(), optimum: OnceCell::new() });
+        for places in rivals {
+            let [better, worse] = places.map(|place| &self.firsts[place]);
+            let pair = Pair::new(plain, [&*better.node, &*worse.node]);
+            if let Some(optima) = pair.optima([&better.optimum, &worse.optimum]) {
+                *report.dominance_pairs.get_or_insert(0) += 1;
+                pair.test_no_worse(optima)?;
+            }
+        }
+        Ok(())
     }
 }
+
+/// The best gain below a state, and how many solutions have it.
+type Future = Option<(i128, u64)>;
 
 /// Two states whose futures are compared, as far as the horizon lets both be seen.
 struct Pair<'p, 'a> {
@@ -62,23 +88,62 @@ impl<'p, 'a> Pair<'p, 'a> {
         Oracle { horizon: Horizon { depth, ..self.plain.horizon }, ..self.plain }
     }
 
-    fn optimum(&self, side: usize) -> Option<Optimum> {
-        let (optimum, reach) = self.oracle(side).optimum(self.nodes[side], ANY_VALUE);
-        (reach != Reach::CutShort).then_some(optimum)
+    /// `None` if a search was cut short.
+    fn optima(&self, known: [&OnceCell<Optimum>; 2]) -> Option<[Optimum; 2]> {
+        let optimum = |side: usize| {
+            if let Some(&known) = known[side].get() {
+                return Some(known);
+            }
+            let (optimum, reach) = self.oracle(side).optimum(self.nodes[side], ANY_VALUE);
+            if reach == Reach::CutShort {
+                return None;
+            }
+            if self.moves_left.is_none() {
+                known[side].get_or_init(|| optimum);
+            }
+            Some(optimum)
+        };
+        Some([optimum(0)?, optimum(1)?])
     }
 
-    fn compare(&self, optima: [Optimum; 2]) -> Checked {
+    fn futures(&self, optima: [Optimum; 2]) -> [Future; 2] {
         let values = self.nodes.map(|node| i128::from(self.plain.value(node)));
         let least_gain = i128::from(self.plain.horizon.target) - values[0].min(values[1]);
-        let futures = [0, 1].map(|side| {
+        [0, 1].map(|side| {
             let future = optima[side].map(|(best, count)| (i128::from(best) - values[side], count));
             future.filter(|&(gain, _)| gain >= least_gain)
-        });
+        })
+    }
+
+    fn test_equal(&self, optima: [Optimum; 2]) -> Checked {
+        let futures = self.futures(optima);
         if futures[0] == futures[1] {
             return Ok(());
         }
+        let mut fault = shared_key(self.nodes, &self.in_words(futures));
+        fault.solution = self.best_solution(usize::from(futures[1] > futures[0]), optima);
+        Err(fault)
+    }
+
+    fn test_no_worse(&self, optima: [Optimum; 2]) -> Checked {
+        let futures = self.futures(optima);
+        let [first_gain, second_gain] = futures.map(|future| future.map(|(gain, _)| gain));
+        if first_gain >= second_gain {
+            return Ok(());
+        }
+        let mut fault = false_dominance(self.nodes, &self.in_words(futures));
+        fault.solution = self.best_solution(1, optima);
+        Err(fault)
+    }
+
+    fn best_solution(&self, side: usize, optima: [Optimum; 2]) -> Option<String> {
+        let (best, _) = optima[side]?;
+        Some(self.oracle(side).any(self.nodes[side], best)??.text)
+    }
+
+    fn in_words(&self, futures: [Future; 2]) -> String {
         let objective = self.plain.catalog.objective;
-        let texts = futures.map(|future| match future {
+        let [first, second] = futures.map(|future| match future {
             None => "no solution".into(),
             Some((gain, count)) if objective.is_scored() => {
                 format!("{count} best, each adding {} to the score", objective.orient(gain as i64))
@@ -87,23 +152,14 @@ impl<'p, 'a> Pair<'p, 'a> {
         });
         let within =
             self.moves_left.map(|left| format!(", within {}", plural(left as u64, "move")));
-        let mut fault = shared_key(self.nodes, &within.unwrap_or_default(), texts);
-        let richer = usize::from(futures[1] > futures[0]);
-        let found = optima[richer]
-            .and_then(|(best, _)| self.oracle(richer).any(self.nodes[richer], best)?);
-        fault.solution = found.map(|found| found.text);
-        Err(fault)
+        let within = within.unwrap_or_default();
+        format!("Below the first of these states{within}: {first}. Below the second: {second}.")
     }
 }
 
-pub(super) fn shared_key<'a>(
-    nodes: [&dyn AnyNode<'a>; 2],
-    within: &str,
-    [first, second]: [String; 2],
-) -> Box<Fault> {
-    let mut detail = format!(
-        "Below the first of these states{within}: {first}. Below the second: {second}. The key leaves out something that `moves`, `goal` or `score` reads."
-    );
+pub(super) fn shared_key<'a>(nodes: [&dyn AnyNode<'a>; 2], futures: &str) -> Box<Fault> {
+    let mut detail =
+        format!("{futures} The key leaves out something that `moves`, `goal` or `score` reads.");
     if nodes[0].score() != nodes[1].score() {
         detail += " If that is a limit on the score, take it out and use `Search::within`.";
     }

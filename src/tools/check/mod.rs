@@ -4,9 +4,11 @@
 //! put to an unpruned search from the same state. In a test, one call does it: [`check!`](crate::check!)
 //! for any problem, or [`assert_sound`] for a plugin, on the instances that it generates.
 
+mod answers;
 mod budget;
 mod causes;
 mod claims;
+mod dominance;
 mod examination;
 pub(crate) mod examiner;
 mod fault;

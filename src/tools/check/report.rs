@@ -26,6 +26,8 @@ pub struct Report {
     pub fired: Names<u64>,
     /// Pairs of states with one key whose futures were compared; `None` if there is no key.
     pub key_pairs: Option<u64>,
+    /// The same for pairs of which one has better resources; `None` if the key has no resources.
+    pub dominance_pairs: Option<u64>,
     /// The combinations of the problem's settings that it set out to try.
     pub settings: usize,
     /// Those of them that it reached.
@@ -78,6 +80,10 @@ impl Report {
         rows.extend(self.key_pairs.map(|pairs| match pairs {
             0 => ["memo key".into(), "not checked: no two states shared one".into()],
             _ => ["memo key".into(), format!("{} of states compared", plural(pairs, "pair"))],
+        }));
+        rows.extend(self.dominance_pairs.map(|pairs| match pairs {
+            0 => ["dominance".into(), "not checked: no state was better than another".into()],
+            _ => ["dominance".into(), format!("{} of states compared", plural(pairs, "pair"))],
         }));
         if self.settings > 1 {
             let tried = format!("{} of {} combinations tried", self.settings_tried, self.settings);

@@ -85,7 +85,7 @@ impl<'o, 'a> StateTest<'o, 'a> {
                 Some(level) => self.test_restored(level, node),
                 None => Ok(()),
             },
-            Event::Rule(_) | Event::Remembered(_) => Ok(()),
+            Event::Rule(_) | Event::Remembered(_) | Event::Dominated => Ok(()),
         }
     }
 

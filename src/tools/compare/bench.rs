@@ -44,6 +44,15 @@ impl Bench<'_> {
         self.cases.first().is_some_and(|case| case.problem.has_key())
     }
 
+    pub(super) fn has_resources(&self) -> bool {
+        self.cases.first().is_some_and(|case| case.problem.has_resources())
+    }
+
+    /// Whether a beam could search the cases.
+    pub(super) fn suits_beam(&self) -> bool {
+        self.seeks_optimum() && !self.catalog.unbounded
+    }
+
     pub(super) fn rule_name(&self, rule: u8) -> &'static str {
         self.catalog.rules[usize::from(rule)].name
     }

@@ -7,12 +7,13 @@ use super::render::Block;
 use super::results::{Comparison, PolicyResult};
 use crate::table::Table;
 
-const CSV_COLUMNS: [&str; 11] = [
+const CSV_COLUMNS: [&str; 12] = [
     "policy",
     "finished",
     "cases",
     "agrees",
     "nodes",
+    "dominated",
     "seconds",
     "spread",
     "best_score",
@@ -59,6 +60,7 @@ fn csv_row(result: &PolicyResult, rules: &IndexSet<&str>) -> Vec<String> {
         result.cases.len().to_string(),
         result.agrees.to_string(),
         result.nodes.to_string(),
+        result.dominated.to_string(),
         format!("{:.9}", result.seconds),
         format!("{:.9}", result.spread),
         cell(quality.and_then(|quality| quality.best_score)),

@@ -125,7 +125,7 @@ impl<'a, P: SearchProblem> Compare<'a, P> {
         side_by_side::compare(self.bench(&self.problem_type().cases(self.cases)), policies)
     }
 
-    /// Searches subsets and orders of rules, settings, move orders, memo and strategies on half of the cases,
+    /// Searches subsets and orders of rules, settings, move orders, memo, levels, dominance and strategies on half of the cases,
     /// then confirms the winner on the other half. It takes 20 s unless a budget is set.
     pub fn tune(&self) -> Result<Tuning, PolicyError> {
         tune::tune(&self.bench(&self.problem_type().cases(self.cases)))

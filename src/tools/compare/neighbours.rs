@@ -1,7 +1,7 @@
 //! The plans that tuning tries next to the best so far.
 
 use super::bench::Bench;
-use crate::model::policy::plan::{MemoPlan, MoveOrder, Plan, Strategy};
+use crate::model::policy::plan::{LevelsPlan, MemoPlan, MoveOrder, Plan, Strategy};
 use crate::model::policy::text::RESTART_UNIT;
 
 /// The plans that differ from `plan` in one thing, those that tend to matter most first. `rules` are
@@ -27,6 +27,12 @@ pub(super) fn neighbours(bench: &Bench<'_>, plan: &Plan, rules: &[u8]) -> Vec<Pl
         for memo in [MemoPlan::Off, MemoPlan::Auto, MemoPlan::After(0)] {
             add(&|plan| plan.memo = memo);
         }
+        for levels in [LevelsPlan::Off, LevelsPlan::Auto, LevelsPlan::On] {
+            add(&|plan| plan.levels = levels);
+        }
+    }
+    if bench.has_resources() {
+        add(&|plan| plan.dominance = !plan.dominance);
     }
     for (index, setting) in catalog.settings().enumerate() {
         for &value in setting.to_try.iter().chain([&setting.default]) {
@@ -59,6 +65,9 @@ fn strategies(bench: &Bench<'_>) -> Vec<Strategy> {
     ];
     if bench.catalog.objective.is_scored() {
         strategies.push(Strategy::Ida);
+    }
+    if bench.suits_beam() {
+        strategies.push(Strategy::Beam);
     }
     strategies
 }

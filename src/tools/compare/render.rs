@@ -39,13 +39,14 @@ fn policy_table(policies: &[PolicyResult]) -> Table {
         [
             format!("{}{}", result.policy, if result.agrees { "" } else { " (disagrees)" }),
             at_least(is_bound, grouped(result.nodes)),
+            cell((result.dominated > 0).then(|| grouped(result.dominated))),
             at_least(is_bound, time(result.seconds)),
             cell((result.runs > 1 && result.finished > 0).then_some(spread)),
             cell((best.is_complete() && result.agrees).then_some(ratio)),
             format!("{}/{}", result.finished, result.cases.len()),
         ]
     };
-    let heading = ["policy", "nodes", "time", "spread", "ratio", "finished"];
+    let heading = ["policy", "nodes", "dominated", "time", "spread", "ratio", "finished"];
     Table::of_figures(heading, policies.iter().map(row))
 }
 

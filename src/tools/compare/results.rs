@@ -43,6 +43,8 @@ pub struct PolicyResult {
     pub obstacle: Option<String>,
     /// Nodes entered.
     pub nodes: u64,
+    /// The states that were cut because another had better [resources](crate::Key::less_is_better).
+    pub dominated: u64,
     /// The sum of each case's shortest time.
     pub seconds: f64,
     /// How much more the sum of their median times is.

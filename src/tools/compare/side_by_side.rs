@@ -9,7 +9,7 @@ use super::summary::{comparison, disagreements};
 use super::trial::{Candidate, Trial, time_in_turn};
 use crate::engine::pass::LoopKind;
 use crate::model::policy::catalog::PolicyError;
-use crate::model::policy::plan::{MemoPlan, MoveOrder, Strategy};
+use crate::model::policy::plan::{LevelsPlan, MemoPlan, MoveOrder, Strategy};
 use crate::tools::erased::ErasedCase;
 
 /// Unless told otherwise, the slow policies share this much time, within these limits for each.
@@ -51,7 +51,7 @@ pub(crate) fn compare(mut bench: Bench<'_>, texts: &[&str]) -> Result<Comparison
     Ok(comparison)
 }
 
-/// The named policies, and `default` without each of its parts.
+/// The named policies, `default` without each of its parts, and with a beam where that may pay.
 fn usual_policies(bench: &Bench<'_>) -> Result<Vec<String>, PolicyError> {
     let catalog = bench.catalog;
     let plan = catalog.read("default", bench.is_counting())?;
@@ -62,6 +62,17 @@ fn usual_policies(bench: &Bench<'_>) -> Result<Vec<String>, PolicyError> {
     }
     if plan.memo != MemoPlan::Off && bench.has_key() {
         changes.push("-memo".into());
+        if plan.dominance && bench.has_resources() {
+            changes.push("-dominance".into());
+        }
+        // The other strategies keep to their own passes.
+        let may_use_levels = plan.strategy == Strategy::DepthFirst || catalog.unbounded;
+        if plan.levels != LevelsPlan::Off && may_use_levels {
+            changes.push("-levels".into());
+        }
+        if plan.strategy != Strategy::Beam && bench.suits_beam() {
+            changes.push("strategy=beam".into());
+        }
     }
     if plan.strategy != Strategy::DepthFirst && !catalog.unbounded {
         changes.push("strategy=dfs".into());

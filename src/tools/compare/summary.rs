@@ -7,7 +7,7 @@ use super::results::{Comparison, Disagreement, PolicyResult};
 use super::trial::Trial;
 use crate::engine::pass::LoopKind;
 use crate::engine::stats::Stats;
-use crate::model::policy::plan::MemoPlan;
+use crate::model::policy::plan::{LevelsPlan, MemoPlan, Strategy};
 use crate::run::limits::Stop;
 
 /// The runs that differ from their own repeats, and then the answers that differ from those of the
@@ -27,7 +27,11 @@ pub(super) fn disagreements(trials: &[Trial<'_>]) -> Vec<Disagreement> {
     }
     let mut by_trust: Vec<_> = trials.iter().collect();
     by_trust.sort_by_key(|trial| {
-        trial.plan().rules.len() + usize::from(trial.plan().memo != MemoPlan::Off)
+        let plan = trial.plan();
+        let trusts_key = plan.memo != MemoPlan::Off
+            || plan.levels == LevelsPlan::On
+            || plan.strategy == Strategy::Beam;
+        plan.rules.len() + usize::from(trusts_key) + usize::from(trusts_key && plan.dominance)
     });
     let cases = trials.first().map_or(&[][..], |trial| &trial.attempts);
     for (index, attempt) in cases.iter().enumerate() {
@@ -94,6 +98,7 @@ fn policy_result(
         agrees: !trial.is_suspect(disagreements),
         obstacle: stops.find(is_obstacle).map(|stop| stop.to_string()),
         nodes: trial.nodes(),
+        dominated: trial.attempts.iter().map(|attempt| attempt.result.stats.memo.dominated).sum(),
         seconds: trial.seconds(),
         spread: trial.attempts.iter().map(Attempt::spread).sum(),
         runs: 1 + repeats.unwrap_or(0),

@@ -137,6 +137,10 @@ impl<P: SearchProblem> AnyProblem for Instance<'_, P> {
         has_key(&*self.problem, &self.problem.root())
     }
 
+    fn has_resources(&self) -> bool {
+        self.root().key().is_some_and(|key| !key.resources.is_empty())
+    }
+
     fn has_undo(&self) -> bool {
         P::UNDO.is_some()
     }
@@ -243,7 +247,7 @@ impl<'a, P: SearchProblem> AnyNode<'a> for TypedNode<'a, '_, P> {
     fn key(&self) -> Option<Key> {
         let mut key = Key::default();
         self.problem().key(&self.state, &mut key);
-        Some(key).filter(|key| !key.words.is_empty())
+        Some(key).filter(|key| !key.is_empty())
     }
 
     fn target(&self) -> i64 {
@@ -366,6 +370,10 @@ impl<P: SearchProblem> Observer<P> for Relay<'_, '_, P> {
 
     fn remembered(&mut self, node: Node<'_, P>, solutions: &Count) {
         self.tell(node, None, Event::Remembered(solutions));
+    }
+
+    fn dominated(&mut self, node: Node<'_, P>) {
+        self.tell(node, None, Event::Dominated);
     }
 
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {

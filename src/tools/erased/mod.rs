@@ -21,6 +21,8 @@ pub(crate) trait AnyProblem {
     /// Its `Debug` text, or nothing.
     fn describe(&self) -> String;
     fn has_key(&self) -> bool;
+    /// Whether the key of its root has resources.
+    fn has_resources(&self) -> bool;
     fn has_undo(&self) -> bool;
 
     /// The policy with these plans, for solving and for counting. They run as they are, sound or not.
@@ -110,6 +112,7 @@ pub(crate) enum Event<'e> {
     Enter,
     Rule(RuleCall<()>),
     Remembered(&'e Count),
+    Dominated,
     Judged(Verdict),
     Back,
 }

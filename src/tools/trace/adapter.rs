@@ -25,6 +25,8 @@ struct Recording<P: SearchProblem> {
     steps: Vec<Option<P::Move>>,
     /// Where the search started, before any deduction.
     root: Option<P::State>,
+    /// Of the node that is being judged.
+    is_dominated: bool,
 }
 
 impl<P: SearchProblem> Observer<P> for Recording<P> {
@@ -34,6 +36,10 @@ impl<P: SearchProblem> Observer<P> for Recording<P> {
 
     fn remembered(&mut self, _: Node<'_, P>, solutions: &Count) {
         self.recorder.remembered.clone_from(solutions);
+    }
+
+    fn dominated(&mut self, _: Node<'_, P>) {
+        self.is_dominated = true;
     }
 
     fn rule(&mut self, node: Node<'_, P>, call: RuleCall<P::Move>) {
@@ -50,7 +56,8 @@ impl<P: SearchProblem> Observer<P> for Recording<P> {
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
         self.stats.judged(node, verdict);
         let (depth, step) = (node.moves.len(), node.moves.last().copied());
-        let outcome = Outcome::new(verdict, || node.problem.goal(node.state));
+        let is_dominated = std::mem::take(&mut self.is_dominated);
+        let outcome = Outcome::new(verdict, is_dominated, || node.problem.goal(node.state));
         let index = self.recorder.judged(depth, outcome, node.target);
         self.steps.truncate(index);
         self.steps.push(step);
@@ -126,7 +133,8 @@ impl Setup {
         let policy = search.current_policy().clone();
         let schedules = policy.schedules();
         let (stats, steps) = (Stats::new(&schedules.catalog), vec![None]);
-        let mut recording = Recording { recorder, guide, view, stats, steps, root: None };
+        let mut recording =
+            Recording { recorder, guide, view, stats, steps, root: None, is_dominated: false };
         let stop = search.call(task, Call { observer: Some(&mut recording), ..Call::default() });
         let Recording { recorder, mut stats, steps, root, .. } = recording;
         let problem = search.problem();

@@ -48,6 +48,7 @@ impl Trace {
                 Outcome::WeakGoal => (String::new(), "diamond", "#ffffff"),
                 Outcome::DeadEnd => (String::new(), "square", "#e8837a"),
                 Outcome::Memo => (outcome.name().into(), "hexagon", "#c5a8f0"),
+                Outcome::Dominated => (outcome.name().into(), "hexagon", "#ffffff"),
                 Outcome::Limit => (outcome.name().into(), "circle", "#ffffff"),
                 Outcome::Branch | Outcome::Lump => (String::new(), "circle", "#8fbcef"),
             };

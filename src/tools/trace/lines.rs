@@ -54,10 +54,14 @@ impl<P: SearchProblem, W: Write> Observer<P> for JsonLines<'_, P, W> {
         self.writer.remembered = Some(solutions.clone());
     }
 
+    fn dominated(&mut self, _: Node<'_, P>) {
+        self.writer.is_dominated = true;
+    }
+
     fn judged(&mut self, node: Node<'_, P>, verdict: Verdict) {
         let label = node.moves.last().map(|&step| self.view.label(node.problem, step));
         let catalog = &self.policy.schedules().catalog;
-        let outcome = Outcome::new(verdict, || node.problem.goal(node.state));
+        let outcome = self.writer.outcome(verdict, || node.problem.goal(node.state));
         self.writer.write(&mut self.out, catalog, node.moves.len(), label, outcome);
     }
 }
@@ -67,6 +71,7 @@ impl<P: SearchProblem, W: Write> Observer<P> for JsonLines<'_, P, W> {
 pub(crate) struct LineWriter {
     /// What the memo has for the node that is being judged.
     pub remembered: Option<Count>,
+    pub is_dominated: bool,
     next_id: u64,
     path: Vec<u64>,
     line: Vec<u8>,
@@ -89,6 +94,10 @@ struct Line {
 impl LineWriter {
     pub fn new(cancel: Cancel) -> Self {
         Self { cancel, ..Self::default() }
+    }
+
+    pub fn outcome(&mut self, verdict: Verdict, is_goal: impl FnOnce() -> bool) -> Outcome {
+        Outcome::new(verdict, std::mem::take(&mut self.is_dominated), is_goal)
     }
 
     pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {

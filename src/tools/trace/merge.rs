@@ -166,6 +166,7 @@ fn reason(
         },
         (Outcome::Cut(rule), _) => format!("cut by {}", run.rules[usize::from(rule)].name),
         (Outcome::Memo, _) => "memo hit".into(),
+        (Outcome::Dominated, _) => "cut by dominance".into(),
         (Outcome::Limit, _) => "at the pass's limit".into(),
         (Outcome::Goal, Some(rules)) => format!("solved by {rules}"),
         _ if node.unfinished => "ended its pass sooner".into(),

@@ -10,7 +10,7 @@ mod adapter;
 mod dot;
 pub(crate) mod lines;
 mod merge;
-pub(crate) mod recorder;
+mod recorder;
 mod tree;
 
 pub(crate) use adapter::Setup;
@@ -71,6 +71,7 @@ pub(crate) struct Record {
     goals: u64,
     dead_ends: u64,
     memo_hits: u64,
+    dominated: u64,
     /// What `--stats` prints.
     stats_text: String,
     #[serde(flatten)]
@@ -112,7 +113,8 @@ impl Record {
             nodes_per_depth: stats.nodes_per_depth.clone(),
             goals: stats.goals,
             dead_ends: stats.dead_ends - tree.weak_goals,
-            memo_hits: stats.memo.hits,
+            memo_hits: stats.memo.hits - stats.memo.dominated,
+            dominated: stats.memo.dominated,
             stats_text: stats.to_string(),
             tree,
             stop,

@@ -28,6 +28,8 @@ pub(crate) enum Outcome {
     DeadEnd,
     Cut(u8),
     Memo,
+    /// A hit of the memo on a state with better resources.
+    Dominated,
     Limit,
     /// Not one node, but several siblings.
     Lump,
@@ -36,13 +38,14 @@ pub(crate) enum Outcome {
 impl Outcome {
     /// To the engine, a solution that has no moves and is not good enough is one more dead end.
     #[inline]
-    pub fn new(verdict: Verdict, is_goal: impl FnOnce() -> bool) -> Self {
+    pub fn new(verdict: Verdict, is_dominated: bool, is_goal: impl FnOnce() -> bool) -> Self {
         match verdict {
             Verdict::Branch => Self::Branch,
             Verdict::Goal => Self::Goal,
             Verdict::DeadEnd if is_goal() => Self::WeakGoal,
             Verdict::DeadEnd => Self::DeadEnd,
             Verdict::Cut(rule) => Self::Cut(rule as u8),
+            Verdict::Memo { .. } if is_dominated => Self::Dominated,
             Verdict::Memo { .. } => Self::Memo,
             Verdict::Limit => Self::Limit,
         }
@@ -57,6 +60,7 @@ impl Outcome {
             Self::DeadEnd => "dead_end",
             Self::Cut(_) => "cut",
             Self::Memo => "memo",
+            Self::Dominated => "dominated",
             Self::Limit => "limit",
             Self::Lump => "lump",
         }
@@ -219,6 +223,7 @@ impl Recorder {
         }
         match outcome {
             Outcome::Cut(rule) => totals.fired |= 1 << rule,
+            Outcome::Dominated => totals.fired |= MEMO_BIT,
             Outcome::WeakGoal => self.weak_goals += 1,
             Outcome::Memo => {
                 totals.fired |= MEMO_BIT;

@@ -12,6 +12,7 @@ const OUTCOMES = {
   weak_goal: { name: "solution, but not good enough", shape: "diamond", colour: "#12994d", isHollow: true },
   dead_end: { name: "dead end", shape: "square", colour: "#d6453a" },
   memo: { name: "memo hit", shape: "hexagon", colour: "#8a55d9" },
+  dominated: { name: "cut by dominance", shape: "hexagon", colour: "#8a55d9", isHollow: true },
   limit: { name: "at the pass's limit", shape: "ring", colour: "#7d8799" },
   lump: { name: "several siblings", shape: "circle", colour: "#7d8799" },
 };

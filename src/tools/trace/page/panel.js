@@ -54,7 +54,7 @@ function fillLegend() {
     byId("legend").append(row(icon(look), name, ...bySide(numbers)));
   };
   add(OUTCOMES.branch);
-  for (const [outcome, key] of [["goal", "goals"], ["weak_goal", "weak_goals"], ["dead_end", "dead_ends"], ["memo", "memo_hits"]]) {
+  for (const [outcome, key] of [["goal", "goals"], ["weak_goal", "weak_goals"], ["dead_end", "dead_ends"], ["memo", "memo_hits"], ["dominated", "dominated"]]) {
     if (runs.some((run) => run[key] > 0)) add(OUTCOMES[outcome], runs.map((run) => run[key]));
   }
   for (const outcome of ["limit", "lump"]) {
@@ -83,6 +83,7 @@ function describeVisit(node, visit, side) {
   const facts = [rule ? `cut by ${rule.name}${rule.about && ": "}${rule.about}` : visit.look.name];
   if (visit.size > 1) facts[0] += `; ${plural(visit.size, "node")} here and below, ${solutions}${visit.unfinished ? " before its pass ended" : ""}`;
   if (visit.outcome === "memo") facts[0] += `, which stands for ${solutions}`;
+  if (visit.outcome === "dominated") facts[0] += `: a state with the same key and better resources had ${NO_SOLUTION}`;
   if (node.depth === 0 && passCount(side) > 1) {
     const number = passCount(side, node);
     facts.push(`pass ${format(number)} of ${format(passCount(side))}${number < passCount(side) ? "; a count is that of the last pass alone" : ""}`);
