@@ -10,6 +10,7 @@ use super::plugins::{AnyPlugin, Declared};
 use super::{Failure, Status};
 use crate::model::dice::Dice;
 use crate::model::rule::Keeps;
+use crate::table::Table;
 use crate::tools::plugin::Input;
 
 pub(super) fn describe(
@@ -89,11 +90,10 @@ pub(super) fn describe(
         ("policy settings", terms.collect()),
         ("policies", policies.collect()),
     ];
-    let width =
-        sections.iter().flat_map(|section| &section.1).map(|row| row.0.len()).max().unwrap_or(0);
-    for (title, rows) in sections.iter().filter(|section| !section.1.is_empty()) {
+    for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
         let _ = writeln!(text, "  {title}:");
-        text.extend(rows.iter().map(|(name, about)| format!("    {name:width$}  {about}\n")));
+        let table = Table::of_texts(rows.into_iter().map(|(name, about)| [name.into(), about]));
+        text.extend(table.lines().map(|line| format!("    {line}\n")));
     }
     Ok(text)
 }

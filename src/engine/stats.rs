@@ -11,6 +11,7 @@ use crate::model::observer::{Effect, Node, Observer, RuleCall, Verdict};
 use crate::model::policy::catalog::{Catalog, PRUNE_NAMES};
 use crate::model::policy::plan::Plan;
 use crate::model::problem::SearchProblem;
+use crate::table::Table;
 
 /// Nodes per depth and the work of each rule; see [`Search::with_stats`](crate::Search::with_stats).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -177,24 +178,21 @@ impl fmt::Display for Stats {
             )?;
         }
         let rules = self.rules.iter().filter(|(name, rule)| rule.calls > 0 && rule.is_shown(name));
-        let width = rules.clone().map(|(name, _)| name.len()).fold(4, usize::max);
-        for (row, (name, rule)) in rules.enumerate() {
-            if row == 0 {
-                writeln!(f, "{:width$} {:>14} {:>14} {:>14}", "rule", "calls", "cuts", "changes")?;
-            }
-            writeln!(f, "{name:width$} {:>14} {:>14} {:>14}", rule.calls, rule.cuts, rule.changes)?;
+        let row = |(&name, rule): (&&str, &RuleStats)| {
+            [name.into(), rule.calls.to_string(), rule.cuts.to_string(), rule.changes.to_string()]
+        };
+        let rules: Vec<_> = rules.map(row).collect();
+        if !rules.is_empty() {
+            writeln!(f, "{}", Table::of_figures(["rule", "calls", "cuts", "changes"], rules))?;
         }
         let band = self.nodes_per_depth.len().div_ceil(DEPTH_ROWS).max(1);
-        write!(f, "{:>15} {:>14}", "depth", "nodes")?;
-        for (row, nodes) in self.nodes_per_depth.chunks(band).enumerate() {
-            let first = row * band;
-            let depths = if nodes.len() == 1 {
-                first.to_string()
-            } else {
-                format!("{first}-{}", first + nodes.len() - 1)
-            };
-            write!(f, "\n{depths:>15} {:>14}", nodes.iter().sum::<u64>())?;
-        }
-        Ok(())
+        let row = |(index, nodes): (usize, &[u64])| {
+            let first = index * band;
+            let last = first + nodes.len() - 1;
+            let depths = if first == last { first.to_string() } else { format!("{first}-{last}") };
+            [depths, nodes.iter().sum::<u64>().to_string()]
+        };
+        let rows = self.nodes_per_depth.chunks(band).enumerate().map(row);
+        write!(f, "{}", Table::of_figures(["depth", "nodes"], rows))
     }
 }

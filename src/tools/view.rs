@@ -140,6 +140,7 @@ impl<P: SearchProblem> View<P> {
 }
 
 /// A problem or a reference to one.
+#[doc(hidden)]
 pub trait OwnedOrBorrowed<P>: Borrow<P> {}
 
 impl<P: SearchProblem> OwnedOrBorrowed<P> for P {}
