@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::memo::MemoUse;
 use crate::model::context::Limits;
 use crate::model::count::Count;
+use crate::model::failures::Failures;
 use crate::model::policy::plan::MoveOrder;
 use crate::model::policy::schedule::Schedule;
 
@@ -16,6 +17,7 @@ pub(crate) struct PassConfig<'a> {
     pub number: u64,
     pub order: MoveOrder,
     pub shuffle: Option<Shuffle>,
+    pub failures: Failures<'a>,
     /// The moves of nodes this deep are left out.
     pub horizon: Option<u64>,
     pub max_discrepancies: Option<u64>,

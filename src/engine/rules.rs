@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use crate::model::context::{Context, PassContext};
+use crate::model::failures::Failures;
 use crate::model::moves::{Buffer, Cursor, MoveStore};
 use crate::model::observer::{Effect, RuleCall, Verdict};
 use crate::model::policy::Policy;
@@ -81,6 +82,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
         (rules.order, rules.is_sorted) = (config.order, config.shuffle.is_none());
         (rules.context.number, rules.context.reveals_target) =
             (config.number, config.reveals_target);
+        rules.context.failures = config.failures;
         rules
     }
 
@@ -90,6 +92,7 @@ impl<'a, P: SearchProblem> RuleRunner<'a, P> {
             settings: &schedule.settings,
             number: 0,
             limits: None,
+            failures: Failures::default(),
             reveals_target: true,
             target_was_read: Cell::new(false),
         };

@@ -258,6 +258,10 @@ impl<P: SearchProblem> Dfs<'_, P> {
                     self.engine.open.cut_short(self.config.memo.as_ref());
                     return None;
                 }
+                // A resumed search must not blame the skipped moves again.
+                None if self.config.failures.blames.is_some() => {
+                    return Some(NextMove { step, from: self.engine.frames[depth].taken - 1 });
+                }
                 None => return Some(NextMove { step, from }),
             }
         }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::marker::PhantomData;
 
+use super::failures::Failures;
 use super::problem::SearchProblem;
 
 /// A number that policy text can set; see [`Rules::setting`](crate::Rules::setting).
@@ -37,6 +38,7 @@ pub(crate) struct PassContext<'a> {
     pub settings: &'a [(&'static str, i64)],
     pub number: u64,
     pub limits: Option<&'a dyn Limits>,
+    pub failures: Failures<'a>,
     pub reveals_target: bool,
     /// Whether any rule has been told the target, so that the tree may depend on it.
     pub target_was_read: Cell<bool>,
@@ -86,6 +88,22 @@ impl<P: SearchProblem> Context<'_, P> {
     #[inline]
     pub fn pass(self) -> u64 {
         self.pass.number
+    }
+
+    /// Notes that `item` made this node fail. What the items are is up to the problem: its variables
+    /// or its constraints, say, numbered from 0. Numbers that are equal modulo 2²⁰ are one item.
+    ///
+    /// Only `strategy=restarts` keeps count. It saves the counts with the frontier.
+    #[inline]
+    pub fn blame(self, item: usize) {
+        self.pass.failures.blame(item);
+    }
+
+    /// How often `item` was [blamed](Self::blame) before this pass began. It stays the same throughout
+    /// a pass, so an order may depend on it. It is 0 unless the pass is a restart.
+    #[inline]
+    pub fn failures(self, item: usize) -> u64 {
+        self.pass.failures.of(item)
     }
 }
 

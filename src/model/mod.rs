@@ -3,6 +3,7 @@
 pub(crate) mod context;
 pub(crate) mod count;
 pub(crate) mod dice;
+pub(crate) mod failures;
 pub(crate) mod key;
 pub(crate) mod migration;
 pub(crate) mod moves;

@@ -62,10 +62,13 @@ impl Frontier {
         effort: Option<Effort<'_>>,
     ) -> Vec<Vec<Branch>> {
         let branches = std::mem::take(&mut self.branches);
+        // Jobs make no restarts, so there are no failures to see.
+        let config =
+            self.config_without_failures(self.is_counting(), self.pass.number, schedules, seed);
         let mut divider = Divider {
             explorer,
             schedules,
-            config: PassConfig { loop_kind: LoopKind::Stack, ..self.config(schedules, seed) },
+            config: PassConfig { loop_kind: LoopKind::Stack, ..config },
             frontier: self,
             effort: effort.map(|effort| (effort, Instant::now())),
             dice: Dice::new(seed),

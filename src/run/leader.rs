@@ -104,7 +104,7 @@ impl<'a> Workers<'a> {
         let has_duties =
             duties.ticker.is_some() || (duties.threads > 1 && duties.setup.helpers.is_some());
         let pace = if has_duties || self.deadline.is_some() { FIRST_SLICE } else { u64::MAX };
-        let leader = &mut Worker { id: LEADER, explorer, pace, now: None, donates_from: None };
+        let leader = &mut Worker::new(LEADER, explorer, pace);
         let wants_helpers = self.lead(leader, duties);
         let Some(helpers) = duties.setup.helpers.filter(|_| wants_helpers) else { return };
         let helpers = &helpers();
@@ -185,7 +185,7 @@ impl<'a> Workers<'a> {
     }
 
     fn help(&self, id: usize, explorer: &mut dyn Explorer) {
-        let helper = &mut Worker { id, explorer, pace: FIRST_SLICE, now: None, donates_from: None };
+        let helper = &mut Worker::new(id, explorer, FIRST_SLICE);
         let mut shared = self.lock();
         while !self.is_over(&shared) {
             shared = self.take_turn(shared, helper, None);

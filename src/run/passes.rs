@@ -10,6 +10,7 @@ use super::task::{Scope, Task};
 use crate::engine::pass::{LoopKind, PassConfig, Shuffle};
 use crate::engine::tally::Tally;
 use crate::model::dice::child_seed;
+use crate::model::failures::Failures;
 use crate::model::policy::plan::{MoveOrder, Strategy};
 use crate::model::policy::schedule::Schedules;
 
@@ -41,7 +42,12 @@ impl Frontier {
 
     fn begin_phase(&mut self, schedules: &Schedules) {
         let target = first_target(self, &schedules.catalog);
-        self.begin_pass(self.passes(schedules).first(self, &schedules.catalog, target));
+        let mut pass = self.passes(schedules).first(self, &schedules.catalog, target);
+        if self.best.is_some() && pass.saved.is_empty() {
+            // The path of the best solution may need what its strategy has saved.
+            pass.saved = std::mem::take(&mut self.pass.saved);
+        }
+        self.begin_pass(pass);
         // Where states recur, a count goes on from what the walk of the first phase has found.
         if !schedules.catalog.unbounded {
             self.short_cut = ShortCut::default();
@@ -121,13 +127,33 @@ impl Frontier {
 
     /// The current pass, without the memo.
     #[inline(always)]
-    pub(crate) fn config<'a>(&self, schedules: &'a Schedules, seed: u64) -> PassConfig<'a> {
+    pub(crate) fn config<'a>(&'a self, schedules: &'a Schedules, seed: u64) -> PassConfig<'a> {
         self.config_of(self.is_counting(), self.pass.number, schedules, seed)
     }
 
     /// The same for any pass, of a phase that counts or of the one that proves.
     #[inline(always)]
     pub(crate) fn config_of<'a>(
+        &'a self,
+        counting: bool,
+        number: u64,
+        schedules: &'a Schedules,
+        seed: u64,
+    ) -> PassConfig<'a> {
+        let mut config = self.config_without_failures(counting, number, schedules, seed);
+        config.failures.totals = self.failures(&config).unwrap_or_default();
+        config
+    }
+
+    /// For each item, the failures that a pass sees, if its strategy counts them.
+    #[inline]
+    pub(super) fn failures(&self, config: &PassConfig<'_>) -> Option<&[u64]> {
+        passes_of(config.schedule.plan.strategy).failures(&self.pass.saved, config.number)
+    }
+
+    /// All of a pass that borrows nothing from the frontier, which may then change.
+    #[inline(always)]
+    pub(super) fn config_without_failures<'a>(
         &self,
         counting: bool,
         number: u64,
@@ -147,6 +173,7 @@ impl Frontier {
             order,
             shuffle: (order == MoveOrder::Shuffled)
                 .then(|| Shuffle { seed: child_seed(seed, 0), by_order: false }),
+            failures: Failures::default(),
             horizon: self.scope.horizon,
             max_discrepancies: None,
             lists: counting && self.task == Task::Enumerate,

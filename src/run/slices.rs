@@ -6,7 +6,45 @@ use super::sample::Ranks;
 use crate::engine::pass::{PassConfig, Pause, Slice};
 use crate::engine::tally::Tally;
 use crate::model::count::Count;
+use crate::model::failures::{Blames, Failures};
 use crate::model::policy::schedule::Schedules;
+
+/// A worker's copy of the failures that its pass sees, and the blames that it has yet to report.
+#[derive(Default)]
+pub(super) struct Learning {
+    /// The number of that pass, if it counts failures.
+    pass: Option<u64>,
+    totals: Vec<u64>,
+    blames: Blames,
+}
+
+impl Learning {
+    /// Follows the frontier to the pass of `config`.
+    #[inline]
+    pub fn follow(&mut self, frontier: &Frontier, config: &PassConfig<'_>) {
+        let totals = frontier.failures(config);
+        let pass = totals.map(|_| config.number);
+        if pass != self.pass {
+            self.pass = pass;
+            self.totals = totals.unwrap_or_default().to_vec();
+        }
+    }
+
+    #[inline]
+    pub fn failures(&self) -> Failures<'_> {
+        Failures { totals: &self.totals, blames: self.pass.map(|_| &self.blames) }
+    }
+
+    #[inline]
+    pub fn report(&mut self, frontier: &mut Frontier, schedules: &Schedules) {
+        if self.pass.is_some() {
+            let passes = frontier.passes(schedules);
+            for (item, count) in self.blames.drain() {
+                passes.note_blames(&mut frontier.pass, item, count);
+            }
+        }
+    }
+}
 
 impl Frontier {
     /// Whether the pass must go from left to right on one thread.

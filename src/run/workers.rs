@@ -15,10 +15,12 @@ use super::limits::{Cancel, Stop};
 use super::options::Options;
 use super::preparation::Readiness;
 use super::sample::Ranks;
+use super::slices::Learning;
 use crate::engine::memo::Memo;
 use crate::engine::pass::{Branch, Interrupts, PassConfig, Pause, Slice};
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
+use crate::model::failures::Failures;
 use crate::model::policy::schedule::Schedules;
 
 /// Long enough to hide the cost of a report, short enough that an idle worker soon gets a branch.
@@ -62,6 +64,7 @@ pub(super) struct Worker<'w> {
     pub pace: u64,
     pub now: Option<Instant>,
     pub donates_from: Option<Instant>,
+    learning: Learning,
 }
 
 pub(super) struct Workers<'a> {
@@ -175,10 +178,16 @@ impl<'a> Workers<'a> {
 
     #[inline(always)]
     fn config(&self, shared: &Shared<'_>) -> PassConfig<'a> {
-        let mut config = shared.frontier.config(self.schedules, self.options.seed());
+        let frontier = &*shared.frontier;
+        let mut config = frontier.config_without_failures(
+            frontier.is_counting(),
+            frontier.pass.number,
+            self.schedules,
+            self.options.seed(),
+        );
         if self.has_key {
             let sharing = (shared.workers, shared.levels.has_dead_states);
-            shared.frontier.attach_memo(&mut config, self.memo, self.schedules, sharing);
+            frontier.attach_memo(&mut config, self.memo, self.schedules, sharing);
         }
         config.max_depth = self.options.max_depth;
         config.loop_kind = self.options.loop_kind;
@@ -200,7 +209,10 @@ impl<'a> Workers<'a> {
     fn search<'g>(&'g self, mut guard: Guard<'g, 'a>, worker: &mut Worker<'_>) -> Guard<'g, 'a> {
         let shared = &mut *guard;
         let fresh = if worker.explorer.is_busy() { None } else { shared.frontier.branches.pop() };
-        let config = self.config(shared);
+        let mut learning = std::mem::take(&mut worker.learning);
+        let mut config = self.config(shared);
+        learning.follow(shared.frontier, &config);
+        config.failures = learning.failures();
         let pace = self.options.poll_every.unwrap_or(worker.pace);
         let budget =
             pace.min(shared.nodes_left).min(shared.levels.nodes_to_review(shared.frontier));
@@ -234,6 +246,8 @@ impl<'a> Workers<'a> {
             self.schedules,
             ranks,
         );
+        learning.report(frontier, self.schedules);
+        worker.learning = learning;
         self.report(shared, worker, pause);
         guard
     }
@@ -381,10 +395,16 @@ impl Shared<'_> {
     }
 }
 
-impl Worker<'_> {
+impl<'w> Worker<'w> {
+    #[inline]
+    pub fn new(id: usize, explorer: &'w mut dyn Explorer, pace: u64) -> Self {
+        Self { id, explorer, pace, now: None, donates_from: None, learning: Learning::default() }
+    }
+
     fn take_up(&mut self, config: &PassConfig<'_>, branch: &Branch) {
         let began = self.now.filter(|_| !branch.path.is_empty()).map(|_| Instant::now());
-        load(self.explorer, config, branch);
+        let failures = Failures { blames: None, ..config.failures };
+        load(self.explorer, &PassConfig { failures, ..*config }, branch);
         if let Some(began) = began {
             let now = Instant::now();
             (self.now, self.donates_from) = (Some(now), Some(now + (now - began) * WORK_PER_LOAD));

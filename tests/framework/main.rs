@@ -2,6 +2,7 @@
 
 mod graph;
 mod hooks;
+mod learning;
 mod limits;
 mod memo;
 mod policies;

@@ -42,6 +42,15 @@ pub(super) trait Passes {
     /// The pass after one that has no branch left. `None` ends the phase.
     fn next(&self, frontier: &Frontier) -> Option<Pass>;
 
+    /// For each item, the failures that the orders of the pass with this number see. `None` if the
+    /// strategy does not count them.
+    fn failures<'a>(&self, saved: &'a [u64], number: u64) -> Option<&'a [u64]> {
+        None
+    }
+
+    /// Takes in how often the current pass has blamed an item, since it last did so.
+    fn note_blames(&self, pass: &mut Pass, item: usize, count: u64) {}
+
     /// Whether all the solutions that one pass accepts have the same score.
     fn fixes_the_score(&self) -> bool {
         false

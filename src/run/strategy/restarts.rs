@@ -1,6 +1,6 @@
 //! Restarts. A round is one pass in each of the plan's orders, shuffled after the first round. A pass is
 //! given up once it has backed out of its quota of nodes: the unit times its round's term of the Luby
-//! sequence.
+//! sequence. Each pass sees how often the passes before it blamed each item.
 
 use super::{Passes, next_if_cut_short};
 use crate::engine::pass::{PassConfig, Shuffle};
@@ -20,7 +20,19 @@ impl Passes for Restarts {
     }
 
     fn next(&self, frontier: &Frontier) -> Option<Pass> {
-        next_if_cut_short(frontier)
+        let Frontier { pass, best, .. } = frontier;
+        let has_best = best.as_ref().is_some_and(|best| best.pass == pass.number);
+        let next = next_if_cut_short(frontier)?;
+        Some(Pass { saved: Learnt::read(&pass.saved).for_pass(next.number, has_best), ..next })
+    }
+
+    fn failures<'a>(&self, saved: &'a [u64], number: u64) -> Option<&'a [u64]> {
+        let learnt = Learnt::read(saved);
+        Some(if number == learnt.pass { learnt.totals } else { learnt.totals_at_best })
+    }
+
+    fn note_blames(&self, pass: &mut Pass, item: usize, count: u64) {
+        Learnt::add_blames(&mut pass.saved, pass.number, item, count);
     }
 
     /// Reviews fall on multiples of the quota, so that stops and slices have no say in them.
@@ -32,6 +44,60 @@ impl Passes for Restarts {
     fn gives_up(&self, frontier: &Frontier, plan: &Plan, depth: usize) -> bool {
         let backed_out_of = frontier.pass_nodes().saturating_sub(depth as u64);
         backed_out_of >= quota(plan, frontier.pass.number)
+    }
+}
+
+/// The saved state: three tables of failures, by item. Its words are the pass, the lengths of the first
+/// two tables, and then the tables. There are no words until something is blamed.
+#[derive(Default)]
+struct Learnt<'a> {
+    pass: u64,
+    /// As they stood when that pass began.
+    totals: &'a [u64],
+    /// The same for the earlier pass that found the best solution, whose path needs them to replay.
+    totals_at_best: &'a [u64],
+    /// Those of the pass itself, so far.
+    blames: &'a [u64],
+}
+
+impl<'a> Learnt<'a> {
+    fn read(saved: &'a [u64]) -> Self {
+        Self::try_read(saved).unwrap_or_default()
+    }
+
+    fn try_read(saved: &'a [u64]) -> Option<Self> {
+        let (&[pass, totals_len, at_best_len], tables) = saved.split_first_chunk()?;
+        let (totals, rest) = tables.split_at_checked(totals_len as usize)?;
+        let (totals_at_best, blames) = rest.split_at_checked(at_best_len as usize)?;
+        Some(Self { pass, totals, totals_at_best, blames })
+    }
+
+    fn words(&self) -> Vec<u64> {
+        let head = [self.pass, self.totals.len() as u64, self.totals_at_best.len() as u64];
+        [&head, self.totals, self.totals_at_best, self.blames].concat()
+    }
+
+    fn add_blames(saved: &mut Vec<u64>, pass: u64, item: usize, count: u64) {
+        if Learnt::try_read(saved).is_none() {
+            *saved = Learnt { pass, ..Learnt::default() }.words();
+        }
+        let place = saved.len() - Learnt::read(saved).blames.len() + item;
+        saved.resize(saved.len().max(place + 1), 0);
+        saved[place] = saved[place].saturating_add(count);
+    }
+
+    /// The words that the next pass starts with. `has_best` if this one found the best solution so far.
+    fn for_pass(&self, pass: u64, has_best: bool) -> Vec<u64> {
+        let mut totals = self.totals.to_vec();
+        totals.resize(totals.len().max(self.blames.len()), 0);
+        for (total, &count) in totals.iter_mut().zip(self.blames) {
+            *total = total.saturating_add(count);
+        }
+        if totals.is_empty() {
+            return Vec::new();
+        }
+        let totals_at_best = if has_best { self.totals } else { self.totals_at_best };
+        Learnt { pass, totals: &totals, totals_at_best, blames: &[] }.words()
     }
 }
 
