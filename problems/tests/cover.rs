@@ -1,6 +1,6 @@
 //! Exact cover against brute force over the text of a file, and the DLX format.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
@@ -72,8 +72,8 @@ proptest! {
     #[test]
     fn every_task_agrees_with_brute_force(
         text in any::<u64>().prop_map(random_problem),
-        order in select(vec!["order=first", "order=fewest", "order=sweep", "order=shuffled"]),
-        terms in subsequence(vec!["bare", "forced", "memo", "strategy=lds"], 0..=4).prop_shuffle(),
+        order in select(vec!["order=first", "order=fewest", "order=sweep", "order=shuffled", "order=weighted/likely", "order=likely"]),
+        terms in subsequence(vec!["bare", "forced", "memo", "strategy=lds", "strategy=restarts/1"], 0..=5).prop_shuffle(),
     ) {
         let (problem, expected) = (read(&text), brute_force(&text));
         let policy = [&[order], &terms[..]].concat().join(",");
@@ -86,6 +86,48 @@ proptest! {
         listed.sort();
         prop_assert_eq!(listed, expected);
     }
+}
+
+/// Filling the holes of a Latin square: the table of addition, with its rows and columns shuffled.
+fn square_with_holes(order: usize, holes: usize, seed: u64) -> Cover {
+    let mut dice = Dice::new(seed);
+    let [rows, columns, mut cells] = [order, order, order * order].map(|len| {
+        let mut numbers = Vec::from_iter(0..len);
+        dice.shuffle(&mut numbers);
+        numbers
+    });
+    cells.truncate(holes);
+    let items = |cell: usize, symbol| {
+        let (row, column) = (cell / order, cell % order);
+        [format!("p{cell}"), format!("r{row}.{symbol}"), format!("c{column}.{symbol}")]
+    };
+    let symbol = |cell: usize| (rows[cell / order] + columns[cell % order]) % order;
+    let needed: BTreeSet<_> = cells.iter().flat_map(|&cell| items(cell, symbol(cell))).collect();
+    let mut builder = Cover::builder(&needed, [""; 0]).unwrap();
+    for &cell in &cells {
+        let options = (0..order).map(|symbol| items(cell, symbol));
+        for option in options.filter(|option| option.iter().all(|item| needed.contains(item))) {
+            builder.option(option).unwrap();
+        }
+    }
+    builder.build()
+}
+
+#[test]
+fn the_orders_that_learn_fill_more_squares_than_fewest() {
+    let solved = |policy| {
+        let solves = |&seed: &u64| {
+            let square = square_with_holes(33, 370, seed);
+            let mut search = Search::new(&square).policy(policy).unwrap().max_nodes(8000);
+            let Some(found) = search.first().finished() else { return false };
+            let options = found.unwrap().state.options().to_vec();
+            let items = options.iter().flat_map(|&option| square.primary_items(option as usize));
+            assert_eq!((options.len(), BTreeSet::from_iter(items).len()), (370, 3 * 370));
+            true
+        };
+        (0..6).filter(solves).count()
+    };
+    assert!(solved("default") >= solved("default,order=fewest") + 3);
 }
 
 /// Dominoes on a board whose cells are numbered across its width.

@@ -166,6 +166,15 @@ impl Counted {
         Some(self.left().sizes.get(item)).filter(|&size| size < COVERED).map(|size| size as usize)
     }
 
+    #[inline]
+    pub(super) fn sizes(&self, problem: &Cover) -> impl Iterator<Item = (usize, usize)> {
+        let left = self.left();
+        (0..problem.primary).filter_map(move |item| {
+            let size = left.sizes.get(item);
+            (size < COVERED).then_some((item, size as usize))
+        })
+    }
+
     /// The fewest options that an uncovered item has left, or a huge number if all are covered.
     #[inline]
     pub(super) fn fewest(&self) -> i32 {

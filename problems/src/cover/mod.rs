@@ -6,14 +6,18 @@
 mod builder;
 mod counted;
 mod format;
+mod learning;
 mod matrix;
 mod narrow;
+mod odds;
 mod rivals;
 mod sizes;
 mod state;
 mod sweep;
 
-use tremaux::{Buffer, Deduced, Key, Listed, Rules, SearchProblem};
+use std::cmp::Reverse;
+
+use tremaux::{Buffer, Context, Deduced, Key, Listed, Rules, SearchProblem};
 
 pub use builder::{CoverBuilder, CoverError, MAX_ENTRIES, MAX_ITEMS};
 pub use matrix::Cover;
@@ -34,11 +38,38 @@ impl Cover {
     }
 
     #[inline]
-    fn choose_forced(&self, selection: &mut Selection) -> Deduced {
+    fn likeliest_first(
+        &self,
+        selection: &Selection,
+        mut buffer: Buffer<'_, u32>,
+        cx: Context<'_, Self>,
+    ) -> Listed {
+        let Some((item, odds)) = self.surest_item(selection, cx) else {
+            let item = selection.swept_item(self).or_else(|| self.weighted_item(selection, cx));
+            return self.branch(selection, item, buffer);
+        };
+        selection.open_options(self, item).for_each(|option| buffer.push(option));
+        // Positive floats sort as their bits do.
+        buffer.rank_by(|&option| Reverse(odds.of(option).to_bits()));
+        buffer.finish()
+    }
+
+    #[inline]
+    fn has_bare_item(&self, selection: &Selection, cx: Context<'_, Self>) -> bool {
+        let is_bare = selection.fewest_up_to_two() == 0;
+        if is_bare {
+            self.blame(selection, cx);
+        }
+        is_bare
+    }
+
+    #[inline]
+    fn choose_forced(&self, selection: &mut Selection, cx: Context<'_, Self>) -> Deduced {
         let mut deduced = Deduced::Nothing;
         while selection.fewest_up_to_two() <= 1 {
             let only = |item| selection.open_options(self, item).next();
             let Some(option) = selection.tightest_item().and_then(only) else {
+                self.blame(selection, cx);
                 return Deduced::Failed;
             };
             selection.choose(self, option);
@@ -55,8 +86,8 @@ impl SearchProblem for Cover {
     type Moves = Listed;
 
     const RULES: Rules<Self> = Rules::<Self>::new()
-        .cut("bare", "an item has no option left", |_, selection| selection.fewest_up_to_two() == 0)
-        .deduce("forced", "an item's only option is chosen", Self::choose_forced)
+        .cut_with("bare", "an item has no option left", Self::has_bare_item)
+        .deduce_with("forced", "an item's only option is chosen", Self::choose_forced)
         .given_order("first", "the options of the first item that is not covered")
         .order("fewest", "the options of the item that has fewest", |problem, selection, buffer| {
             problem.branch(selection, selection.tightest_item(), buffer)
@@ -64,8 +95,12 @@ impl SearchProblem for Cover {
         .order("sweep", "across a long problem from one end; otherwise `fewest`", |problem, selection, buffer| {
             problem.branch(selection, selection.swept_item(problem).or_else(|| selection.tightest_item()), buffer)
         })
+        .order_with("weighted", "the options of the item that has failed most, for their number", |problem, selection, buffer, cx| {
+            problem.branch(selection, problem.weighted_item(selection, cx), buffer)
+        })
+        .order_with("likely", "the likeliest option first; on a long problem, `sweep`", Self::likeliest_first)
         .policy("dlx", "order=fewest")
-        .policy("default", "forced,memo=1000,count:order=sweep,solve:order=fewest/sweep,solve:strategy=restarts/1000");
+        .policy("default", "forced,memo=1000,count:order=sweep,solve:order=weighted/likely,solve:strategy=restarts/100");
 
     const MAX_DEPTH: usize = MAX_ITEMS;
 

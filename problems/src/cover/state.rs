@@ -91,6 +91,17 @@ impl Selection {
         }
     }
 
+    /// Each uncovered item, with the number of options that it has left.
+    #[inline]
+    pub(super) fn sizes(&self, problem: &Cover) -> impl Iterator<Item = (usize, usize)> {
+        match &self.open {
+            Open::Narrow(_) => Either::Left(
+                (0..problem.primary).filter_map(|item| Some((item, self.options_left(item)?))),
+            ),
+            Open::Counted(open) => Either::Right(open.sizes(problem)),
+        }
+    }
+
     /// The fewest options that an uncovered item has left, or 2 if none has fewer.
     #[inline]
     pub(super) fn fewest_up_to_two(&self) -> u32 {
