@@ -300,6 +300,9 @@ impl<'a> Input<'a> {
         self.unread = self.text.len()..self.text.len();
         self.lines_read += 1;
         if self.bytes_used == self.bytes.len() {
+            if self.take_plain_line() {
+                return Ok(());
+            }
             self.read_bytes()
                 .map_err(|cause| InputError { line: self.lines_read, ..self.error(cause) })?;
         }
@@ -317,12 +320,42 @@ impl<'a> Input<'a> {
         let line = trim(&line, self.keeps_tabs);
         if !line.is_empty() {
             self.text.push_str(line);
-            self.unread.end = self.text.len();
-            self.text.push('\n');
-            self.line = self.lines_read;
-            self.is_blank = false;
+            self.end_line();
         }
         Ok(())
+    }
+
+    /// Takes the next line straight from the buffer if it is short, printable ASCII, and has nothing
+    /// to trim. A batch of tiny cases would otherwise spend a fifth of its time on its lines.
+    #[inline]
+    fn take_plain_line(&mut self) -> bool {
+        const LONGEST: usize = 24;
+        let buffer = self.reader.buffer();
+        let printable = buffer.iter().take(LONGEST).take_while(|byte| matches!(byte, b' '..=b'~'));
+        let (line, rest) = buffer.split_at(printable.count());
+        let line_end = match rest {
+            [b'\n', ..] => 1,
+            [b'\r', b'\n', ..] => 2,
+            _ => return false,
+        };
+        if matches!(line, [] | [b' ', ..] | [.., b' ']) {
+            return false;
+        }
+        // The mask tells the compiler that each is one byte of UTF-8.
+        self.text.extend(line.iter().map(|&byte| char::from(byte & 0x7f)));
+        self.reader.consume(line.len() + line_end);
+        self.is_lossy = false;
+        self.end_line();
+        true
+    }
+
+    /// Makes the text that was just added the current line.
+    #[inline]
+    fn end_line(&mut self) {
+        self.unread.end = self.text.len();
+        self.text.push('\n');
+        self.line = self.lines_read;
+        self.is_blank = false;
     }
 
     fn read_bytes(&mut self) -> Result<(), String> {
