@@ -22,6 +22,26 @@ pub(crate) fn skip_titles(input: &mut Input<'_>, alphabet: &[u8]) -> Result<(), 
     })
 }
 
+/// A bit for each of up to eight cells, set for those that are `marked`.
+#[inline(always)]
+pub(crate) fn bits_of(cells: &[u8], marked: u8) -> u8 {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    /// Multiplying by this brings the lowest bits of eight bytes together in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    // The first four cells and the last four overlap where there are fewer than eight.
+    let word = match (cells.first_chunk(), cells.last_chunk()) {
+        (Some(&first), Some(&last)) => {
+            let [first, last] = [first, last].map(|four| u64::from(u32::from_le_bytes(four)));
+            first | last << (8 * (cells.len() - 4))
+        }
+        _ => cells.iter().rfold(0, |word, &cell| word << 8 | u64::from(cell)),
+    };
+    // Adding 127 to the low seven bits of a byte carries into the eighth, unless they are all 0.
+    let differences = word ^ (ONES * u64::from(marked));
+    let differs = (((differences & (127 * ONES)) + 127 * ONES) | differences) >> 7;
+    ((!differs & ONES).wrapping_mul(GATHER) >> 56) as u8
+}
+
 #[inline]
 fn cell(c: char, alphabet: &[u8]) -> Option<u8> {
     u8::try_from(c.to_ascii_uppercase()).ok().filter(|byte| alphabet.contains(byte))
@@ -32,7 +52,7 @@ fn cell(c: char, alphabet: &[u8]) -> Option<u8> {
 ///
 /// Rows may share a line and cells may have spaces between them, but a row may not go on to the
 /// next line or end inside a word: that is how a row of the wrong width is noticed.
-#[inline]
+#[inline(always)]
 pub(crate) fn read(
     input: &mut Input<'_>,
     rows: usize,
@@ -43,7 +63,12 @@ pub(crate) fn read(
     let mut rows_read = 0;
     while rows_read < rows {
         let line = input.peek_line()?.unwrap_or_default();
-        match read_line(line, rows_read, rows, width, alphabet, &mut take) {
+        let read = if line.len() == width && is_all_cells(line.as_bytes(), alphabet) {
+            take(line.as_bytes()).map(|()| (width, 1))
+        } else {
+            read_line(line, rows_read, rows, width, alphabet, &mut take)
+        };
+        match read {
             Ok((bytes, new_rows)) => {
                 input.advance(bytes);
                 rows_read += new_rows;
@@ -54,8 +79,19 @@ pub(crate) fn read(
     Ok(())
 }
 
-/// Reads the rows on one line, and gives the bytes and the rows that they took.
-#[inline]
+/// It has no branch for each byte, which a random board would mispredict.
+#[inline(always)]
+fn is_all_cells(bytes: &[u8], alphabet: &[u8]) -> bool {
+    if bytes.len() <= 8 {
+        let cells = alphabet.iter().fold(0, |cells, &cell| cells | bits_of(bytes, cell));
+        return cells.trailing_ones() as usize == bytes.len();
+    }
+    let is_cell = |byte| alphabet.iter().fold(false, |any, &cell| any | (cell == byte));
+    bytes.iter().fold(true, |all, &byte| all & is_cell(byte))
+}
+
+/// Reads the rows on a line that is not just one row, and gives the bytes and the rows that they took.
+#[inline(never)]
 fn read_line(
     line: &str,
     rows_read: usize,
@@ -64,13 +100,6 @@ fn read_line(
     alphabet: &[u8],
     take: &mut impl FnMut(&[u8]) -> Result<(), String>,
 ) -> Result<(usize, usize), String> {
-    if line.len() == width
-        && line.bytes().fold(true, |all, byte| {
-            all & alphabet.iter().fold(false, |any, &cell| any | (cell == byte))
-        })
-    {
-        return take(line.as_bytes()).map(|()| (width, 1));
-    }
     let wrong_width = |row: usize, cells: usize| {
         format!("row {} has {cells} cells, but the width is {width}", rows_read + row + 1)
     };

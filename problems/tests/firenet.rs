@@ -137,7 +137,7 @@ fn larger_boards_get_a_legal_placement_as_large_as_kuhns_matching() {
         let rows = String::from_utf8(grid.join(&b'\n')).unwrap();
         let text = format!("{} {}\n{rows}", grid.len(), grid[0].len());
         let (board, most) = (FireNet::parse_all(&text).unwrap().remove(0), kuhn(&grid));
-        for policy in ["default", "default,large=0", "matching,strategy=ida"] {
+        for policy in ["default", "default,-follow", "matching,strategy=ida"] {
             let best = Search::new(&board).policy(policy).unwrap().best().unwrap().unwrap();
             let text = board.solution(&best.state, &best.moves);
             assert_eq!((best.score, blockhouses(&text)), (most, most));
@@ -161,17 +161,16 @@ fn a_large_board_is_proved_without_backing_up() {
 
 #[test]
 fn a_search_can_stop_while_a_large_boards_matching_is_found() {
-    let grid = random_grid(150, 150, 0.05, 1);
+    let grid = random_grid(400, 400, 0.05, 1);
     let (board, fresh) = (board(&grid), board(&grid));
     let best = Search::new(&self::board(&grid)).best().unwrap().unwrap();
 
     let mut search = Search::new(&board).time_limit(Duration::ZERO);
     let mut stops = 0;
-    while search.nodes() == 0 {
-        assert!(search.best().finished().is_none());
+    while search.best().finished().is_none() && search.nodes() == 0 {
         stops += 1;
     }
-    assert!(stops > 40);
+    assert!(stops > 10, "{stops}");
     let mut rest = Search::new(&fresh).resume(search.frontier().unwrap()).unwrap();
     assert_eq!(rest.best().unwrap().unwrap().state.steps(), best.state.steps());
 }

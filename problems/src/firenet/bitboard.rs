@@ -3,6 +3,8 @@
 use smallvec::SmallVec;
 use tremaux::{Key, OnDemand, UndoArray, reversible};
 
+use crate::grid;
+
 /// A bit for each cell, in reading order. Up to 64 cells it is one word, and needs no heap.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bitboard {
@@ -27,15 +29,9 @@ impl Bitboard {
     /// Appends a bit for each of the `cells`, set for those that are `marked`.
     #[inline]
     pub fn extend(&mut self, cells: &[u8], marked: u8) {
-        /// Multiplying by this brings the lowest bits of eight bytes together in the highest byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
         let (eights, rest) = cells.as_chunks::<8>();
-        for eight in eights {
-            let bytes = u64::from_le_bytes(eight.map(|cell| u8::from(cell == marked)));
-            self.push((bytes.wrapping_mul(GATHER) >> 56) as u8, 8);
-        }
-        let bits = rest.iter().rfold(0, |bits, &cell| bits << 1 | u8::from(cell == marked));
-        self.push(bits, rest.len());
+        eights.iter().for_each(|eight| self.push(grid::bits_of(eight, marked), 8));
+        self.push(grid::bits_of(rest, marked), rest.len());
     }
 
     #[inline]
@@ -131,6 +127,11 @@ impl Line {
             None => self.first = word,
             Some(index) => _ = self.further.get_or_build(UndoArray::default).set(index, word),
         }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        (0..=self.further().len()).for_each(|index| self.set_word(index, 0));
     }
 
     /// Writes the first word, and the place and content of each other word that is not empty.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
 use tremaux::Bits;
 
 use super::bitboard::{Bitboard, low_bits};
@@ -13,17 +14,18 @@ pub const MAX_CELLS: usize = 1 << 24;
 /// Stands for no segment, and for no cell.
 pub(super) const NONE: u32 = u32::MAX;
 
-/// Row segments are numbered from 0, and column segments after them.
+/// Row segments are numbered from 0, and column segments after them. A board of the judge's size needs
+/// no heap.
 #[derive(Clone, Debug)]
 pub(super) struct Board {
     pub width: u32,
     pub streets: Bitboard,
     /// The cells of each row segment, in the order that the search decides them.
-    pub rows: Vec<Range<u32>>,
+    pub rows: SmallVec<[Range<u32>; 8]>,
     /// The number of column segments.
     pub columns: u32,
     /// The column segment through each cell of street.
-    pub column_at: Vec<u32>,
+    pub column_at: SmallVec<[u32; 16]>,
     /// Most small boards never need this.
     downwards: OnceLock<Box<Downwards>>,
 }
@@ -40,14 +42,14 @@ struct Downwards {
 impl Board {
     /// Finds the segments a word at a time, so the work is in their ends and not in every cell.
     pub fn new(streets: Bitboard, width: usize) -> Self {
-        let mut rows = Vec::<Range<u32>>::with_capacity(8);
+        let mut rows = SmallVec::<[Range<u32>; 8]>::new();
         let mut columns = 0;
-        let mut column_at = Vec::with_capacity(streets.len());
+        let mut all_columns = SmallVec::from_elem(NONE, streets.len());
+        let column_at = &mut all_columns[..];
         let mut districts = Districts::new(width);
-        column_at.resize(width, NONE);
         for start in (0..streets.len()).step_by(width) {
             if start > 0 {
-                column_at.extend_from_within(start - width..);
+                column_at.copy_within(start - width..start, start);
             }
             let (mut here_carry, mut above_carry, mut ended) = (0, 0, rows.len());
             for x in (0..width).step_by(64) {
@@ -79,9 +81,16 @@ impl Board {
             }
         }
         if let Some(districts) = districts {
-            rows = districts.group(&rows, &column_at);
+            rows = districts.group(&rows, column_at).into();
         }
-        Self { width: width as u32, streets, rows, columns, column_at, downwards: OnceLock::new() }
+        Self {
+            width: width as u32,
+            streets,
+            rows,
+            columns,
+            column_at: all_columns,
+            downwards: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -124,7 +133,7 @@ impl Board {
     }
 
     /// The cell in which a row segment and a column segment cross.
-    #[inline]
+    #[inline(always)]
     pub fn cell_between(&self, row: u32, column: u32) -> u32 {
         let (mut cell, column) = (self.rows[row as usize].start, column - self.rows.len() as u32);
         // Most segments are short, and a look at eight cells at once has no branch to mispredict.

@@ -9,10 +9,10 @@
 use smallvec::{SmallVec, smallvec};
 use tremaux::Preparation;
 
-use super::board::{Board, MAX_CELLS, NONE};
+use super::board::{Board, NONE};
 
 /// Working space that needs no heap on small boards.
-type Scratch = SmallVec<[u32; 32]>;
+type Scratch = SmallVec<[u32; 12]>;
 
 /// The distances are measured afresh after one push for every so many column segments.
 const COLUMNS_PER_PUSH: usize = 3;
@@ -21,6 +21,7 @@ const LEAST_PUSHES: usize = 64;
 /// The cells that augmenting paths may look at for each row segment, and the most that is saved up.
 const CREDIT_PER_ROW: usize = 6;
 const MOST_CREDIT: usize = 1 << 14;
+const CELLS_PER_SLICE: usize = 1 << 16;
 
 /// A matching of row segments with column segments.
 #[derive(Clone, Debug)]
@@ -28,8 +29,6 @@ pub(super) struct Mates {
     /// The partner of each segment, or `NONE`. Column segments are numbered after row segments.
     pub partners: Vec<u32>,
     pub pairs: u32,
-    /// How many slices it took.
-    pub slices: u32,
 }
 
 /// With `SEATS`, it looks for short augmenting paths before it pushes.
@@ -42,7 +41,6 @@ pub(super) struct Matcher<const SEATS: bool> {
     phase: Phase,
     /// The cells that this slice may still look at.
     budget: usize,
-    slices: u32,
 }
 
 enum Phase {
@@ -64,7 +62,6 @@ impl<const SEATS: bool> Preparation for Matcher<SEATS> {
             pushes: 0,
             phase: Phase::Seat { row: 0, credit: MOST_CREDIT },
             budget: 0,
-            slices: 0,
         };
         if !SEATS {
             matcher.singles.extend(0..board.rows.len() as u32);
@@ -75,21 +72,29 @@ impl<const SEATS: bool> Preparation for Matcher<SEATS> {
 
     #[inline]
     fn advance(&mut self, board: &Board) -> Option<Mates> {
-        // Searches stored by version 1 have a move for each slice with `SEATS`, so that size stays.
-        let scale = if SEATS { board.streets.len() } else { MAX_CELLS };
-        self.budget = 1 << (scale.ilog2() * 2 / 3);
-        self.slices += 1;
+        self.work(board, CELLS_PER_SLICE)
+    }
+}
+
+/// Version 1 of the tree had a move for each slice, and made those smaller on a smaller board.
+pub(super) fn slices_of_version_1(board: &Board) -> usize {
+    let mut matcher = Matcher::<true>::begin(board);
+    let budget = 1 << (board.streets.len().ilog2() * 2 / 3);
+    1 + std::iter::repeat_with(|| matcher.work(board, budget)).take_while(Option::is_none).count()
+}
+
+impl<const SEATS: bool> Matcher<SEATS> {
+    /// Looks at about so many cells, and gives the matching if that was enough.
+    #[inline(always)]
+    fn work(&mut self, board: &Board, budget: usize) -> Option<Mates> {
+        self.budget = budget;
         while self.budget > 0 {
             match self.phase {
                 Phase::Seat { row, credit } => self.seat(board, row, credit),
                 _ if self.singles.is_empty() => {
                     let partners = std::mem::take(&mut self.partners);
                     let pairs = partners[board.rows.len()..].iter().filter(|&&row| row != NONE);
-                    return Some(Mates {
-                        pairs: pairs.count() as u32,
-                        partners,
-                        slices: self.slices,
-                    });
+                    return Some(Mates { pairs: pairs.count() as u32, partners });
                 }
                 Phase::Measure { .. } => self.measure(board),
                 Phase::Push { kept, next } => self.push(board, kept, next),
@@ -97,9 +102,7 @@ impl<const SEATS: bool> Preparation for Matcher<SEATS> {
         }
         None
     }
-}
 
-impl<const SEATS: bool> Matcher<SEATS> {
     /// Gives the row segments from `row` on a partner each, by an augmenting path, as far as the
     /// credit goes. A search that fails has seen only column segments that no later path can use.
     #[inline(never)]
@@ -108,7 +111,7 @@ impl<const SEATS: bool> Matcher<SEATS> {
         let (partner_of_row, row_of) = self.partners.split_at_mut(rows);
         let (distances, unreachable) = (&mut self.distances[..], board.columns);
         // Column segments, each with the place of the one whose partner leads to it.
-        let mut reached = Vec::<(u32, usize)>::new();
+        let mut reached = SmallVec::<[(u32, usize); 8]>::new();
         while (row as usize) < rows && self.budget > 0 {
             credit = MOST_CREDIT.min(credit + CREDIT_PER_ROW);
             let (mut from, mut parent, mut looked_at) = (row, usize::MAX, 0);

@@ -1,6 +1,6 @@
 //! The best way to finish a placement: a largest matching of row segments with column segments.
 
-use tremaux::{OnDemand, reversible};
+use tremaux::{OnDemand, UndoStack, reversible};
 
 use super::board::{Board, NONE};
 use super::largest::Mates;
@@ -45,6 +45,27 @@ impl Matching {
     #[inline(always)]
     pub fn next_step(&mut self, best: &Mates, turns: Turns<'_>, steps: &[Step]) -> Step {
         self.catch_up(best, turns, steps);
+        self.matched_step(best, turns)
+    }
+
+    /// Adds such steps until there are `len`.
+    #[inline]
+    pub fn extend(
+        &mut self,
+        best: &Mates,
+        turns: Turns<'_>,
+        steps: &mut UndoStack<Step>,
+        len: usize,
+    ) {
+        self.catch_up(best, turns, steps);
+        while steps.len() < len {
+            steps.push(self.matched_step(best, turns));
+            self.followed += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn matched_step(&self, best: &Mates, turns: Turns<'_>) -> Step {
         match self.next_pair(best, turns) {
             (_, NONE) => turns.pass(),
             (one, other) => {

@@ -135,7 +135,7 @@ const RULES: Rules<FireNet> = Rules::<FireNet>::new()
     .policy("segments", "rows,columns")
     .policy(
         "default",
-        "count:rows,count:columns,matching,follow,large=4096,order=matched,strategy=ida,\
+        "count:rows,count:columns,matching,solve:settled,follow,large=0,order=matched,\
          count:order=narrow,count:memo=200",
     )
     .version(2, moves_above_the_root);
@@ -175,9 +175,14 @@ fn follow(city: &FireNet, placement: &mut Placement, cx: Context<'_, FireNet>) -
 fn take_matched_steps(city: &FireNet, placement: &mut Placement) {
     const STEPS_PER_NODE: usize = 256;
     let (best, turns) = (city.best(true), city.turns(placement.is_planned));
-    for _ in 0..STEPS_PER_NODE.min(turns.len() - placement.steps.len()) {
-        let step = placement.matching.borrow_mut().next_step(best, turns, &placement.steps);
-        city.apply(placement, step);
+    let Placement { steps, blockhouses, sight, matching, .. } = placement;
+    let (first, end) = (steps.len(), turns.len().min(steps.len() + STEPS_PER_NODE));
+    matching.borrow_mut().extend(best, turns, steps, end);
+    *blockhouses += steps[first..].iter().filter(|step| step.cell().is_some()).count() as u32;
+    if end == turns.len() {
+        sight.decide_all();
+    } else {
+        (first..end).for_each(|turn| sight.decide(turns, turn, steps[turn]));
     }
 }
 
@@ -224,7 +229,7 @@ fn moves_above_the_root(
         return Some(plans);
     }
     // A search that did not make those moves followed another matching.
-    (is_matched && is_unbegun).then(|| city.best(true).slices as usize + plans)
+    (is_matched && is_unbegun).then(|| largest::slices_of_version_1(&city.board) + plans)
 }
 
 impl Placement {

@@ -50,6 +50,14 @@ impl Sight {
         }
     }
 
+    /// Stands for all the turns that are left, whatever their steps: after the last, nothing is in sight.
+    #[inline]
+    pub fn decide_all(&mut self) {
+        self.watched.clear();
+        self.rows_left = 0;
+        self.columns_left = 0;
+    }
+
     /// A blockhouse leaves the key as soon as the last cell of its segments is decided.
     #[inline]
     pub fn write(&self, key: &mut Key) {

@@ -1,8 +1,11 @@
 //! A maze and its time limit.
 
+use tremaux::Bits;
+
 use super::bitboard::SIDE;
 use super::board::Place;
 use super::small::Small;
+use crate::grid;
 
 /// The most cells of a maze, walls included.
 pub const MAX_CELLS: usize = 1 << 20;
@@ -91,11 +94,16 @@ impl Draft {
             )));
         }
         let first_bit = row * self.maze.stride();
-        for (column, &cell) in cells.iter().enumerate() {
-            let bit = first_bit + column;
-            self.maze.floor[bit / 64] |= u64::from(cell == b'.') << (bit % 64);
-            if !matches!(cell, b'.' | b'X') {
-                self.add_end(cell, (row, column))?;
+        for (column, eight) in (0..).step_by(8).zip(cells.chunks(8)) {
+            let (bit, floor) = (first_bit + column, grid::bits_of(eight, b'.'));
+            let spread = u128::from(floor) << (bit % 64);
+            self.maze.floor[bit / 64] |= spread as u64;
+            if spread >> 64 != 0 {
+                self.maze.floor[bit / 64 + 1] |= (spread >> 64) as u64;
+            }
+            let others = !(floor | grid::bits_of(eight, b'X')) & u8::MAX >> (8 - eight.len());
+            for place in Bits(others.into()).map(|place| place as usize) {
+                self.add_end(eight[place], (row, column + place))?;
             }
         }
         Ok(())

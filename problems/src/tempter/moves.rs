@@ -47,6 +47,12 @@ impl Moves {
         Self(self.0 << 8 | 1 << bit)
     }
 
+    /// Set after set, each in compass order.
+    #[inline(always)]
+    pub(super) fn in_sets(sets: [Sides; 4]) -> Self {
+        Self(u32::from_le_bytes(sets))
+    }
+
     #[inline(always)]
     pub(super) fn in_compass_order(exits: Sides) -> Self {
         Self(exits.into())

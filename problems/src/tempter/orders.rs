@@ -1,6 +1,6 @@
 //! What to branch on, and in which order.
 
-use tremaux::{Buffer, Context};
+use tremaux::{Buffer, Context, Dice};
 
 use super::board::{Board, on_board};
 use super::direction::Sides;
@@ -20,10 +20,9 @@ fn compass(walk: &Walk) -> Moves {
     Moves::in_compass_order(legal_steps(walk))
 }
 
-/// The steps, lowest rank first. Restarts shuffle the ties.
-#[inline(always)]
-fn ranked(exits: Sides, mut buffer: Buffer<'_, Move>, rank: impl Fn(Direction) -> i64) -> Moves {
-    let mut dice = buffer.take_dice();
+/// The steps, lowest rank first. Restarts give it dice, to shuffle the ties.
+#[inline(never)]
+fn ranked(exits: Sides, mut dice: Option<Dice>, rank: impl Fn(Direction) -> i64) -> Moves {
     if exits & exits.wrapping_sub(1) == 0 {
         return Moves::in_compass_order(exits);
     }
@@ -41,18 +40,21 @@ fn ranked(exits: Sides, mut buffer: Buffer<'_, Move>, rank: impl Fn(Direction) -
 }
 
 /// Warnsdorff's rule, which keeps to the walls and leaves the rest in one piece.
-#[inline]
-pub(super) fn fewest(_: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
-    let exits = legal_steps(walk);
-    on_board!(walk, |board| ranked(exits, buffer, |exit| board.onward_moves(exit).into()))
+#[inline(always)]
+pub(super) fn fewest(_: &Tempter, walk: &Walk, mut buffer: Buffer<'_, Move>) -> Moves {
+    let (exits, dice) = (legal_steps(walk), buffer.take_dice());
+    if walk.large().is_none() && dice.is_none() {
+        return Moves::in_sets(walk.small.by_onward_moves(exits));
+    }
+    on_board!(walk, |board| ranked(exits, dice, |exit| board.onward_moves(exit).into()))
 }
 
 /// In a large maze, Warnsdorff's rule alone cuts off whole regions. Using up the cells far from the
 /// door first leaves the rest joined to it. Cells that are too far to get back from come last.
-#[inline]
-pub(super) fn outward(maze: &Tempter, walk: &Walk, buffer: Buffer<'_, Move>) -> Moves {
+#[inline(always)]
+pub(super) fn outward(maze: &Tempter, walk: &Walk, mut buffer: Buffer<'_, Move>) -> Moves {
     let Some(large) = walk.large() else { return fewest(maze, walk, buffer) };
-    ranked(large.exits(), buffer, |exit| {
+    ranked(large.exits(), buffer.take_dice(), |exit| {
         let distance = large.distance_from(exit);
         if u64::from(distance) >= large.steps_left() {
             return u32::MAX.into();
@@ -158,14 +160,14 @@ pub(super) fn cheapest(
 pub(super) fn stretched(
     maze: &Tempter,
     walk: &Walk,
-    buffer: Buffer<'_, Move>,
+    mut buffer: Buffer<'_, Move>,
     cx: Context<'_, Tempter>,
 ) -> Moves {
     let Some(large) = walk.large() else { return sweep_if_tight(maze, walk, buffer, cx) };
     let route =
         maze.outlook().filter(|_| !large.is_swept()).and_then(|outlook| outlook.route(cx.pass()));
     match route.and_then(|route| large.exit_along(route)) {
-        Some(best) => ranked(large.exits(), buffer, |exit| (exit != best).into()),
+        Some(best) => ranked(large.exits(), buffer.take_dice(), |exit| (exit != best).into()),
         None => narrow(maze, walk, buffer),
     }
 }

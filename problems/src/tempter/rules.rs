@@ -18,7 +18,7 @@ pub(super) const fn added_to(classic: Rules<Tempter>) -> Rules<Tempter> {
         "keeps only the chain of biconnected blocks up to the door",
         drop_pockets,
     )
-    .deduce("reach", "a flood from the door must reach the dog in time", drop_unreachable)
+    .deduce_with("reach", "a flood from the door must reach the dog in time", drop_unreachable)
     .deduce_with("matching", "enough edges must fit, at two to a cell", match_edges)
     .deduce_with(
         "range",
@@ -65,10 +65,11 @@ pub(super) const fn added_to(classic: Rules<Tempter>) -> Rules<Tempter> {
     )
     .setting("long-steps", "sweep-long walks routes of up to so many steps", 20, &[2])
     .setting("long-cells", "sweep-long walks if fewer cells are free", 37, &[4])
-    .policy(
-        "default",
+    .setting("reach-steps", "on a bitboard, reach rests while more steps are left", 65_535, &[2, 8])
+.policy("default",
         "classic,dead-ends,corridors,colours,blocks,reach,matching,range,period,longest,memo=200,\
-         solve:order=sweep-tight/stretch,solve:strategy=restarts/300,count:order=cheapest",
+         solve:reach-steps=8,solve:order=sweep-tight/stretch,solve:strategy=restarts/300,\
+         count:order=cheapest",
     )
     .version(2, moves_above_the_root)
 }
@@ -85,8 +86,12 @@ fn too_few_of_a_colour(_: &Tempter, walk: &Walk) -> bool {
     other < walk.steps_left() / 2 || own < walk.steps_left().saturating_sub(1) / 2
 }
 
+/// With many steps left the door is seldom too far, and `blocks` finds the cells that are cut off.
 #[inline]
-fn drop_unreachable(_: &Tempter, walk: &mut Walk) -> Deduced {
+fn drop_unreachable(_: &Tempter, walk: &mut Walk, cx: Context<'_, Tempter>) -> Deduced {
+    if walk.large().is_none() && walk.steps_left() as i64 > cx.setting("reach-steps") {
+        return Deduced::Nothing;
+    }
     on_board!(mut walk, |board| board.drop_unreachable())
 }
 
@@ -132,12 +137,15 @@ fn measure_longest(maze: &Tempter, cx: Context<'_, Tempter>) -> bool {
     slices == 0 || maze.outlook().is_none_or(|outlook| outlook.prepare_longest(slices))
 }
 
-#[inline]
+#[inline(always)]
 fn too_short(maze: &Tempter, walk: &Walk, cx: Context<'_, Tempter>) -> bool {
+    walk.large().is_some_and(|large| !large.has_moved) && is_proved_short(maze, cx)
+}
+
+#[inline(never)]
+fn is_proved_short(maze: &Tempter, cx: Context<'_, Tempter>) -> bool {
     let slices = slices_of_longest(cx);
-    walk.large().is_some_and(|large| !large.has_moved)
-        && slices > 0
-        && maze.outlook().is_some_and(|outlook| outlook.is_longest_too_short(slices))
+    slices > 0 && maze.outlook().is_some_and(|outlook| outlook.is_longest_too_short(slices))
 }
 
 /// Version 1 had a move that only planned a narrow sweep, and so one more node for the rules.

@@ -55,6 +55,15 @@ impl Small {
         sides_in(cells, self.dog_cell())
     }
 
+    /// The `steps`, sorted into those to a cell with no free neighbour, with one, two and three.
+    #[inline(always)]
+    pub(super) fn by_onward_moves(&self, steps: Sides) -> [Sides; 4] {
+        let sides = shifts(self.free);
+        let [one, two, three] = [neighbours(self.free), in_two(sides), in_three(sides)]
+            .map(|cells| self.steps_into(cells));
+        [!one, one & !two, two & !three, three].map(|class| class & steps)
+    }
+
     /// Moves the dog by one cell, which takes one of its steps.
     #[inline(always)]
     pub(super) fn move_dog(&mut self, direction: Direction) {
@@ -138,7 +147,13 @@ impl Board for Small {
     #[inline]
     fn drop_pockets(&mut self, _: u32) -> Deduced {
         let (dog, door) = (self.dog_bit(), self.door_bit());
-        let mut free = flood(dog, flood(door, self.free));
+        // Most often the free cells are in one piece, which one flood shows.
+        let by_door = neighbours(door) & self.free;
+        let mut free = self.free;
+        let seed = by_door & by_door.wrapping_neg();
+        if seed == 0 || neighbours(dog) & free == 0 || seed | flood(seed, free) != free {
+            free = flood(dog, flood(door, free));
+        }
         // A pocket hangs on a cell with three neighbours or more, which the ring around it does not
         // join up. Few cells are like that, and a flood settles each.
         let sides = shifts(free | dog | door);

@@ -35,8 +35,14 @@ const ORDERS: [&str; 11] = [
 fn random_policy(dice: &mut Dice) -> String {
     let mut terms: Vec<_> = RULES.into_iter().filter(|_| dice.chance(0.5)).collect();
     dice.shuffle(&mut terms);
-    let settings =
-        ["full-pass=8", "slack=4", "longest-from=0", "tight-steps=6", "long-steps=4,long-cells=6"];
+    let settings = [
+        "full-pass=8",
+        "slack=4",
+        "longest-from=0",
+        "tight-steps=6",
+        "long-steps=4,long-cells=6",
+        "reach-steps=4",
+    ];
     terms.extend(settings.into_iter().filter(|_| dice.chance(0.5)));
     terms.push(["-memo", "memo", "memo=20"][dice.below(3)]);
     terms.push(["strategy=dfs", "strategy=restarts/50"][dice.below(2)]);
