@@ -7,71 +7,79 @@ use super::large::Large;
 use super::orders::{self, full_pass_cells};
 use super::{Move, Tempter, Walk};
 
+const DEFAULT_POLICY: &str = "classic,dead-ends,corridors,colours,blocks,reach,matching,range,\
+    period,longest,memo=200,solve:reach-steps=8,solve:order=sweep-tight/stretch,\
+    solve:strategy=restarts/300,count:order=cheapest";
+
 pub(super) const fn added_to(classic: Rules<Tempter>) -> Rules<Tempter> {
     classic
-    .cut("cells", "fewer free cells are left than the steps need", too_few_cells)
-    .deduce("dead-ends", "drops cells that have one neighbour", drop_dead_ends)
-    .deduce("corridors", "extends the route where it has only one way to go", follow_corridors)
-    .cut("colours", "too few free cells of one chessboard colour", too_few_of_a_colour)
-    .deduce_with(
-        "blocks",
-        "keeps only the chain of biconnected blocks up to the door",
-        drop_pockets,
-    )
-    .deduce_with("reach", "a flood from the door must reach the dog in time", drop_unreachable)
-    .deduce_with("matching", "enough edges must fit, at two to a cell", match_edges)
-    .deduce_with(
-        "range",
-        "drops cells too far out of the way, and finds direct routes",
-        drop_out_of_range,
-    )
-    .cut("period", "all routes have the wrong length modulo 4 or more", wrong_period)
-    .cut_with(
-        "longest",
-        "the longest route, if the maze is narrow enough to tell, is too short",
-        too_short,
-    )
-    .prepared_by(measure_longest)
-    .order("fewest", "the cell with the fewest onward moves first", orders::fewest)
-    .order("outward", "along the walls and away from the door", orders::outward)
-    .order("sweep", "decides the edges between cells line by line", orders::sweep)
-    .order_with(
-        "sweep-tight",
-        "sweep if few cells are to spare, else outward",
-        orders::sweep_if_tight,
-    )
-    .order_with(
-        "sweep-long",
-        "sweep if the route fills much of the maze, else compass",
-        orders::sweep_if_long,
-    )
-    .order("narrow", "sweep, along the shape of the maze", orders::narrow)
-    .order_with("cheapest", "narrow or compass, whichever should count faster", orders::cheapest)
-    .order_with("stretch", "along a route found by local search, else narrow", orders::stretched)
-    .prepared_by(orders::look_for_route)
-    .setting(
-        "full-pass",
-        "the most cells that blocks and matching read at every node",
-        1024,
-        &[8, 4096],
-    )
-    .setting("slack", "the most steps to spare that range takes for a direct route", 24, &[2])
-    .setting("longest-from", "the first pass in which longest runs", 2, &[0])
-    .setting(
-        "tight-steps",
-        "on a bitboard, sweep-tight walks routes of up to so many steps",
-        40,
-        &[4, 30],
-    )
-    .setting("long-steps", "sweep-long walks routes of up to so many steps", 20, &[2])
-    .setting("long-cells", "sweep-long walks if fewer cells are free", 37, &[4])
-    .setting("reach-steps", "on a bitboard, reach rests while more steps are left", 65_535, &[2, 8])
-.policy("default",
-        "classic,dead-ends,corridors,colours,blocks,reach,matching,range,period,longest,memo=200,\
-         solve:reach-steps=8,solve:order=sweep-tight/stretch,solve:strategy=restarts/300,\
-         count:order=cheapest",
-    )
-    .version(2, moves_above_the_root)
+        .cut("cells", "fewer free cells are left than the steps need", too_few_cells)
+        .deduce("dead-ends", "drops cells that have one neighbour", drop_dead_ends)
+        .deduce("corridors", "extends the route where it has only one way to go", follow_corridors)
+        .cut("colours", "too few free cells of one chessboard colour", too_few_of_a_colour)
+        .deduce_with(
+            "blocks",
+            "keeps only the chain of biconnected blocks up to the door",
+            drop_pockets,
+        )
+        .deduce_with("reach", "a flood from the door must reach the dog in time", drop_unreachable)
+        .deduce_with("matching", "enough edges must fit, at two to a cell", match_edges)
+        .deduce_with(
+            "range",
+            "drops cells too far out of the way, and finds direct routes",
+            drop_out_of_range,
+        )
+        .cut("period", "all routes have the wrong length modulo 4 or more", wrong_period)
+        .cut_with(
+            "longest",
+            "the longest route, if the maze is narrow enough to tell, is too short",
+            too_short,
+        )
+        .prepared_by(measure_longest)
+        .order("fewest", "the cell with the fewest onward moves first", orders::fewest)
+        .order("outward", "along the walls and away from the door", orders::outward)
+        .order("sweep", "decides the edges between cells line by line", orders::sweep)
+        .order_with(
+            "sweep-tight",
+            "sweep if few cells are to spare, else outward",
+            orders::sweep_if_tight,
+        )
+        .order_with(
+            "sweep-long",
+            "sweep if the route fills much of the maze, else compass",
+            orders::sweep_if_long,
+        )
+        .order("narrow", "sweep, along the shape of the maze", orders::narrow)
+        .order_with(
+            "cheapest",
+            "narrow or compass, whichever should count faster",
+            orders::cheapest,
+        )
+        .order_with(
+            "stretch",
+            "along a route found by local search, else narrow",
+            orders::stretched,
+        )
+        .prepared_by(orders::look_for_route)
+        .setting(
+            "full-pass",
+            "the most cells that blocks and matching read at every node",
+            1024,
+            &[8, 4096],
+        )
+        .setting("slack", "the most steps to spare that range takes for a direct route", 24, &[2])
+        .setting("longest-from", "the first pass in which longest runs", 2, &[0])
+        .setting(
+            "tight-steps",
+            "on a bitboard, sweep-tight walks routes of up to so many steps",
+            40,
+            &[4, 30],
+        )
+        .setting("long-steps", "sweep-long walks routes of up to so many steps", 20, &[2])
+        .setting("long-cells", "sweep-long walks if fewer cells are free", 37, &[4])
+        .setting("reach-steps", "on a bitboard, reach rests above so many steps", 65_535, &[2, 8])
+        .policy("default", DEFAULT_POLICY)
+        .version(2, moves_above_the_root)
 }
 
 #[inline]
