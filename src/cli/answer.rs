@@ -5,12 +5,12 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::batch::Report;
-use super::bound::prompt_bound;
 use super::plugins::{CaseSearch, Declared, Shown};
 use crate::run::frontier::Frontier;
 use crate::run::limits::Stop;
 use crate::run::task::Task;
 use crate::search::resume::ResumeError;
+use crate::tools::bound::prompt_bound;
 use crate::tools::figures::plural;
 use crate::tools::persist::json::json_line;
 

@@ -3,7 +3,6 @@
 mod answer;
 mod args;
 mod batch;
-mod bound;
 mod cases;
 mod check;
 mod cluster;

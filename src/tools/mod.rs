@@ -1,5 +1,7 @@
 //! What is built on a search: estimates, plugins, the pruning lab and stored searches.
 
+#[cfg(any(feature = "check", feature = "compare"))]
+pub(crate) mod bound;
 #[cfg(feature = "check")]
 pub mod check;
 #[cfg(feature = "compare")]

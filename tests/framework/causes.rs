@@ -1,7 +1,7 @@
 //! The lab names the mistakes that newcomers make, and is not misled by them.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -87,6 +87,43 @@ fn a_rule_that_keeps_state_is_named_and_wins_nothing() {
         let tuning = compare.tune().unwrap();
         assert!(tuning.confirmed == Some(false) && !tuning.to_string().contains("--policy"));
     }
+}
+
+/// Its `prune` cuts every node of a depth but the first that it has ever seen.
+#[derive(Default)]
+struct PrunesRepeats(RefCell<HashSet<u32>>);
+
+impl SearchProblem for PrunesRepeats {
+    type State = u32;
+    type Move = u32;
+    type Moves = Range<u32>;
+
+    fn root(&self) -> u32 {
+        0
+    }
+
+    fn moves(&self, &depth: &u32, _: Buffer<'_, u32>) -> Range<u32> {
+        0..if depth < 8 { 2 } else { 0 }
+    }
+
+    fn apply(&self, depth: &mut u32, _: u32) {
+        *depth += 1;
+    }
+
+    fn goal(&self, _: &u32) -> bool {
+        false
+    }
+
+    fn prune(&self, &depth: &u32) -> bool {
+        !self.0.borrow_mut().insert(depth)
+    }
+}
+
+#[test]
+fn so_does_a_prune_that_keeps_state_among_the_usual_policies() {
+    assert_eq!(fault(PrunesRepeats::default()).kind, FaultKind::UnstableRule);
+    let comparison = compare::policies([PrunesRepeats::default()], Task::Solve, &[]).unwrap();
+    assert!(comparison.verdict().starts_with("No winner"), "{comparison}");
 }
 
 /// Steps of one or two round a ring of twelve, to its last place.

@@ -85,7 +85,8 @@ fn failures(run: &Value) -> Vec<u64> {
 
 fn page_has_the_figures_of_count_and_stats<const AIM: u8>(seed: u64, policy: &str, keep: usize) {
     let graph = Graph::<AIM>::random(seed, 14);
-    let search = || Search::new(&graph).policy(policy).unwrap();
+    // A trace is depth first.
+    let search = || Search::new(&graph).policy(&format!("{policy},-levels")).unwrap();
     let run = &page_data(&Trace::record(&mut search(), COUNT, keep))[0]["runs"][0];
     let mut counted = search().with_stats();
     let count = graph.best_paths().len() as u64;

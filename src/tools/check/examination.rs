@@ -1,5 +1,8 @@
 //! The walks that one instance is put through.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::answers::test_answers;
 use super::budget::Budget;
 use super::claims::{ClaimTest, Truth};
@@ -102,13 +105,13 @@ impl<'o, 'a> Examination<'o, 'a> {
             return Ok(());
         };
         let mut given: Option<Vec<Found>> = None;
+        let mut digests = HashSet::new();
         for (order, suite) in self.suites.iter().enumerate() {
             let plain = self.oracle(&suite.plain, horizon);
             budget.per_search.set(per_search);
             self.refill();
-            let mut states = self.state_test(plain, self.root);
-            let solutions =
-                plain.all_inspected(self.root, &mut |node, event| states.inspect(node, event))?;
+            let (solutions, digest) = self.test_plain_tree(plain)?;
+            let is_new_tree = digests.insert(digest);
             if let (Some(given), Some(own)) = (&given, &solutions) {
                 test_order(given, own).map_err(|fault| plain.blame(fault))?;
             }
@@ -116,7 +119,8 @@ impl<'o, 'a> Examination<'o, 'a> {
             if budget.cut_short.get() {
                 budget.per_search.set(per_search.min(SPOT_CHECK_NODES));
             }
-            for plan in suite.plans() {
+            // An order often chooses among others, and so repeats one of their trees.
+            for plan in suite.plans().filter(|plan| is_new_tree || plan.rules.len() > 1) {
                 let ruled = self.oracle(plan, horizon);
                 // Each plan's claims are tested in every order. Its states hardly depend on that.
                 let tests_states = order == 0 || plan.rules.is_empty() || ruled.has_all_rules();
@@ -132,6 +136,19 @@ impl<'o, 'a> Examination<'o, 'a> {
             }
         }
         Ok(())
+    }
+
+    /// Tests its states. It gives the solutions, if the walk got to the end, and a digest of the moves.
+    fn test_plain_tree(&self, plain: Oracle<'o>) -> Checked<(Option<Vec<Found>>, u64)> {
+        let mut states = self.state_test(plain, self.root);
+        let mut digest = DefaultHasher::new();
+        let solutions = plain.all_inspected(self.root, &mut |node, event| {
+            if let Event::Enter = event {
+                (node.depth(), node.last_move()).hash(&mut digest);
+            }
+            states.inspect(node, event)
+        })?;
+        Ok((solutions, digest.finish()))
     }
 
     fn oracle(&self, plan: &'o Plan, horizon: Horizon) -> Oracle<'o> {

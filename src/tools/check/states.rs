@@ -41,7 +41,7 @@ impl Appearance {
             ("the key", self.key != other.key),
             ("being a goal", self.goal != other.goal),
             ("the score", self.score != other.score),
-            ("what the rules say", self.rulings != other.rulings),
+            ("what the rules say", self.rulings.iter().ne(&other.rulings)),
         ];
         parts.into_iter().find(|&(_, differs)| differs).map(|(part, _)| part)
     }

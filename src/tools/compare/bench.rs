@@ -57,11 +57,11 @@ impl Bench<'_> {
         self.catalog.rules[usize::from(rule)].name
     }
 
-    /// A plan's rules, without `prune` unless that cuts in a glance at the cases.
+    /// A plan's rules, without `prune` unless that cuts in a glance at the cases. Run the plan first:
+    /// only its very first run shows whether a rule keeps state.
     pub(super) fn rules_in_use(&self, plan: &Plan) -> Vec<u8> {
         let prune = self.catalog.prune();
         let others = self.catalog.without_prune(plan).rules;
-        // The other rules stay out, as a comparison must see the first search that they are in.
         let prune_alone = Plan { rules: vec![prune], ..plan.clone() };
         let request = Request {
             max_nodes: Some(GLANCE_NODES),

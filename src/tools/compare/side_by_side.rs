@@ -19,26 +19,30 @@ const MOST_BUDGET: Duration = Duration::from_secs(3);
 
 /// Compares the policies with these texts, or the usual ones.
 pub(crate) fn compare(mut bench: Bench<'_>, texts: &[&str]) -> Result<Comparison, PolicyError> {
-    let usual = if texts.is_empty() { usual_policies(&bench)? } else { Vec::new() };
-    let texts = texts.iter().copied().chain(usual.iter().map(String::as_str));
-    let listed: Vec<_> =
-        texts.map(|text| Candidate::read(bench.catalog, text)).collect::<Result<_, _>>()?;
+    let named = bench.catalog.policy_names().filter(|&name| name != "all");
+    let given = if texts.is_empty() { named.collect() } else { texts.to_vec() };
+    let given = read_all(&bench, &given)?;
     // Otherwise a policy would be timed for the order in which its rules happen to be declared.
     let inlines = |case: &ErasedCase<'_>| {
-        listed.iter().all(|policy| case.problem.inlines(policy.compile(case)))
+        given.iter().all(|policy| case.problem.inlines(policy.compile(case)))
     };
     if !bench.cases.first().is_none_or(inlines) {
         bench.request.loop_kind = LoopKind::Called;
     }
 
-    let (mut trials, budget) = first_runs(&bench, listed, SHARED_BUDGET);
+    let mut trials = first_runs(&bench, given);
+    if texts.is_empty() {
+        let variants = read_all(&bench, &variants_of_default(&bench)?)?;
+        trials.extend(first_runs(&bench, variants));
+    }
+    let budget = share_out(&bench, &mut trials, SHARED_BUDGET);
     let listed = trials.len();
     let weighed = weighed_trial(&trials);
     if let Some(weighed) = weighed {
         let omissions = omissions(&trials, &trials[weighed]);
-        trials.extend(first_runs(&bench, omissions, SHARED_BUDGET / 2).0);
+        trials.extend(first_runs(&bench, omissions));
+        share_out(&bench, &mut trials[listed..], SHARED_BUDGET / 2);
     }
-    let budget = budget.unwrap_or(MOST_BUDGET);
     time_in_turn(&mut trials, budget);
 
     let mut comparison = comparison(&bench, &trials[..listed], disagreements(&trials));
@@ -51,8 +55,12 @@ pub(crate) fn compare(mut bench: Bench<'_>, texts: &[&str]) -> Result<Comparison
     Ok(comparison)
 }
 
-/// The named policies, `default` without each of its parts, and with a beam where that may pay.
-fn usual_policies(bench: &Bench<'_>) -> Result<Vec<String>, PolicyError> {
+fn read_all(bench: &Bench<'_>, texts: &[impl AsRef<str>]) -> Result<Vec<Candidate>, PolicyError> {
+    texts.iter().map(|text| Candidate::read(bench.catalog, text.as_ref())).collect()
+}
+
+/// `default` without each of its parts, and with a beam where that may pay.
+fn variants_of_default(bench: &Bench<'_>) -> Result<Vec<String>, PolicyError> {
     let catalog = bench.catalog;
     let plan = catalog.read("default", bench.is_counting())?;
     let rules = bench.rules_in_use(&plan).into_iter();
@@ -77,38 +85,39 @@ fn usual_policies(bench: &Bench<'_>) -> Result<Vec<String>, PolicyError> {
     if plan.strategy != Strategy::DepthFirst && !catalog.unbounded {
         changes.push("strategy=dfs".into());
     }
-    let named = catalog.policy_names().filter(|&name| name != "all").map(String::from);
-    Ok(named.chain(changes.iter().map(|change| format!("default,{change}"))).collect())
+    Ok(changes.iter().map(|change| format!("default,{change}")).collect())
 }
 
-/// Runs each policy once, and gives the budget that each had. Unless one was set, the policies that do
-/// not finish at a glance share the time in equal parts.
-fn first_runs<'a>(
-    bench: &'a Bench<'a>,
-    policies: Vec<Candidate>,
-    shared: Duration,
-) -> (Vec<Trial<'a>>, Option<Duration>) {
-    let cases: Vec<_> = bench.cases.iter().collect();
-    let is_limited = bench.budget.is_some()
+fn is_limited(bench: &Bench<'_>) -> bool {
+    bench.budget.is_some()
         || bench.request.max_nodes.is_some()
-        || bench.request.time_limit.is_some();
-    let first_budget = if is_limited { bench.budget } else { Some(GLANCE) };
-    let announce = |policy: &Candidate| (bench.on_step)(0.25, &format!("running {}", policy.text));
-    let mut trials = Vec::new();
-    for policy in policies {
-        announce(&policy);
-        trials.push(Trial::new(bench, &cases, policy, first_budget));
-    }
-    if is_limited {
-        return (trials, bench.budget);
+        || bench.request.time_limit.is_some()
+}
+
+/// Runs each policy once: within the user's limits, or else for a glance.
+fn first_runs<'a>(bench: &'a Bench<'a>, policies: Vec<Candidate>) -> Vec<Trial<'a>> {
+    let cases: Vec<_> = bench.cases.iter().collect();
+    let budget = if is_limited(bench) { bench.budget } else { Some(GLANCE) };
+    let run = |policy: Candidate| {
+        (bench.on_step)(0.1, &format!("running {}", policy.text));
+        Trial::new(bench, &cases, policy, budget)
+    };
+    policies.into_iter().map(run).collect()
+}
+
+/// Gives the policies that did not finish at a glance equal parts of the `shared` time. It gives the
+/// budget of one policy.
+fn share_out(bench: &Bench<'_>, trials: &mut [Trial<'_>], shared: Duration) -> Duration {
+    if is_limited(bench) {
+        return bench.budget.unwrap_or(MOST_BUDGET);
     }
     let slow: Vec<_> = trials.iter_mut().filter(|trial| !trial.is_complete()).collect();
     let budget = (shared / slow.len().max(1) as u32).clamp(LEAST_BUDGET, MOST_BUDGET);
     for trial in slow {
-        announce(&trial.policy);
+        (bench.on_step)(0.25, &format!("running {}", trial.policy.text));
         trial.go_on(budget);
     }
-    (trials, Some(budget))
+    budget
 }
 
 /// The policy whose rules are weighed: `default`, or else the best that has rules.

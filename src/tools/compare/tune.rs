@@ -31,10 +31,10 @@ pub(crate) fn tune(bench: &Bench<'_>) -> Result<Tuning, PolicyError> {
     Dice::new(bench.request.seed).shuffle(&mut cases);
     let held_out = cases.split_off(cases.len().div_ceil(2));
     let default = Candidate::read(catalog, "default")?;
-    let rules = bench.rules_in_use(&catalog.read("all", bench.is_counting())?);
-    let mut tuner = Tuner::new(bench, cases, rules);
+    let mut tuner = Tuner::new(bench, cases);
 
     let mut best = tuner.run(default.clone(), tuner.slice);
+    tuner.rules = bench.rules_in_use(&catalog.read("all", bench.is_counting())?);
     let ranking = tuner.rank(default.plan(bench));
     for &(_, trial) in &ranking {
         if !tuner.is_suspect(trial) && (tuner.beats(trial, best) || tuner.is_suspect(best)) {
@@ -112,9 +112,10 @@ struct Tuner<'a> {
 }
 
 impl<'a> Tuner<'a> {
-    fn new(bench: &'a Bench<'a>, cases: Vec<&'a ErasedCase<'a>>, rules: Vec<u8>) -> Self {
+    fn new(bench: &'a Bench<'a>, cases: Vec<&'a ErasedCase<'a>>) -> Self {
         let budget = bench.budget.unwrap_or(DEFAULT_BUDGET);
-        let ranking_trials = rules.len() * (rules.len() + 1) / 2 + 8;
+        let rules = bench.catalog.rules.len();
+        let ranking_trials = rules * (rules + 1) / 2 + 8;
         // Most trials of the ranking are cut off early by a rival, so each may have twice its share.
         let mut slice = budget.mul_f64(2.0 * RANKING_END / ranking_trials as f64);
         if bench.seeks_optimum() {
@@ -124,7 +125,7 @@ impl<'a> Tuner<'a> {
         Self {
             bench,
             cases,
-            rules,
+            rules: Vec::new(),
             started,
             budget,
             slice,

@@ -21,6 +21,7 @@ use crate::model::problem::{ANY_VALUE, SearchProblem, apply, has_key};
 use crate::model::undo::Rewind;
 use crate::search::any::AnySearch;
 use crate::search::{Call, Held, Search};
+use crate::tools::bound::prompt_bound;
 use crate::tools::plugin::Case;
 #[cfg(feature = "cli")]
 use crate::tools::trace::{Record, Setup};
@@ -102,14 +103,20 @@ impl<'a, P: SearchProblem> Instance<'a, P> {
         }
         let observer = relay.as_mut().map(|relay| relay as _);
         let stop = search.call(request.task, Call { observer, ..Call::default() });
+        let seconds = started.elapsed().as_secs_f64();
+        let bound = match stop {
+            _ if !request.with_quality => None,
+            None => search.best_score(),
+            Some(_) => prompt_bound(&mut search, seconds).map(|value| P::OBJECTIVE.orient(value)),
+        };
         let result = SearchResult {
-            seconds: started.elapsed().as_secs_f64(),
+            seconds,
             stop,
             nodes: search.nodes(),
             count: search.counted(),
             best_score: search.best_score(),
             improvements: Vec::new(),
-            bound: if request.with_quality { search.proved_bound() } else { None },
+            bound,
             stats: search.stats(),
         };
         drop(search);

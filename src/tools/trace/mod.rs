@@ -25,6 +25,7 @@ use super::page;
 use super::plugin::Plugin;
 use super::view::View;
 use crate::engine::stats::{RuleStats, Stats};
+use crate::model::policy::plan::{LevelsPlan, Strategy};
 use crate::model::policy::schedule::Schedules;
 use crate::model::problem::{Objective, SearchProblem};
 use crate::run::frontier::Frontier;
@@ -66,6 +67,8 @@ pub(crate) struct Record {
     answer: String,
     is_scored: bool,
     stopped: Option<String>,
+    /// Whether the policy asks for levels or a beam, which a traced search does without.
+    asks_for_levels: bool,
     rules: Vec<RuleNote>,
     nodes_per_depth: Vec<u64>,
     goals: u64,
@@ -102,8 +105,10 @@ impl Record {
         let prune = catalog.rules[usize::from(catalog.prune())];
         let rules = catalog.rules().zip(stats.rules.values());
         let rules = rules.filter(|(rule, work)| rule.name != prune.name || work.cuts > 0);
+        let plan = schedules.plan(frontier.task.is_counting());
         Self {
-            policy: stats.spell(catalog, schedules.plan(frontier.task.is_counting())),
+            policy: stats.spell(catalog, plan),
+            asks_for_levels: plan.levels == LevelsPlan::On || plan.strategy == Strategy::Beam,
             answer: answer(frontier, catalog.objective),
             is_scored: catalog.objective.is_scored(),
             stopped: stop.map(|stop| stop.to_string()),

@@ -29,6 +29,7 @@ function fillHeader() {
     const notice = (text) => byId("notices").append(element("p.notice", runPrefix(side) + text));
     const kept = nodes.filter((node) => node.visits[side]?.lumped === 1).length - 1;
     if (kept < size) notice(`${format(kept)} of the ${format(size)} nodes are shown. The rest were folded into totals; ${keepAdvice()}.`);
+    if (run.asks_for_levels) notice("A traced search goes depth first, so this tree is not that of the policy's levels or beam.");
     if (run.stopped) notice(`The search was stopped (${run.stopped}), so this is only part of its tree.`);
   });
 }

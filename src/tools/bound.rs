@@ -8,7 +8,7 @@ const MOST_TIME: Duration = Duration::from_millis(100);
 
 /// A value that no solution exceeds, for a search that has run for `seconds`. There is none if one
 /// node alone would take too long.
-pub(super) fn prompt_bound(search: &mut dyn AnySearch, seconds: f64) -> Option<i64> {
+pub(crate) fn prompt_bound(search: &mut dyn AnySearch, seconds: f64) -> Option<i64> {
     let nodes = search.so_far().filter(|frontier| frontier.is_seeking())?.tally.nodes;
     let frontier =
         search.whole_frontier().filter(|_| seconds < MOST_TIME.as_secs_f64() * nodes as f64)?;
