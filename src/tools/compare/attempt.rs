@@ -92,9 +92,15 @@ impl<'a> Attempt<'a> {
         sorted[sorted.len() / 2] - sorted[0]
     }
 
-    /// The last of its improvements: the seconds to it, and its score.
+    /// The seconds to each better solution, at the pace of its fastest run, and its score.
+    pub fn improvements(&self) -> impl DoubleEndedIterator<Item = (f64, i64)> {
+        let pace = self.seconds() / self.result.seconds.max(f64::MIN_POSITIVE);
+        self.result.improvements.iter().map(move |&(seconds, score)| (seconds * pace, score))
+    }
+
+    /// The last of them.
     pub fn best(&self) -> Option<(f64, i64)> {
-        self.result.improvements.last().copied()
+        self.improvements().next_back()
     }
 
     pub fn case_result(&self) -> CaseResult {

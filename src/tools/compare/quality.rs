@@ -36,7 +36,7 @@ impl Yardstick {
         let attempts = trials.iter().flat_map(|trial| &trial.attempts);
         Some(Self {
             best_scores: (0..first.attempts.len()).map(best_score).collect(),
-            seconds: attempts.map(|attempt| attempt.result.seconds).fold(1e-9, f64::max),
+            seconds: attempts.map(Attempt::seconds).fold(1e-9, f64::max),
         })
     }
 
@@ -47,12 +47,11 @@ impl Yardstick {
         for (attempt, best) in trial.attempts.iter().zip(&self.best_scores) {
             let Some(best) = *best else {
                 // A proof that there is no solution is the best that can be had.
-                falls
-                    .extend(attempt.is_finished().then_some((attempt.result.seconds, 1.0 / cases)));
+                falls.extend(attempt.is_finished().then_some((attempt.seconds(), 1.0 / cases)));
                 continue;
             };
             let mut before = 1.0;
-            for &(seconds, score) in &attempt.result.improvements {
+            for (seconds, score) in attempt.improvements() {
                 let after = gap(score, best);
                 falls.push((seconds, (before - after) / cases));
                 before = after;

@@ -180,7 +180,9 @@ impl Tuning {
         match self.measure {
             Some(Measure::Time) => format!("The fastest of {tried} policies tried was {winner}."),
             Some(Measure::PrimalIntegral) => {
-                format!("Of {tried} policies tried, {winner} did best by its primal integral.")
+                format!(
+                    "Of {tried} policies tried, none had a clearly lower primal integral than {winner}."
+                )
             }
             Some(Measure::CasesFinished) => {
                 format!("Of {tried} policies tried, {winner} finished the most cases.")
