@@ -65,7 +65,12 @@ impl Watch {
             || (aim == Some(Aim::Extent) && frontier.task == Task::CountByScore);
         let saved = &frontier.short_cut;
         let is_earned = saved.is_running || (aim == Some(Aim::Extent) && saved.nodes > 0);
-        let head_start = if is_committed || is_earned { 0 } else { FIRST_REVIEW };
+        let head_start = match aim {
+            _ if is_committed || is_earned => 0,
+            // The passes may have no end, so the nodes of earlier runs count, however short each was.
+            Some(Aim::Extent) => FIRST_REVIEW.saturating_sub(frontier.tally.nodes),
+            _ => FIRST_REVIEW,
+        };
         let is_late = aim.is_some() && frontier.tally.nodes > 0;
         Self {
             phase: frontier.phase.clone(),

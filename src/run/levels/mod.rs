@@ -91,6 +91,10 @@ impl Levels {
             Choice::Never => self.review_at = u64::MAX,
             Choice::After(nodes) => self.review_at = frontier.tally.nodes.saturating_add(nodes),
             Choice::Now { plan, most_nodes } => {
+                // Only the first walk can repeat the nodes of an earlier search.
+                if self.stats.walks > 0 {
+                    frontier.short_cut.nodes = 0;
+                }
                 frontier.short_cut.begin_walk();
                 self.stats.walks += 1;
                 self.walk =
