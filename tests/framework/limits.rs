@@ -1,11 +1,11 @@
 //! Stopping and going on.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use proptest::prelude::*;
-use tremaux::{Cancel, Outcome, Search, Stop, Task};
+use tremaux::{Buffer, Cancel, Key, Outcome, Rules, Search, SearchProblem, Stop, Task};
 
 use crate::graph::{Graph, MOST, PLAIN, policies, sorted};
 use crate::tasks::Subsets;
@@ -159,4 +159,66 @@ fn a_cancel_is_noticed_within_a_few_nodes_however_long_the_search_has_run() {
     let mut search = Search::owning(Subsets(200)).with_policy(&policy).cancel_on(&cancel);
     assert_eq!(search.count().stop(), Some(Stop::Cancelled));
     assert!(search.nodes() <= 200_001 + 64, "{}", search.nodes());
+}
+
+/// Below the root's one child, a rule skips all but the last of very many moves, and cancels the search
+/// on the way.
+struct Skipped {
+    cancel: Cancel,
+    skips: AtomicU64,
+}
+
+impl Skipped {
+    const MOVES: u64 = 100_000;
+    const CANCELS_AT: u64 = 1000;
+}
+
+impl SearchProblem for Skipped {
+    type State = u32;
+    type Move = u64;
+    type Moves = Range<u64>;
+
+    const RULES: Rules<Self> = Rules::<Self>::new().skip("skip", "", |problem, &depth, step| {
+        let is_skipped = depth == 1 && step + 1 < Self::MOVES;
+        if is_skipped && problem.skips.fetch_add(1, Ordering::Relaxed) == Self::CANCELS_AT {
+            problem.cancel.cancel();
+        }
+        is_skipped.into()
+    });
+
+    fn root(&self) -> u32 {
+        0
+    }
+
+    fn moves(&self, &depth: &u32, _: Buffer<'_, u64>) -> Range<u64> {
+        0..[1, Self::MOVES, 0][depth as usize]
+    }
+
+    fn apply(&self, depth: &mut u32, _: u64) {
+        *depth += 1;
+    }
+
+    fn goal(&self, &depth: &u32) -> bool {
+        depth == 2
+    }
+
+    fn key(&self, depth: &u32, key: &mut Key) {
+        key.add(depth);
+    }
+}
+
+#[test]
+fn a_cancel_is_noticed_among_moves_that_are_skipped() {
+    // The recursion without and with the memo, the explicit stack, and levels.
+    for policy in ["skip", "skip,memo", "skip,strategy=deepen", "skip,levels"] {
+        let problem = Skipped { cancel: Cancel::new(), skips: 0.into() };
+        let mut search = Search::new(&problem).policy(policy).unwrap().cancel_on(&problem.cancel);
+        assert_eq!(search.count().stop(), Some(Stop::Cancelled), "{policy}");
+        let skips = problem.skips.load(Ordering::Relaxed);
+        assert!(skips <= Skipped::CANCELS_AT + 130, "{policy}: {skips}");
+
+        let mut resumed = Search::new(&problem).resume(search.frontier().unwrap()).unwrap();
+        assert_eq!(resumed.count().unwrap(), 1, "{policy}");
+        assert_eq!(search.cancel_on(&Cancel::new()).count().unwrap(), 1, "{policy}");
+    }
 }

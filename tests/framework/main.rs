@@ -1,10 +1,15 @@
 //! The framework's tests, on small made-up trees.
 
+mod answers;
+mod dominance;
 mod graph;
 mod hooks;
+mod keys;
 mod learning;
+mod levels;
 mod limits;
 mod memo;
+mod network;
 mod policies;
 mod prepared;
 mod questions;
@@ -13,6 +18,7 @@ mod shapes;
 mod states;
 mod strategies;
 mod tasks;
+mod way;
 
 #[cfg(any(feature = "check", feature = "compare"))]
 #[cfg_attr(not(feature = "check"), expect(dead_code))]

@@ -1,7 +1,10 @@
 //! The memo: exact at any size, and within its cap.
 
 use num_bigint::BigUint;
-use tremaux::{Buffer, Key, Listed, Search, SearchProblem};
+use proptest::prelude::*;
+use tremaux::{Buffer, Count, Key, Listed, Search, SearchProblem};
+
+use crate::seeded;
 
 /// Monotone paths across a square grid, with a key padded to this many words.
 pub struct Lattice(pub u32, pub usize);
@@ -67,13 +70,37 @@ fn a_full_memo_evicts_and_stays_within_its_cap() {
 }
 
 #[test]
-fn keys_that_differ_only_in_where_their_parts_end_are_different() {
-    let key = |parts: (&str, &[u8])| {
-        let mut key = Key::default();
-        key.add(&parts);
-        key
-    };
-    assert_ne!(key(("a", b"\0b")), key(("a\0", b"b")));
-    assert_ne!(key(("a", b"")), key(("a\0", b"")));
-    assert_eq!(key(("a", b"b")), key(("a", b"b")));
+fn another_problem_has_the_memos_memory_and_none_of_its_entries() {
+    let (large, small) = (Lattice(30, 0), Lattice(29, 0));
+    let mut search = Search::new(&large).policy("memo,-levels").unwrap();
+    assert_eq!(search.count().unwrap().to_biguint(), central_binomial(30));
+    let bytes = search.stats().memo.bytes;
+    search.set_problem(&small);
+    assert_eq!(search.count().unwrap().to_biguint(), central_binomial(29));
+    search.set_problem(Lattice(2, 0));
+    assert_eq!(search.count().unwrap(), 6);
+    assert!(bytes > 10_000 && search.stats().memo.bytes == bytes);
+}
+
+/// Numbers whose words are often all zeros or all ones, so that carries run far.
+fn numbers() -> impl Strategy<Value = BigUint> {
+    let word = prop_oneof![Just(0), Just(1), Just(u64::MAX), Just(u64::MAX), any::<u64>()];
+    let number =
+        |words: Vec<u64>| words.iter().fold(BigUint::ZERO, |high, &low| (high << 64) + low);
+    prop::collection::vec(word, 0..5).prop_map(number)
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn counts_are_the_numbers_that_they_stand_for(left in numbers(), right in numbers(), word: u64) {
+        let [first, second] = [&left, &right].map(|number| Count::from(number.clone()));
+        let (sum, expected) = ([&first, &second].into_iter().sum::<Count>(), &left + &right);
+        assert_eq!((sum.to_biguint(), sum.to_string()), (expected.clone(), expected.to_string()));
+        assert_eq!(sum.to_u64(), u64::try_from(&expected).ok());
+        assert_eq!(expected.to_string().parse(), Ok(sum));
+        assert_eq!(first.cmp(&second), left.cmp(&right));
+        assert_eq!(first.partial_cmp(&word), left.partial_cmp(&word.into()));
+    }
 }

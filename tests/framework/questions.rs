@@ -5,95 +5,14 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
-use proptest::sample::select;
-use tremaux::{Count, Outcome, Search, SearchProblem, Solution, Stop, Task};
+use tremaux::{Count, Search, SearchProblem, Solution, Stop, Task};
 
 use crate::graph::{self, Graph, LEAST, MOST, PLAIN, Path, sorted};
 use crate::memo::Lattice;
 use crate::seeded;
-use crate::shapes::{self, Copied, Shape, Trailed, Undone};
+use crate::shapes::{self, Buffered, Copied, Shape, Trailed, Undone};
 use crate::tasks::Subsets;
-
-#[cfg(not(feature = "threads"))]
-pub use tremaux::SearchProblem as Problem;
-#[cfg(feature = "threads")]
-pub use tremaux::Threaded as Problem;
-
-/// How a search is run, none of which may change an answer.
-#[derive(Clone, Debug)]
-pub struct Way {
-    pub seed: u64,
-    pub policy: String,
-    memo_size: usize,
-    #[cfg_attr(not(feature = "threads"), allow(dead_code))]
-    threads: usize,
-    has_stats: bool,
-    /// The nodes of each call, and whether the next is made by a new search from the frontier.
-    max_nodes: u64,
-    resumes: bool,
-}
-
-pub fn ways(policies: impl Strategy<Value = String>) -> impl Strategy<Value = Way> {
-    let memo_sizes = select(vec![0, 900, 4096, 256 << 20, 256 << 20]);
-    let (threads, stats) = (select(vec![1, 1, 1, 2, 5]), select(vec![false, false, true]));
-    let limits = (select(vec![u64::MAX, u64::MAX, 3, 17]), any::<bool>());
-    (any::<u64>(), policies, memo_sizes, threads, stats, limits).prop_map(
-        |(seed, policy, memo_size, threads, has_stats, (max_nodes, resumes))| Way {
-            seed,
-            policy,
-            memo_size,
-            threads,
-            has_stats,
-            // Starting threads for every few nodes would take long.
-            max_nodes: if threads > 1 { max_nodes.saturating_mul(6) } else { max_nodes },
-            resumes,
-        },
-    )
-}
-
-impl Way {
-    pub fn search<'a, P: Problem>(&self, problem: &'a P) -> Search<'a, P> {
-        let search = Search::new(problem).policy(&self.policy).unwrap().seed(self.seed);
-        let search = search.memo_size(self.memo_size).max_nodes(self.max_nodes);
-        #[cfg(feature = "threads")]
-        let search =
-            if self.threads > 1 { search.threads(self.threads).poll_every(2) } else { search };
-        if self.has_stats { search.with_stats() } else { search }
-    }
-
-    /// Calls a task until it is finished.
-    pub fn ask<'a, P: Problem, T>(
-        &self,
-        problem: &'a P,
-        within: Option<i64>,
-        task: impl FnMut(&mut Search<'a, P>) -> Outcome<T>,
-    ) -> T {
-        self.ask_by(problem, within, self.resumes, Box::new(task))
-    }
-
-    #[allow(clippy::type_complexity)]
-    fn ask_by<'a, P: Problem, T>(
-        &self,
-        problem: &'a P,
-        within: Option<i64>,
-        resumes: bool,
-        mut task: Box<dyn FnMut(&mut Search<'a, P>) -> Outcome<T> + '_>,
-    ) -> T {
-        let mut search = within.into_iter().fold(self.search(problem), Search::within);
-        loop {
-            match task(&mut search) {
-                Outcome::Finished(answer) => {
-                    assert!(!self.has_stats || resumes || search.stats().nodes() == search.nodes());
-                    return answer;
-                }
-                Outcome::Stopped { reason, .. } => assert_eq!(reason, Stop::NodeLimit),
-            }
-            if resumes {
-                search = self.search(problem).resume(search.frontier().unwrap()).unwrap();
-            }
-        }
-    }
-}
+use crate::way::{Problem, Way, ways};
 
 fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, Count> {
     let mut counts = BTreeMap::new();
@@ -177,6 +96,7 @@ proptest! {
     #[test]
     fn so_do_copied_states_undo_stacks_and_a_problems_own_undo(way in ways(shapes::policies())) {
         agrees(&Copied(Graph::random(way.seed, 13)), &way);
+        agrees(&Buffered(Graph::random(way.seed, 13)), &way);
         agrees(&Undone(Graph::random(way.seed, 12)), &way);
         agrees(&Trailed(&Graph::random(way.seed, 12)), &way);
     }

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use tremaux::{Buffer, Dice, Keeps, Key, Objective, Rules, Search, SearchProblem, Stop};
 
-use crate::questions::{Way, ways};
 use crate::seeded;
+use crate::way::{Way, ways};
 
 const FAR: i64 = 1000;
 

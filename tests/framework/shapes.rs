@@ -112,6 +112,51 @@ impl Shape<MOST> for Copied {
     }
 }
 
+/// The commonest shape: a small state that is copied, with moves in the buffer and no score.
+pub struct Buffered(pub Graph<PLAIN>);
+
+impl SearchProblem for Buffered {
+    type State = usize;
+    type Move = usize;
+    type Moves = Listed;
+
+    const RULES: Rules<Self> = Rules::<Self>::new()
+        .cut("first", "", |Self(graph), &at| at % 2 == 1 && graph.gains[at].is_none())
+        .skip("second", "", |Self(graph), &at, edge| {
+            (edge == 0 && graph.gain_by(at, edge).is_none()).into()
+        });
+
+    fn root(&self) -> usize {
+        0
+    }
+
+    fn moves(&self, &at: &usize, buffer: Buffer<'_, usize>) -> Listed {
+        buffer.filter(0..4, |edge| edge < self.0.edges[at].len())
+    }
+
+    fn apply(&self, at: &mut usize, edge: usize) {
+        *at = self.0.edges[*at][edge].0;
+    }
+
+    fn goal(&self, &at: &usize) -> bool {
+        self.0.goals[at]
+    }
+
+    fn key(&self, at: &usize, key: &mut Key) {
+        key.add(at);
+    }
+}
+
+impl Shape<PLAIN> for Buffered {
+    fn graph(&self) -> &Graph<PLAIN> {
+        &self.0
+    }
+
+    fn path(_: &usize, moves: &[usize]) -> Path {
+        moves.to_vec()
+    }
+}
+
 /// The vertices so far in a plain `Vec`, with the problem's own undo.
 pub struct Undone(pub Graph<PLAIN>);
 
@@ -243,7 +288,7 @@ impl Shape<LEAST> for Trailed<'_> {
     }
 }
 
-/// Policies that all three have. Most keep the declared order and no memo, as the recursion needs.
+/// Policies that all of them have. Most keep the declared order and no memo, as the recursion needs.
 pub fn policies() -> impl Strategy<Value = String> {
     let rules = subsequence(vec!["first", "second", "prune"], 0..=3);
     let memo = select(vec!["-memo", "-memo", "memo", "memo=auto", "memo=4"]);

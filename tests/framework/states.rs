@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use tremaux::{
-    Bits, Buffer, Listed, PerNode, Rewind, Rules, Search, SearchProblem, Undo, UndoArray, UndoCell,
-    UndoLog, UndoStack, reversible,
+    Bits, Buffer, Listed, Objective, PerNode, Rewind, Rules, Search, SearchProblem, Stop, Undo,
+    UndoArray, UndoCell, UndoLog, UndoStack, reversible,
 };
 
 use crate::seeded;
+use crate::way::Way;
 
 /// Orderings of `0..size` in which no number is followed by the next.
 struct Copied(usize);
@@ -220,7 +221,23 @@ fn a_million_moves_deep_fits_a_64_kb_stack() {
 }
 
 /// Langford pairings: a tiny state with a bit mask for its cursor, which is counted in batches.
-struct Pairings(u32);
+struct Pairings {
+    pairs: u32,
+    /// The pair that was placed last, and how often the next was not on its path or just below it.
+    last: Cell<u32>,
+    leaps: Cell<u64>,
+}
+
+impl Pairings {
+    fn new(pairs: u32) -> Self {
+        Self { pairs, last: pairs.into(), leaps: 0.into() }
+    }
+
+    /// Only batches leave the depth-first order.
+    fn was_batched(&self) -> bool {
+        self.leaps.get() > 1000
+    }
+}
 
 impl SearchProblem for Pairings {
     type State = (u64, u32);
@@ -228,7 +245,7 @@ impl SearchProblem for Pairings {
     type Moves = Bits;
 
     fn root(&self) -> (u64, u32) {
-        ((1 << (2 * self.0)) - 1, self.0)
+        ((1 << (2 * self.pairs)) - 1, self.pairs)
     }
 
     fn moves(&self, &(free, pair): &(u64, u32), _: Buffer<'_, u32>) -> Bits {
@@ -236,6 +253,8 @@ impl SearchProblem for Pairings {
     }
 
     fn apply(&self, (free, pair): &mut (u64, u32), place: u32) {
+        let is_leap = *pair + 1 < self.last.replace(*pair);
+        self.leaps.set(self.leaps.get() + u64::from(is_leap));
         *free ^= 1 << place | 1 << (place + *pair + 1);
         *pair -= 1;
     }
@@ -247,12 +266,99 @@ impl SearchProblem for Pairings {
 
 #[test]
 fn batches_count_the_same_nodes_and_stop_at_the_same_limit() {
-    let mut plain = Search::owning(Pairings(11)).with_stats();
+    let mut plain = Search::owning(Pairings::new(11)).with_stats();
     // Twice OEIS A014552, as mirror images are told apart.
     assert_eq!(plain.count().unwrap(), 2 * 17_792);
     assert_eq!(plain.stats().nodes(), plain.nodes());
-    let mut batched = Search::owning(Pairings(11)).max_nodes(1_000_001);
+    let mut batched = Search::owning(Pairings::new(11)).max_nodes(1_000_001);
     assert_eq!((batched.count().finished(), batched.nodes()), (None, 1_000_001));
-    let mut resumed = Search::owning(Pairings(11)).resume(batched.frontier().unwrap()).unwrap();
+    let mut resumed =
+        Search::owning(Pairings::new(11)).resume(batched.frontier().unwrap()).unwrap();
     assert_eq!((resumed.count(), resumed.nodes()), (plain.count(), plain.nodes()));
+    assert_eq!(
+        [plain, batched, resumed].map(|search| search.problem().was_batched()),
+        [false, true, true]
+    );
+}
+
+#[test]
+fn a_depth_limit_is_exact_in_batches_and_in_the_recursion() {
+    let mut plain = Search::owning(Pairings::new(11)).with_stats();
+    assert_eq!(plain.count().unwrap(), 2 * 17_792);
+    let deepest = plain.stats().nodes_per_depth.len() - 1;
+    let mut batched = Search::owning(Pairings::new(11)).max_depth(deepest);
+    assert_eq!((batched.count(), batched.nodes()), (plain.count(), plain.nodes()));
+    assert!(batched.problem().was_batched());
+
+    // Each loop stops before the same node, and can go on from there.
+    let stop_of = |search: Search<'static, Pairings>| {
+        let mut search = search.max_nodes(1_000_000);
+        assert_eq!(search.count().stop(), Some(Stop::NodeLimit));
+        let mut search = search.max_nodes(u64::MAX).max_depth(deepest - 1);
+        assert_eq!(search.count().stop(), Some(Stop::DepthLimit));
+        let nodes = search.nodes();
+        let mut search = search.max_depth(deepest);
+        assert_eq!((search.count().unwrap(), search.nodes()), ((2 * 17_792).into(), plain.nodes()));
+        nodes
+    };
+    let search = || Search::owning(Pairings::new(11));
+    assert_eq!(stop_of(search()), stop_of(search().with_stats()));
+}
+
+/// Four leaves, and a state of 100 KB.
+struct Bulky;
+
+impl SearchProblem for Bulky {
+    type State = ([u8; 100_000], usize);
+    type Move = u8;
+    type Moves = Range<u8>;
+
+    const OBJECTIVE: Objective = Objective::Maximize;
+
+    fn root(&self) -> Self::State {
+        ([0; 100_000], 0)
+    }
+
+    fn moves(&self, (_, len): &Self::State, _: Buffer<'_, u8>) -> Range<u8> {
+        0..if *len < 2 { 2 } else { 0 }
+    }
+
+    fn apply(&self, (bits, len): &mut Self::State, bit: u8) {
+        bits[*len] = bit;
+        *len += 1;
+    }
+
+    fn goal(&self, (_, len): &Self::State) -> bool {
+        *len == 2
+    }
+
+    fn score(&self, (bits, _): &Self::State) -> i64 {
+        (bits[0] + bits[1]).into()
+    }
+
+    fn key(&self, (_, len): &Self::State, key: &mut tremaux::Key) {
+        key.add(len);
+    }
+}
+
+#[test]
+fn a_large_state_fits_the_stack_of_a_test() {
+    let questions: [fn(&mut Search<Bulky>); 6] = [
+        |search| assert_eq!(search.count().unwrap(), 1),
+        |search| assert!(search.first().unwrap().is_some()),
+        |search| assert_eq!(search.best().unwrap().unwrap().score, 2),
+        |search| assert_eq!(search.top(9).unwrap().len(), 4),
+        |search| assert_eq!(search.sample(3).unwrap().len(), 3),
+        |search| assert_eq!(search.count_by_score().unwrap()[&1], 2),
+    ];
+    let ask_all = move || {
+        for (policy, threads) in [("none", 1), ("memo", 1), ("levels", 1), ("memo", 2)] {
+            let way =
+                Way { policy: policy.into(), threads, polls_often: threads > 1, ..Way::plain() };
+            for question in questions {
+                question(&mut way.search(&Bulky).on_improvement(|_| {}));
+            }
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(ask_all).unwrap().join().unwrap();
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use proptest::prelude::*;
-use tremaux::{Buffer, Dice, Key, Objective, Policy, Rules, Search, SearchProblem};
+use tremaux::{Buffer, Dice, Keeps, Key, Objective, Policy, Rules, Search, SearchProblem};
 
 use crate::seeded;
+use crate::way::Way;
 
 /// The cheapest way round a ring with random chords to its last stop.
 struct Roads<const COSTED: bool> {
@@ -157,6 +158,83 @@ fn discrepancies_and_restarts_get_out_of_an_early_mistake() {
     assert!(solve("strategy=restarts", 1).is_some());
     assert_eq!(solve("strategy=restarts", 1), solve("strategy=restarts", 1));
     assert_ne!(solve("strategy=restarts", 1), solve("strategy=restarts", 2));
+}
+
+/// Three moves at each of `DEPTH` levels. The rules drop the first, and a goal needs the last move at the
+/// levels in this mask.
+struct Dropped(u32);
+
+impl Dropped {
+    const DEPTH: u32 = 22;
+}
+
+impl SearchProblem for Dropped {
+    /// The depth, the last move, and the levels at which that was the last of the three.
+    type State = (u32, u32, u32);
+    type Move = u32;
+    type Moves = Range<u32>;
+
+    const RULES: Rules<Self> = Rules::<Self>::new()
+        .skip("skip", "", |_, _, step| (step == 0).into())
+        .keeps(Keeps::OneBelow)
+        .cut("cut", "", |_, state| state.1 == 0)
+        .keeps(Keeps::One);
+
+    fn root(&self) -> Self::State {
+        (0, 1, 0)
+    }
+
+    fn moves(&self, state: &Self::State, _: Buffer<'_, u32>) -> Range<u32> {
+        0..if state.0 < Self::DEPTH { 3 } else { 0 }
+    }
+
+    fn apply(&self, state: &mut Self::State, step: u32) {
+        *state = (state.0 + 1, step, state.2 | (step / 2) << state.0);
+    }
+
+    fn goal(&self, state: &Self::State) -> bool {
+        state.0 == Self::DEPTH && state.2 & self.0 == self.0
+    }
+}
+
+#[test]
+fn a_move_that_a_rule_drops_is_no_discrepancy() {
+    for (rule, nodes_to_a_leaf) in [("skip", 23), ("cut", 45)] {
+        let policy = format!("{rule},strategy=lds");
+        let mut search = Search::owning(Dropped(0)).policy(&policy).unwrap();
+        assert!(search.first().unwrap().is_some());
+        assert_eq!(search.nodes(), nodes_to_a_leaf);
+
+        // Two discrepancies are needed, however the passes are stopped, replayed and shared.
+        let problem = Dropped(1 << 3 | 1 << 12);
+        let expected =
+            Vec::from_iter((0..Dropped::DEPTH).map(|level| 1 + (problem.0 >> level & 1)));
+        let mut whole = Search::new(&problem).policy(&policy).unwrap();
+        assert!(whole.first().unwrap().unwrap().moves == expected && whole.nodes() < 5000);
+        for (threads, max_nodes, resumes) in
+            [(1, 1, false), (1, 1, true), (1, 7, true), (3, 200, true)]
+        {
+            let way = Way {
+                policy: policy.clone(),
+                threads,
+                polls_often: threads > 1,
+                max_nodes,
+                resumes,
+                ..Way::plain()
+            };
+            let mut nodes = 0;
+            let found = way.ask(&problem, None, |search| {
+                let first = search.first();
+                nodes = search.nodes();
+                first
+            });
+            assert_eq!(found.unwrap().moves, expected);
+            assert!(
+                if threads == 1 { nodes == whole.nodes() } else { nodes < 10_000 },
+                "{way:?}: {nodes}"
+            );
+        }
+    }
 }
 
 #[cfg(feature = "plugin")]
