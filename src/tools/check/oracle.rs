@@ -49,7 +49,8 @@ pub(super) enum Reach {
 }
 
 /// Sees every event of a walk. A fault ends the walk.
-pub(super) type Inspect<'i, 'a> = &'i mut dyn FnMut(&dyn AnyNode<'a>, Event<'_>) -> Checked;
+pub(super) type Inspect<'i, 'a, T = ()> =
+    &'i mut dyn FnMut(&dyn AnyNode<'a>, Event<'_>) -> Checked<T>;
 /// Sees its solutions. `Break` says that it has seen enough.
 type Visit<'v, 'a> = &'v mut dyn FnMut(&dyn AnyNode<'a>) -> ControlFlow<()>;
 
@@ -111,7 +112,7 @@ impl Oracle<'_> {
         &self,
         start: &dyn AnyNode<'a>,
         request: Request<'_>,
-        inspect: &mut dyn FnMut(&dyn AnyNode<'a>, Event<'_>) -> Checked<ControlFlow<()>>,
+        inspect: Inspect<'_, 'a, ControlFlow<()>>,
     ) -> Checked<bool> {
         // It ends this search alone.
         let cancel = &Cancel::new();

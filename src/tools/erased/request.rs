@@ -12,6 +12,8 @@ use crate::run::options::Options;
 use crate::run::progress::Progress;
 use crate::run::task::Task;
 
+type OnProgress<'a> = &'a (dyn Fn(&Progress) + Sync);
+
 /// A search to run, on one thread. Most fields stand for the methods of `Search` with their names.
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -33,7 +35,7 @@ pub(crate) struct Request<'a> {
     pub with_stats: bool,
     /// Whether the result is to have its `improvements` and its `bound`.
     pub with_quality: bool,
-    pub on_progress: Option<(Duration, &'a (dyn Fn(&Progress) + Sync))>,
+    pub on_progress: Option<(Duration, OnProgress<'a>)>,
 }
 
 impl<'a> Request<'a> {
