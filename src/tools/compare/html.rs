@@ -84,7 +84,7 @@ impl Tuning {
             blocks: self.blocks(),
             comparison,
             disagreements,
-            tuned: Some([&self.policy, &self.winner]),
+            tuned: self.is_repeatable().then_some([&self.policy, &self.winner]),
         }
         .html(trace_command)
     }

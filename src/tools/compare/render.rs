@@ -193,12 +193,16 @@ impl Tuning {
         }
     }
 
+    pub(super) fn is_repeatable(&self) -> bool {
+        !self.disagreements.iter().any(|found| found.is_with_itself())
+    }
+
     fn advice(&self) -> String {
+        if !self.is_repeatable() {
+            return "No policy can be advised until that is mended.".into();
+        }
         let is_default_in_doubt = self.disagreements.iter().any(|found| found.policy == "default");
         let advice = match self.confirmed {
-            _ if self.disagreements.iter().any(|found| found.is_with_itself()) => {
-                return "No policy can be advised until that is mended.".into();
-            }
             Some(true) => "Confirmed. Use:",
             Some(false) if is_default_in_doubt => {
                 "Not confirmed as better, but default is in doubt. Try:"
