@@ -49,13 +49,20 @@ impl Cover {
         selection: &Selection,
         cx: Context<'_, Self>,
     ) -> Option<(usize, Odds)> {
-        if !self.suits_learning() || selection.fewest_up_to_two() < 2 {
+        if !self.suits_learning() || selection.fewest_up_to_two() < 2 || !is_early(selection) {
             return None;
         }
         let odds = Odds::estimate(self, selection, cx.pass())?;
         let merit = |(item, odds): (usize, f32)| (item, odds * weight(item, cx).sqrt().sqrt());
         Some((first_highest(odds.best_of_each_item().map(merit))?, odds))
     }
+}
+
+/// Whether three fifths of the items that needed a choice are left. Later choices soon prove right or
+/// wrong, so their odds are not worth the time.
+#[inline]
+fn is_early(selection: &Selection) -> bool {
+    5 * selection.uncovered() >= 3 * selection.uncovered_at_first_move()
 }
 
 #[inline]

@@ -115,7 +115,7 @@ impl SearchProblem for Cover {
 
     #[inline]
     fn apply(&self, selection: &mut Selection, option: u32) {
-        selection.choose(self, option);
+        selection.make_move(self, option);
     }
 
     #[inline]

@@ -13,13 +13,14 @@ use tremaux::Dice;
 
 use super::{Cover, Selection};
 
-/// After many more, the odds run off to extremes and rank the options badly.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 8;
+/// An option counts as its own rival by this share. Otherwise the odds run off to extremes.
+const DAMPING: f32 = 0.1;
 /// The most options of the problem, and the most pairs of an uncovered item and an open option.
 const MOST_OPTIONS: usize = 1 << 17;
 const MOST_PAIRS: usize = 1 << 15;
 /// Each restart begins the options at odds from 1 to 1 plus this, so that it makes other early choices.
-const NOISE: f32 = 0.75;
+const NOISE: f32 = 0.4;
 /// No factor is larger than this or smaller than its inverse, which keeps every product finite.
 const LARGEST: f32 = 1e4;
 
@@ -71,7 +72,7 @@ impl Odds {
             }
             for (&option, message) in options.iter().zip(messages) {
                 let by_others = *message;
-                *message = 1.0 / bounded(sum - by_others);
+                *message = 1.0 / bounded(sum - (1.0 - DAMPING) * by_others);
                 self.odds[option as usize] = by_others * *message;
             }
         }

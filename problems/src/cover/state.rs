@@ -12,6 +12,8 @@ reversible! {
     pub struct Selection {
         chosen: UndoStack<u32>,
         uncovered: u32,
+        // It is 0 until there has been a move.
+        uncovered_at_first_move: u32,
         // The place of the first uncovered item in the problem's sweep.
         swept: u32,
         open: Open,
@@ -58,7 +60,13 @@ impl Selection {
             Some(masks) => Open::Narrow(Narrow::new(masks)),
             None => Open::Counted(Counted::new(problem).into()),
         };
-        Self { chosen: UndoStack::default(), uncovered: problem.primary as u32, swept: 0, open }
+        Self {
+            chosen: UndoStack::default(),
+            uncovered: problem.primary as u32,
+            uncovered_at_first_move: 0,
+            swept: 0,
+            open,
+        }
     }
 
     /// The chosen options, in the order chosen.
@@ -71,6 +79,12 @@ impl Selection {
     #[inline]
     pub fn uncovered(&self) -> usize {
         self.uncovered as usize
+    }
+
+    /// The same before the first choice that was not forced.
+    #[inline]
+    pub(super) fn uncovered_at_first_move(&self) -> usize {
+        self.uncovered_at_first_move.max(self.uncovered) as usize
     }
 
     /// Whether an option can still be chosen.
@@ -152,6 +166,13 @@ impl Selection {
                 Either::Right(open.open_options(problem, item).filter(|_| self.uncovered > 0))
             }
         }
+    }
+
+    /// Chooses one of the options that a node branches on.
+    #[inline]
+    pub(super) fn make_move(&mut self, problem: &Cover, option: u32) {
+        self.uncovered_at_first_move = self.uncovered_at_first_move.max(self.uncovered);
+        self.choose(problem, option);
     }
 
     /// Chooses an option, and closes all that clash with it.
