@@ -97,7 +97,9 @@ impl<P: SearchProblem> FromStr for Policy<P> {
     type Err = PolicyError;
 
     fn from_str(text: &str) -> Result<Self, PolicyError> {
-        Rulebook::new().policy(text)
+        let standard = Standard::of::<P>();
+        let schedules = standard.schedules(text)?;
+        Ok(Self { book: Rulebook::with_catalog(&standard.catalog), schedules })
     }
 }
 

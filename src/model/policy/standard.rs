@@ -1,6 +1,6 @@
-//! The catalog and the policy `default` of each type of problem, read once and kept for the life of the
-//! process. Reading them takes as long as hundreds of nodes, which a batch of tiny searches would
-//! otherwise pay for each.
+//! The catalog of each type of problem, its policy `default` and the first few others, read once and kept
+//! for the life of the process. Reading them takes as long as hundreds of nodes, which a batch of tiny
+//! searches would otherwise pay for each.
 
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -9,6 +9,9 @@ use super::catalog::{Catalog, PolicyError};
 use super::schedule::Schedules;
 use crate::model::problem::{Objective, SearchProblem};
 use crate::model::rules::Declared;
+
+/// How many policies besides `default` are kept for each type.
+const KEPT_POLICIES: usize = 4;
 
 /// A value that is kept for ever, or else counted. The first kind is copied without an atomic write.
 pub(crate) enum Shared<T: 'static> {
@@ -61,6 +64,7 @@ pub(super) struct Standard {
     source: &'static Source,
     pub catalog: Catalog,
     default: OnceLock<Result<Schedules, PolicyError>>,
+    others: [OnceLock<Box<(String, Schedules)>>; KEPT_POLICIES],
     /// That of the next type to be searched.
     next: OnceLock<Box<Self>>,
 }
@@ -89,16 +93,36 @@ impl Standard {
 
     fn new(source: &'static Source) -> Box<Self> {
         let catalog = Catalog::new(&source.names, source.objective, source.unbounded);
-        Box::new(Self { source, catalog, default: OnceLock::new(), next: OnceLock::new() })
+        Box::new(Self {
+            source,
+            catalog,
+            default: OnceLock::new(),
+            others: Default::default(),
+            next: OnceLock::new(),
+        })
+    }
+
+    fn read(&'static self, text: &str) -> Result<Schedules, PolicyError> {
+        Schedules::read(Shared::Static(&self.catalog), self.source.names.rules.len, text)
     }
 
     /// # Panics
     /// If the problem's own `default` is not valid policy text.
     pub fn default_schedules(&'static self) -> &'static Schedules {
-        let read = || {
-            Schedules::read(Shared::Static(&self.catalog), self.source.names.rules.len, "default")
-        };
-        let schedules = self.default.get_or_init(read).as_ref();
+        let schedules = self.default.get_or_init(|| self.read("default")).as_ref();
         schedules.unwrap_or_else(|error| panic!("the problem's default policy is wrong: {error}"))
+    }
+
+    pub fn schedules(&'static self, text: &str) -> Result<Shared<Schedules>, PolicyError> {
+        for slot in &self.others {
+            if slot.get().is_none() {
+                // Another thread may fill it first, with this text or another.
+                let _ = slot.set(Box::new((text.into(), self.read(text)?)));
+            }
+            if let Some(kept) = slot.get().filter(|kept| kept.0 == text) {
+                return Ok(Shared::Static(&kept.1));
+            }
+        }
+        Ok(Shared::Counted(Arc::new(self.read(text)?)))
     }
 }
