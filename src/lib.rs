@@ -110,4 +110,4 @@ pub use tools::plugin::{Case, Input, InputError, Plugin, Setting};
 #[cfg(feature = "trace")]
 pub use tools::trace;
 #[cfg(feature = "plugin")]
-pub use tools::view::{OwnedOrBorrowed, View, probe};
+pub use tools::view::{View, probe};

@@ -7,6 +7,11 @@ use super::dice::Dice;
 /// The untried moves of one node: a [`Listed`], or any `Iterator + Clone`.
 ///
 /// An iterator is fastest when its `size_hint` has an upper limit of 0 as soon as it is spent.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot hand over moves of type `{M}`",
+    note = "write `type Moves = Listed;` and end `moves` with `buffer.fill(..)` or `buffer.finish()`",
+    note = "or name a small `Iterator + Clone` that borrows nothing, such as `Range` or `Bits`"
+)]
 pub trait Cursor<M>: Clone {
     #[doc(hidden)]
     fn take_move(&mut self, stored: &[M]) -> Option<M>;

@@ -123,7 +123,7 @@ pub(crate) const ANY_VALUE: i64 = i64::MIN + 1;
 impl Objective {
     /// Whether there is a score at all.
     #[inline]
-    pub const fn is_scored(self) -> bool {
+    pub(crate) const fn is_scored(self) -> bool {
         !matches!(self, Self::None)
     }
 

@@ -38,7 +38,7 @@ pub enum RuleKind {
 
 impl RuleKind {
     /// Whether it looks at a move before it is made, as opposed to a node.
-    pub const fn is_on_moves(self) -> bool {
+    pub(crate) const fn is_on_moves(self) -> bool {
         matches!(self, Self::Skip | Self::MoveBound)
     }
 }

@@ -41,7 +41,7 @@ pub enum Task {
 impl Task {
     /// Whether it needs every solution, so that rules that keep only one are dropped.
     #[inline]
-    pub fn is_counting(self) -> bool {
+    pub(crate) fn is_counting(self) -> bool {
         !matches!(self, Self::First | Self::Solve)
     }
 }

@@ -139,7 +139,7 @@ impl<P: SearchProblem> View<P> {
     }
 }
 
-/// A problem or a reference to one.
+/// A problem or a reference to one. It is not exported, as no one has to name it.
 #[doc(hidden)]
 pub trait OwnedOrBorrowed<P>: Borrow<P> {}
 

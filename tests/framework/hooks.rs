@@ -85,6 +85,13 @@ fn a_key_may_call_default_hooks() {
     assert!(Search::new(&Ring).max_nodes(10_000).first().unwrap().is_none());
 }
 
+/// In a constant, this panic is the compile error.
+#[test]
+#[should_panic(expected = "set `OBJECTIVE`")]
+fn a_bound_without_an_objective_names_the_fix() {
+    Rules::<Ring>::new().bound("so-far", "", |_, _| 0);
+}
+
 /// A binary tree of the numbers from 1 to 15, with 32 rules, of which one is named `prune`.
 struct FullOfRules;
 

@@ -128,6 +128,17 @@ fn an_estimate_holds_the_true_size_and_is_exact_for_a_small_search() {
 }
 
 #[test]
+fn a_search_borrows_each_problem_of_a_batch() -> Result<(), tremaux::Stop> {
+    let problems = [Subsets(1), Subsets(3), Subsets(5)];
+    let mut search = Search::new(&problems[0]);
+    for problem in &problems {
+        search.set_problem(problem);
+        assert_eq!(search.count().into_result()?, 1 << problem.0);
+    }
+    Ok(())
+}
+
+#[test]
 fn one_search_serves_a_batch_of_problems() {
     let mut search = Search::owning(Graph::<PLAIN>::random(0, 14)).policy("dead,memo").unwrap();
     for seed in 1..200 {

@@ -142,7 +142,7 @@ impl Job {
     }
 
     /// Whether it holds the text of its case.
-    pub fn has_case(&self) -> bool {
+    pub(crate) fn has_case(&self) -> bool {
         self.text.is_some()
     }
 
@@ -341,7 +341,7 @@ impl JobResult {
     }
 
     /// Whether it holds a solution that is at least as good as any in `other`.
-    pub fn is_as_good_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_as_good_as(&self, other: &Self) -> bool {
         self.best.as_ref().map(|best| best.value) >= other.best.as_ref().map(|best| best.value)
     }
 

@@ -250,7 +250,7 @@ impl<'a> Input<'a> {
     }
 
     /// Whether reading on might have to wait for the source.
-    pub fn may_block(&self) -> bool {
+    pub(crate) fn may_block(&self) -> bool {
         self.unread.is_empty() && self.reader.buffer().iter().all(u8::is_ascii_whitespace)
     }
 
