@@ -22,8 +22,14 @@ type Values = [Option<u8>; VARIABLES];
 struct Csp {
     forbidden: Vec<[Choice; 2]>,
     worth: [[i64; VALUES as usize]; VARIABLES],
-    /// In the order of the calls: the pass, and the variable blamed or else the failures seen.
-    log: Mutex<Vec<(u64, Result<usize, Vec<u64>>)>>,
+    /// What happened, in order, with the number of its pass.
+    log: Mutex<Vec<(u64, Event)>>,
+}
+
+enum Event {
+    Blamed(usize),
+    /// The failures of each variable.
+    Saw(Vec<u64>),
 }
 
 impl Csp {
@@ -66,7 +72,7 @@ impl Csp {
         let stuck = Self::open(values).find(|&open| self.allowed(values, open).next().is_none());
         if let Some(variable) = stuck {
             cx.blame(variable);
-            self.log.lock().unwrap().push((cx.pass(), Ok(variable)));
+            self.log.lock().unwrap().push((cx.pass(), Event::Blamed(variable)));
         }
         stuck.is_some()
     }
@@ -78,7 +84,7 @@ impl Csp {
         cx: Context<'_, Self>,
     ) -> Listed {
         let failures = (0..VARIABLES).map(|variable| cx.failures(variable)).collect();
-        self.log.lock().unwrap().push((cx.pass(), Err(failures)));
+        self.log.lock().unwrap().push((cx.pass(), Event::Saw(failures)));
         let variable = Self::open(values).min_by_key(|&variable| Reverse(cx.failures(variable)));
         buffer.fill(variable.into_iter().flat_map(|variable| self.allowed(values, variable)))
     }
@@ -199,8 +205,8 @@ fn an_order_sees_the_blames_of_all_earlier_passes_and_no_others() {
         let mut blames = Vec::new();
         for (pass, event) in csp.log.lock().unwrap().iter() {
             match event {
-                Ok(variable) => blames.push((*pass, *variable)),
-                Err(seen) => {
+                Event::Blamed(variable) => blames.push((*pass, *variable)),
+                Event::Saw(seen) => {
                     let mut totals = vec![0; VARIABLES];
                     let earlier = blames.iter().filter(|blame| blame.0 < *pass);
                     earlier.for_each(|blame| totals[blame.1] += 1);
@@ -218,8 +224,8 @@ fn other_strategies_see_no_failures() {
     let csp = Csp::random(3);
     Search::new(&csp).policy("stuck,order=failed,strategy=lds").unwrap().run(Task::Solve);
     let log = csp.log.into_inner().unwrap();
-    assert!(log.iter().any(|(_, event)| event.is_ok()));
+    assert!(log.iter().any(|(_, event)| matches!(event, Event::Blamed(_))));
     assert!(
-        log.iter().filter_map(|(_, event)| event.as_ref().err()).flatten().all(|&seen| seen == 0)
+        log.iter().all(|(_, event)| !matches!(event, Event::Saw(seen) if *seen != [0; VARIABLES]))
     );
 }
