@@ -12,6 +12,31 @@ const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 /// The cells of a line, without their quotes. What stands in brackets or quotes is one cell.
 #[inline]
 pub(super) fn split(line: &str) -> Cells<'_> {
+    split_plain(line).unwrap_or_else(|| split_any(line))
+}
+
+/// The usual line, in one pass: plain words, with the same one character between each two.
+#[inline]
+fn split_plain(line: &str) -> Option<Cells<'_>> {
+    let mut cells = Cells::new();
+    let mut separator = None;
+    let mut start = 0;
+    for (at, byte) in line.bytes().enumerate() {
+        if byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_') {
+            continue;
+        }
+        let is_separator = matches!(byte, b' ' | b'\t' | b',' | b';');
+        if !is_separator || at == start || *separator.get_or_insert(byte) != byte {
+            return None;
+        }
+        cells.push(&line[start..at]);
+        start = at + 1;
+    }
+    cells.push(&line[start..]);
+    Some(cells)
+}
+
+fn split_any(line: &str) -> Cells<'_> {
     let line = unwrapped(line);
     let mut cells = Cells::new();
     let separator = separator(line);
@@ -29,7 +54,6 @@ pub(super) fn split(line: &str) -> Cells<'_> {
     cells
 }
 
-#[inline]
 fn separator(line: &str) -> Option<char> {
     if opens_with_two_numbers(line.split('\t')) {
         return Some('\t');
@@ -43,14 +67,12 @@ fn separator(line: &str) -> Option<char> {
     ranks.min().map(|rank| SEPARATORS[rank])
 }
 
-#[inline]
 fn opens_with_two_numbers<'t>(mut words: impl Iterator<Item = &'t str>) -> bool {
     (0..2).all(|_| words.next().and_then(whole_number).is_some())
 }
 
 /// The characters that stand outside all brackets and quotes. An opening one is left out, and so is
 /// its match.
-#[inline]
 fn outermost(line: &str) -> impl Iterator<Item = (usize, char)> {
     let mut depth = 0usize;
     let mut is_quoted = false;
@@ -67,7 +89,6 @@ fn outermost(line: &str) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// What stands inside a line that is one item of a list, such as `(1, 2),` or `[[1, 2],`.
-#[inline]
 fn unwrapped(line: &str) -> &str {
     if !line.starts_with(['(', '[']) {
         return line;
@@ -83,7 +104,6 @@ fn unwrapped(line: &str) -> &str {
     inside.filter(|_| outermost(item).next().is_none()).unwrap_or(line)
 }
 
-#[inline]
 fn unquoted(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
 }

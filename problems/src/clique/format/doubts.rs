@@ -22,6 +22,9 @@ pub(super) struct Reading<'a, 't> {
     pub header: &'a Header<'t>,
     pub graph: &'a Builder,
     pub columns: [usize; 2],
+    /// The fewest and the most cells in a row.
+    pub least_width: usize,
+    pub most_width: usize,
 }
 
 impl<'t> Reading<'_, 't> {
@@ -74,6 +77,9 @@ impl<'t> Reading<'_, 't> {
 
     /// Any text may follow an edge between two numbers, as it cannot be a vertex.
     fn uneven_row(&self) -> Option<(Row<'t>, String)> {
+        if self.least_width == self.most_width && self.most_width <= MOST_NUMBERS {
+            return None;
+        }
         let is_numbered = !self.graph.has_texts();
         let mut usual_width = None;
         // A first line that stands out may hold the sizes, which is another doubt.

@@ -19,10 +19,12 @@ pub(super) fn read(input: &Input<'_>, table: &Table<'_>) -> Result<Clique, Input
     let columns = known_columns.unwrap_or(FIRST_TWO);
 
     let mut graph = Builder::new();
-    let mut has_later_columns = false;
+    let mut least_width = usize::MAX;
+    let mut most_width = 0;
     for row in table.rows().skip(header.rows.len()) {
         let cells = row.cells();
-        has_later_columns |= cells.len() > 2;
+        least_width = least_width.min(cells.len());
+        most_width = most_width.max(cells.len());
         let joined = match columns.map(|column| cells.get(column).filter(|cell| !cell.is_empty())) {
             // The two sides may use the same numbers.
             [Some(left), Some(right)] if format == Some("bipartite") => {
@@ -47,9 +49,10 @@ pub(super) fn read(input: &Input<'_>, table: &Table<'_>) -> Result<Clique, Input
         ));
     }
 
-    let reading = Reading { table, header: &header, graph: &graph, columns };
+    let reading =
+        Reading { table, header: &header, graph: &graph, columns, least_width, most_width };
     if format.is_none() && given_columns.is_none() {
-        if has_later_columns && known_columns.is_none() {
+        if most_width > 2 && known_columns.is_none() {
             reading.refuse_other_columns()?;
         }
         reading.refuse_other_formats(known_columns.is_some())?;

@@ -105,6 +105,9 @@ impl<'t> Table<'t> {
     /// A mark that is a letter must be a whole word.
     #[inline]
     fn after_mark(&self, text: &'t str) -> Option<&'t str> {
+        if text.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let text = text.strip_prefix('"').unwrap_or(text);
         self.comment_marks.iter().find_map(|mark| {
             let rest = text.strip_prefix(mark)?;

@@ -8,7 +8,7 @@ use std::fmt;
 use smallvec::SmallVec;
 use tremaux::{Input, InputError, Setting};
 
-use super::line::{Line, cell, has_blank, is_border, is_separator};
+use super::line::{Line, cell, has_blank, is_border, is_separator, plain_puzzle};
 
 pub(in crate::sudoku) const COLUMN: Setting =
     Setting::new("column", "in a table, the puzzles' column, from 1").read_with(read_column);
@@ -51,6 +51,9 @@ fn read_column(input: &mut Input<'_>) -> Result<String, InputError> {
 
 /// What a line is. It decides the `column` if it is a header, or the first row of a table without one.
 pub(super) fn read_line(line: &str, column: &mut Option<Column>) -> Line {
+    if let Some(givens) = column.and_then(|column| plain_row(line, column)) {
+        return Line::Puzzle(givens, None);
+    }
     let Some(grid) = words(line).find(|word| is_grid(word)).filter(|_| !Line::is_comment(line))
     else {
         return without_grid(line, column);
@@ -80,6 +83,15 @@ pub(super) fn read_line(line: &str, column: &mut Option<Column>) -> Line {
             "the line's only whole grid has no blank, so it may be the solution of a puzzle that is lost",
         ),
     }
+}
+
+/// The usual row, quickly: plain words up to a puzzle in its column.
+fn plain_row(line: &str, column: Column) -> Option<[u8; 81]> {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'.';
+    let delimiter = char::from(line.bytes().find(|byte| !is_plain(byte))?);
+    let is_delimiter = delimiter == ' ' || DELIMITERS.contains(&delimiter);
+    let field = line.split(delimiter).nth(column.index).filter(|_| is_delimiter)?;
+    plain_puzzle(field).filter(|givens| givens.contains(&0))
 }
 
 fn ask_for_column(doubt: &str) -> Line {
