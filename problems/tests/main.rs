@@ -10,6 +10,7 @@ mod firenet;
 mod queens;
 mod released_frontiers;
 mod released_trees;
+mod scored;
 mod sudoku;
 mod tempter;
 mod tiles;

@@ -112,6 +112,7 @@ pub(crate) struct Declared {
     pub settings: List<SettingInfo>,
     pub policies: List<(&'static str, &'static str)>,
     pub version: u32,
+    pub lesser_solutions_since: u32,
 }
 
 /// A list that a constant can build.
@@ -204,6 +205,7 @@ impl<P: SearchProblem> Rules<P> {
             settings: List::EMPTY,
             policies: List::EMPTY,
             version: 1,
+            lesser_solutions_since: 1,
         };
         Self {
             names,
@@ -412,6 +414,13 @@ impl<P: SearchProblem> Rules<P> {
         assert!(version > 1, "the first version has nothing to migrate");
         self.names.version = version;
         self.migrate = Some(migrate);
+        self
+    }
+
+    /// Says that the [`version`](Self::version) just declared has other solutions below the optimum.
+    /// Older searches for the optimum or the optimal solutions go on, and all others are refused.
+    pub const fn changes_lesser_solutions(mut self) -> Self {
+        self.names.lesser_solutions_since = self.names.version;
         self
     }
 

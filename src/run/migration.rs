@@ -5,6 +5,8 @@
 
 use super::explorer::Explorer;
 use super::frontier::Frontier;
+use super::phase::counts_only_best;
+use super::task::Task;
 use crate::engine::pass::{Branch, Found};
 use crate::model::policy::plan::Strategy;
 use crate::model::policy::schedule::Schedules;
@@ -30,6 +32,11 @@ impl Frontier {
         let today = schedules.catalog.version;
         if self.version >= today {
             return self.version == today;
+        }
+        let takes_only_best = self.task == Task::Solve
+            || counts_only_best(self.task, &self.scope, &schedules.catalog);
+        if self.version < schedules.catalog.lesser_solutions_since && !takes_only_best {
+            return false;
         }
         let restarts = matches!(self.strategy(schedules), Strategy::Restarts { .. });
         match self.lead_ins(self.version, explorer, schedules, seed) {

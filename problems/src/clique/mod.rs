@@ -59,10 +59,10 @@ impl SearchProblem for Clique {
         members.add(self, pick);
     }
 
-    /// A clique that can still grow is not among the largest, so it need not be a solution.
+    /// Every state is a clique, the empty root too.
     #[inline]
-    fn goal(&self, members: &Members) -> bool {
-        members.candidates().len() == 0 && members.vertices().is_empty() == self.vertices.is_empty()
+    fn goal(&self, _: &Members) -> bool {
+        true
     }
 
     #[inline]

@@ -11,7 +11,10 @@ pub(super) const RULES: Rules<Clique> = Rules::<Clique>::new()
     .move_bound("neighbours", "a first vertex gains one neighbour of each colour", by_neighbours)
     .move_bound_with("forcing", "colours with one candidate left empty another", by_forcing)
     .given_order("colour", "a vertex of least degree first, then highest colours first")
-    .policy("default", "colours,palette,neighbours,forcing,count:memo=1000");
+    .policy("default", "colours,palette,neighbours,forcing,count:memo=1000")
+    // In version 1, only the leaves of the same tree were solutions.
+    .version(2, |_, _, _| Some(0))
+    .changes_lesser_solutions();
 
 #[inline]
 fn by_size(graph: &Clique, members: &Members, pick: Pick) -> i64 {

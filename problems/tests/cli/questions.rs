@@ -55,6 +55,14 @@ fn each_question_has_that_answer_on_a_cluster() {
 }
 
 #[test]
+fn every_clique_counts() {
+    let triangle = "p edge 3 3 e 1 2 e 1 3 e 2 3";
+    assert_eq!(run("count clique --by-score", triangle).ended(0), "0 1\n1 3\n2 3\n3 1\n");
+    assert_eq!(run("count clique --within 2", triangle).ended(0), "4\n");
+    assert_eq!(run("solve clique --top 5", triangle).ended(0), "3\n2\n2\n2\n1\n");
+}
+
+#[test]
 fn the_best_few_are_distinct_and_come_best_first() {
     let lines = run("solve firenet --top 30 --json --case 1", BOARDS).json(0);
     let boards: HashMap<_, _> = lines.iter().map(|line| (line["solution"].as_str(), ())).collect();

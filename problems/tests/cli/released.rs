@@ -76,6 +76,23 @@ fn splits_merge(format: &str, problem: &str) {
     }
 }
 
+/// Version 0.2.0 took only some of the smaller cliques for solutions, so its counts must not go on.
+#[test]
+fn searches_that_missed_cliques_are_refused() {
+    for folder in fixtures("v2", "outdated-clique", "checkpoint") {
+        let saved = folder.read("saved");
+        folder
+            .run(&format!("{} --checkpoint saved", folder.read("command")), "")
+            .refused("version");
+        assert_eq!(folder.read("saved"), saved);
+    }
+    for folder in fixtures("v2", "outdated-clique", "split") {
+        for words in ["work jobs", "work pending", "merge jobs results"] {
+            folder.run(words, "").refused("version");
+        }
+    }
+}
+
 macro_rules! for_each_problem {
     ($($problem:ident)*) => {$(
         #[test]

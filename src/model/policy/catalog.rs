@@ -35,6 +35,8 @@ pub struct Catalog {
     pub(crate) objective: Objective,
     pub(crate) unbounded: bool,
     pub(crate) version: u32,
+    /// The first version that has today's solutions below the optimum.
+    pub(crate) lesser_solutions_since: u32,
 }
 
 impl Catalog {
@@ -48,6 +50,7 @@ impl Catalog {
             objective,
             unbounded,
             version: declared.version,
+            lesser_solutions_since: declared.lesser_solutions_since,
         };
         let added = catalog.add_declared(declared).and_then(|()| catalog.add_prune());
         added.unwrap_or_else(|error| panic!("{error}"));
