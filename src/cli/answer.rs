@@ -1,11 +1,16 @@
 //! How a case's result is printed, by `solve`, `count`, `sample` and `merge`.
 
 use std::fmt::Write;
+use std::time::Instant;
 
 use serde::Serialize;
 
 use super::batch::Report;
-use super::plugins::{CaseSearch, Declared, Shown};
+use super::console::INTERRUPT;
+use super::declared::Declared;
+use super::failure::Failure;
+use super::plugins::CaseSearch;
+use super::shown::{Parts, Remembered, Shown};
 use crate::run::frontier::Frontier;
 use crate::run::limits::Stop;
 use crate::run::task::Task;
@@ -14,10 +19,27 @@ use crate::tools::bound::prompt_bound;
 use crate::tools::figures::plural;
 use crate::tools::persist::json::json_line;
 
+/// Text that may be printed at once is printed when it is this long.
+pub(super) const PRINT_BYTES: usize = 1 << 16;
+/// How much of a sample's picks is kept, so that one that comes again need not be replayed.
+const REMEMBERED_BYTES: usize = 4 << 20;
+
 #[derive(Clone, Copy)]
 pub(super) struct Style {
     pub json: bool,
     pub show: bool,
+}
+
+impl Style {
+    /// What `enumerate` and `sample` print of a solution.
+    pub fn listed_parts(self) -> Parts {
+        Parts { answer: false, solution: true, drawing: self.show }
+    }
+
+    /// What `solve` prints of one.
+    fn solved_parts(self) -> Parts {
+        Parts { answer: true, solution: self.json, drawing: self.show }
+    }
 }
 
 #[derive(Serialize)]
@@ -40,15 +62,15 @@ struct Scores {
 }
 
 #[derive(Default, Serialize)]
-struct Solved {
+struct Solved<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     rank: Option<u64>,
-    answer: Option<String>,
+    answer: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<i64>,
-    solution: Option<String>,
+    solution: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    drawing: Option<String>,
+    drawing: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -79,7 +101,7 @@ pub(super) fn push_line(text: &mut String, line: &str) {
 }
 
 /// A solution as `enumerate` and `sample` print it.
-pub(super) fn push_solution(text: &mut String, case: u64, found: &dyn Shown, style: Style) {
+pub(super) fn push_solution(text: &mut String, case: u64, shown: &Shown, style: Style) {
     #[derive(Serialize)]
     struct Listed<'a> {
         case: u64,
@@ -87,15 +109,15 @@ pub(super) fn push_solution(text: &mut String, case: u64, found: &dyn Shown, sty
         #[serde(skip_serializing_if = "Option::is_none")]
         drawing: Option<&'a str>,
     }
-    let (solution, drawing) = (found.text(), style.show.then(|| found.drawing()));
+    let solution = shown.solution.as_deref().unwrap_or_default();
+    let drawing = shown.drawing.as_deref();
     if style.json {
-        return push_json(text, &Listed { case, solution: &solution, drawing: drawing.as_deref() });
+        return push_json(text, &Listed { case, solution, drawing });
     }
-    push_line(text, &solution);
-    drawing
-        .iter()
-        .filter(|drawing| **drawing != solution)
-        .for_each(|drawing| push_line(text, drawing));
+    push_line(text, solution);
+    if let Some(drawing) = drawing.filter(|&drawing| drawing != solution) {
+        push_line(text, drawing);
+    }
     // A blank line ends whatever takes several.
     if drawing.is_some() || solution.contains('\n') {
         text.push('\n');
@@ -116,67 +138,66 @@ pub(super) struct Ending<'a> {
     /// Why it did not finish, if it did not.
     pub stopped: Option<&'a str>,
     pub seconds: f64,
+    /// When to stop printing the best few, or a sample.
+    pub deadline: Option<Instant>,
+    /// Given if all earlier cases are done, so that a long answer need not be held.
+    pub print_at_once: Option<Print<'a>>,
+    /// What to say if a path of the frontier is not in the tree.
+    pub misfit: &'a dyn Fn(ResumeError) -> Failure,
 }
+
+type Print<'a> = &'a dyn Fn(&str) -> Result<(), Failure>;
 
 fn frontier_of(search: &dyn CaseSearch) -> &Frontier {
     search.so_far().expect("the search has a task")
 }
 
 impl Ending<'_> {
-    pub fn write(
-        mut self,
-        search: &mut dyn CaseSearch,
-        report: &mut Report,
-    ) -> Result<(), ResumeError> {
-        let (text, task) = (&mut report.answers, frontier_of(search).task);
+    pub fn write(&self, search: &mut dyn CaseSearch, report: &mut Report) -> Result<(), Failure> {
+        let frontier = frontier_of(search);
+        let task = frontier.task;
+        let text = &mut report.answers;
         let takes_lines =
             matches!(task, Task::Top { .. } | Task::CountByScore | Task::Sample { .. });
         if takes_lines && !self.is_first_case && !self.style.json {
             text.push('\n');
         }
         // Any solution settles a verdict, though it may not be the one to show.
-        let has_verdict = self.plugin.answer_is_verdict
-            && task == Task::Solve
-            && frontier_of(search).best.is_some();
-        self.stopped.take_if(|_| has_verdict && !self.style.json && !self.style.show);
-        let Some(reason) = self.stopped else { return self.write_answer(search, text) };
-
-        let mut verdict = None;
-        if has_verdict {
-            search.show_best(&mut |answer, _| verdict = Some(answer));
+        let has_verdict =
+            self.plugin.answer_is_verdict && task == Task::Solve && frontier.best.is_some();
+        let is_settled = has_verdict && !self.style.json && !self.style.show;
+        if let Some(reason) = self.stopped.filter(|_| !is_settled) {
+            return self.write_stopped(search, reason, has_verdict, report);
         }
-        let scores = self.plugin.objective.is_scored().then(|| self.scores(search));
-        let (frontier, nodes) = (frontier_of(search), search.nodes());
         match task {
-            _ if !self.style.json => push_line(text, verdict.as_deref().unwrap_or("UNKNOWN")),
-            Task::Count { .. } => self.push_json(
-                text,
-                false,
-                nodes,
-                None,
-                Counted { count: None, limit_reached: false },
-            ),
-            Task::CountByScore => self.push_json(
-                text,
-                false,
-                nodes,
-                None,
-                CountedByScore { count: None, counts: None },
-            ),
-            Task::Enumerate | Task::Sample { .. } => {
-                push_json(
-                    text,
-                    &serde_json::json!({"case": self.case, "status": "stopped", "solution": null}),
-                );
+            Task::Count { limit } => self.push_count(text, frontier, limit),
+            Task::CountByScore => self.push_classes(text, frontier),
+            Task::Enumerate => {}
+            Task::Sample { .. } => self.write_kept(search, report)?,
+            Task::Top { .. } if !frontier.kept.is_empty() => self.write_kept(search, report)?,
+            _ => {
+                let best = search.show_best(self.style.solved_parts()).map_err(self.misfit)?;
+                self.push_answer(text, &best, None, search.nodes());
             }
-            _ => self.push_json(
-                text,
-                false,
-                nodes,
-                scores,
-                Solved { answer: verdict, ..Solved::default() },
-            ),
         }
+        Ok(())
+    }
+
+    fn write_stopped(
+        &self,
+        search: &mut dyn CaseSearch,
+        reason: &str,
+        has_verdict: bool,
+        report: &mut Report,
+    ) -> Result<(), Failure> {
+        let only_answer = Parts { answer: true, solution: false, drawing: false };
+        let verdict =
+            has_verdict.then(|| search.show_best(only_answer)).transpose().map_err(self.misfit)?;
+        let verdict = verdict.and_then(|shown| shown.answer);
+        let scores = self.plugin.objective.is_scored().then(|| self.scores(search));
+        let frontier = frontier_of(search);
+        self.push_unknown(&mut report.answers, frontier, verdict.as_deref(), scores);
+
         let mut so_far = match (frontier.counted(), scores.and_then(|scores| scores.best_score)) {
             (count, _) if count != 0 => format!("solutions so far: {count}"),
             (_, Some(score)) => format!("best score so far: {score}"),
@@ -185,17 +206,17 @@ impl Ending<'_> {
             }
             _ => "no solution so far".into(),
         };
-        so_far.extend(
-            scores.and_then(|scores| scores.bound).map(|bound| format!("; proved bound: {bound}")),
-        );
-        let _ = writeln!(
-            report.remarks,
-            "case {}: {reason} after {}; {so_far}",
-            self.case,
-            plural(nodes, "node")
-        );
-        report.stopped = true;
+        if let Some(bound) = scores.and_then(|scores| scores.bound) {
+            so_far += &format!("; proved bound: {bound}");
+        }
+        let nodes = plural(frontier.tally.nodes, "node");
+        self.note_stop(report, &format!("{reason} after {nodes}; {so_far}"));
         Ok(())
+    }
+
+    fn note_stop(&self, report: &mut Report, text: &str) {
+        _ = writeln!(report.remarks, "case {}: {text}", self.case);
+        report.stopped = true;
     }
 
     fn scores(&self, search: &mut dyn CaseSearch) -> Scores {
@@ -204,109 +225,122 @@ impl Ending<'_> {
         Scores { best_score, bound: prompt_bound(search, self.seconds).map(orient) }
     }
 
-    fn write_answer(
+    /// The line that stands in for the answer of a stopped case.
+    fn push_unknown(
         &self,
-        search: &mut dyn CaseSearch,
         text: &mut String,
-    ) -> Result<(), ResumeError> {
-        let (frontier, style) = (frontier_of(search), self.style);
-        let (count, nodes) = (frontier.counted(), frontier.tally.nodes);
+        frontier: &Frontier,
+        verdict: Option<&str>,
+        scores: Option<Scores>,
+    ) {
+        let nodes = frontier.tally.nodes;
         match frontier.task {
-            Task::Count { limit } if style.json => {
-                let limit_reached = limit.is_some_and(|limit| count >= limit);
-                self.push_json(
+            _ if !self.style.json => push_line(text, verdict.unwrap_or("UNKNOWN")),
+            Task::Count { .. } => {
+                push_json(
                     text,
-                    count != 0,
-                    nodes,
-                    None,
-                    Counted { count: Some(count.to_string()), limit_reached },
+                    &self.line("stopped", nodes, Counted { count: None, limit_reached: false }),
                 );
             }
-            Task::Count { .. } => _ = writeln!(text, "{count}"),
             Task::CountByScore => {
-                let class = |(value, count): (_, &_)| Class {
-                    score: self.plugin.objective.orient(value),
-                    count: format!("{count}"),
-                };
-                let mut classes: Vec<_> =
-                    frontier.tally.classes().filter(|class| *class.1 != 0).map(class).collect();
-                classes.sort_by_key(|class| class.score);
-                if style.json {
-                    let counted =
-                        CountedByScore { count: Some(count.to_string()), counts: Some(classes) };
-                    self.push_json(text, count != 0, nodes, None, counted);
-                } else {
-                    text.extend(
-                        classes.iter().map(|Class { score, count }| format!("{score} {count}\n")),
-                    );
-                }
+                push_json(
+                    text,
+                    &self.line("stopped", nodes, CountedByScore { count: None, counts: None }),
+                );
             }
-            Task::Enumerate => {}
-            Task::Sample { .. } => search.show_kept(&mut |_, found| {
-                found.inspect(|found| push_solution(text, self.case, *found, style));
-            }),
-            Task::Top { .. } if !frontier.kept.is_empty() => {
-                let mut ranks = 1..;
-                search.show_kept(&mut |answer, found| {
-                    self.push_answer(text, answer, found, ranks.next(), nodes)
-                });
+            Task::Enumerate | Task::Sample { .. } => {
+                let line =
+                    serde_json::json!({"case": self.case, "status": "stopped", "solution": null});
+                push_json(text, &line);
             }
             _ => {
-                let len = text.len();
-                if !search.show_best(&mut |answer, found| {
-                    self.push_answer(text, answer, found, None, nodes)
-                }) {
-                    text.truncate(len);
-                    return Err(ResumeError);
-                }
+                let solved = Solved { answer: verdict, ..Solved::default() };
+                push_json(text, &Line { scores, ..self.line("stopped", nodes, solved) });
             }
+        }
+    }
+
+    fn push_count(&self, text: &mut String, frontier: &Frontier, limit: Option<u64>) {
+        let count = frontier.counted();
+        if self.style.json {
+            let limit_reached = limit.is_some_and(|limit| count >= limit);
+            let counted = Counted { count: Some(count.to_string()), limit_reached };
+            push_json(text, &self.line(status(count != 0), frontier.tally.nodes, counted));
+        } else {
+            _ = writeln!(text, "{count}");
+        }
+    }
+
+    fn push_classes(&self, text: &mut String, frontier: &Frontier) {
+        let class = |(value, count): (_, &_)| Class {
+            score: self.plugin.objective.orient(value),
+            count: format!("{count}"),
+        };
+        let mut classes: Vec<_> =
+            frontier.tally.classes().filter(|class| *class.1 != 0).map(class).collect();
+        classes.sort_by_key(|class| class.score);
+        if self.style.json {
+            let count = frontier.counted();
+            let counted = CountedByScore { count: Some(count.to_string()), counts: Some(classes) };
+            push_json(text, &self.line(status(count != 0), frontier.tally.nodes, counted));
+        } else {
+            text.extend(classes.iter().map(|Class { score, count }| format!("{score} {count}\n")));
+        }
+    }
+
+    /// The best few or a sample's picks, which are paths until their turn comes.
+    fn write_kept(&self, search: &mut dyn CaseSearch, report: &mut Report) -> Result<(), Failure> {
+        let is_sample = matches!(frontier_of(search).task, Task::Sample { .. });
+        let parts = if is_sample { self.style.listed_parts() } else { self.style.solved_parts() };
+        let nodes = search.nodes();
+        let text = &mut report.answers;
+        let mut remembered = Remembered::new(if is_sample { REMEMBERED_BYTES } else { 0 });
+        let mut written = 0;
+        let mut failure = None;
+        let stop = search.show_kept(parts, self.deadline, &mut |path, replay| {
+            let Some(shown) = remembered.get_or(path, replay) else { return };
+            written += 1;
+            if is_sample {
+                push_solution(text, self.case, &shown, self.style);
+            } else {
+                self.push_answer(text, &shown, Some(written), nodes);
+            }
+            if let Some(print) = self.print_at_once.filter(|_| text.len() >= PRINT_BYTES) {
+                failure = print(text).inspect_err(|_| INTERRUPT.cancel()).err();
+                text.clear();
+            }
+        });
+        failure.map_or(Ok(()), Err)?;
+        if let Some(stop) = stop {
+            self.push_unknown(text, frontier_of(search), None, None);
+            self.note_stop(
+                report,
+                &format!("{stop} after printing {}", plural(written, "solution")),
+            );
         }
         Ok(())
     }
 
-    fn push_answer(
-        &self,
-        text: &mut String,
-        answer: String,
-        found: Option<&dyn Shown>,
-        rank: Option<u64>,
-        nodes: u64,
-    ) {
-        let drawing = found.filter(|_| self.style.show).map(Shown::drawing);
+    fn push_answer(&self, text: &mut String, shown: &Shown, rank: Option<u64>, nodes: u64) {
         if self.style.json {
-            let score = found
-                .filter(|_| rank.is_some() && self.plugin.objective.is_scored())
-                .map(Shown::score);
             let solved = Solved {
                 rank,
-                answer: Some(answer),
-                score,
-                solution: found.map(Shown::text),
-                drawing,
+                answer: shown.answer.as_deref(),
+                score: shown.score.filter(|_| rank.is_some() && self.plugin.objective.is_scored()),
+                solution: shown.solution.as_deref(),
+                drawing: shown.drawing.as_deref(),
             };
-            self.push_json(text, found.is_some(), nodes, None, solved);
+            push_json(text, &self.line(status(shown.score.is_some()), nodes, solved));
         } else {
-            push_line(text, &answer);
-            drawing.inspect(|drawing| push_line(text, drawing));
+            shown.answer.iter().chain(&shown.drawing).for_each(|line| push_line(text, line));
         }
     }
 
-    fn push_json(
-        &self,
-        text: &mut String,
-        solved: bool,
-        nodes: u64,
-        scores: Option<Scores>,
-        result: impl Serialize,
-    ) {
-        let status = match self.stopped {
-            Some(_) => "stopped",
-            None if solved => "solved",
-            None => "unsolvable",
-        };
-        push_json(
-            text,
-            &Line { case: self.case, status, result, scores, nodes, seconds: self.seconds },
-        );
+    fn line<T>(&self, status: &'static str, nodes: u64, result: T) -> Line<T> {
+        Line { case: self.case, status, result, scores: None, nodes, seconds: self.seconds }
     }
+}
+
+fn status(has_solution: bool) -> &'static str {
+    if has_solution { "solved" } else { "unsolvable" }
 }

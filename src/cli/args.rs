@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::Failure;
 use super::console::INTERRUPT;
+use super::failure::Failure;
 use crate::model::policy::Policy;
 use crate::model::problem::Objective;
 use crate::run::options::Options;

@@ -11,9 +11,10 @@ use std::time::{Duration, Instant};
 
 use super::cases::CaseReader;
 use super::console::{INTERRUPT, lock, print, remark};
+use super::declared::Problem;
+use super::failure::{Failure, Status};
 use super::meter::Meter;
-use super::plugins::{CaseSearch, Problem};
-use super::{Failure, Status};
+use super::plugins::CaseSearch;
 use crate::tools::persist::checkpoint::Record;
 
 /// Cases are taken in chunks of about this much work, so that threads seldom meet at a lock.

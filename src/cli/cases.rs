@@ -1,9 +1,9 @@
 //! Reading the cases that a command was asked for.
 
-use super::Failure;
 use super::args::Cases;
 use super::console::remark;
-use super::plugins::{Declared, Parse, Problem};
+use super::declared::{Declared, Parse, Problem};
+use super::failure::Failure;
 use super::source::Source;
 use crate::tools::figures::plural;
 use crate::tools::plugin::{Case, Input, Settings};

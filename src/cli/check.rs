@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::args::Cases;
 use super::console::{INTERRUPT, catch_signals, print};
+use super::failure::{Failure, Status};
 use super::lab::Lab;
 use super::list::vet_size;
 use super::meter::Meter;
-use super::{Failure, Status};
 use crate::tools::check::Report;
 use crate::tools::check::examiner::{Examiner, MAX_NODES};
 use crate::tools::check::given::check_given;

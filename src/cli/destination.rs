@@ -5,7 +5,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::Failure;
+use super::failure::Failure;
 use crate::tools::persist::draft::{Draft, resolve};
 
 /// The file that `-o` names. It takes the place of an older one only once it is whole.

@@ -5,14 +5,14 @@ use serde_json::json;
 use super::args::{Job, Shared};
 use super::cases::CaseReader;
 use super::console::print;
+use super::failure::{Failure, Status};
 use super::meter::Meter;
 use super::plugins::AnyPlugin;
-use super::{Failure, Status};
 use crate::tools::estimate::{Estimate, Interval, estimate};
 use crate::tools::figures::{plural, rough, time};
 
 pub(super) fn run(plugin: &AnyPlugin, job: &Job, shared: &Shared) -> Result<Status, Failure> {
-    let (task, policy) = (job.task()?, plugin.rules.policy(shared.policy_text()?)?);
+    let (task, policy) = (job.task()?, plugin.policy(shared.policy_text()?)?);
     let mut reader = CaseReader::of_plugin(&plugin.declared, &job.cases)?;
     let meter = Meter::new(shared.progress_every, None);
     while let Some(problem) = reader.next_problem()? {

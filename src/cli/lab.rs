@@ -1,10 +1,10 @@
 //! What `trace`, `compare` and `check` have in common: a plugin's cases, with their type hidden.
 
-use super::Failure;
 use super::args::{Cases, Shared};
 use super::cases::CaseReader;
 use super::console::INTERRUPT;
-use super::plugins::{Declared, Problem};
+use super::declared::{Declared, Problem};
+use super::failure::Failure;
 use crate::model::policy::catalog::Catalog;
 use crate::model::policy::plan::Plan;
 use crate::run::task::Task;

@@ -6,21 +6,20 @@ use serde_json::json;
 
 use super::answer::{push_json, push_line};
 use super::console::print;
-use super::plugins::{AnyPlugin, Declared};
-use super::{Failure, Status};
+use super::declared::Declared;
+use super::failure::{Failure, Status};
+use super::plugins::AnyPlugin;
 use crate::model::dice::Dice;
 use crate::model::rule::Keeps;
 use crate::table::Table;
 use crate::tools::plugin::Input;
 
-pub(super) fn describe(
-    AnyPlugin { declared, rules }: &AnyPlugin,
-    json: bool,
-) -> Result<String, Failure> {
-    let policy = rules.policy("none")?;
+pub(super) fn describe(plugin: &AnyPlugin, json: bool) -> Result<String, Failure> {
+    let declared = &plugin.declared;
+    let policy = plugin.policy("none")?;
     let catalog = &policy.schedules().catalog;
     let prune = catalog.rules[usize::from(catalog.prune())].name;
-    let prune_alone = rules.policy(prune)?;
+    let prune_alone = plugin.policy(prune)?;
     let uses_prune = declared.check_sizes.clone().any(|size| {
         let example = (declared.generate)(size, &mut Dice::new(0));
         let example = (declared.parse)(&mut Input::new("", example.as_bytes())).ok().flatten();

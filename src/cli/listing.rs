@@ -1,15 +1,16 @@
 //! The output of `enumerate`, which is written while the search runs.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::answer::{Style, push_solution};
 use super::console::{INTERRUPT, lock, print, remark};
+use super::failure::{Failure, Status};
 use super::listing_file::ListingFile;
 use super::meter::Meter;
-use super::plugins::{CaseSearch, Shown, Sink};
+use super::plugins::CaseSearch;
 use super::saver::Saver;
-use super::{Failure, Status};
+use super::shown::Shown;
 use crate::run::limits::Stop;
 use crate::run::options::Options;
 use crate::run::task::Task;
@@ -33,26 +34,10 @@ pub(super) struct Listing<'a> {
     case: AtomicU64,
     /// The first is the batch's own thread's; the threads that join a case share the others.
     buffers: Box<[Pending]>,
-    threads_joined: AtomicUsize,
     /// The solutions that earlier runs listed, and whether this run found anything left to search.
     listed_earlier: AtomicU64,
     has_searched: AtomicBool,
     failure: Mutex<Option<Failure>>,
-}
-
-impl Sink for Listing<'_> {
-    fn join(&self) -> usize {
-        let earlier = self.threads_joined.fetch_add(1, Ordering::Relaxed);
-        earlier.checked_sub(1).map_or(0, |helper| 1 + helper % (self.buffers.len() - 1))
-    }
-
-    fn take(&self, thread: usize, solution: &dyn Shown) {
-        let text = &mut *lock(&self.buffers[thread].0);
-        push_solution(text, self.case.load(Ordering::Relaxed), solution, self.style);
-        if text.len() >= FLUSH_BYTES {
-            self.write(text);
-        }
-    }
 }
 
 impl<'a> Listing<'a> {
@@ -70,7 +55,6 @@ impl<'a> Listing<'a> {
             file: file.map(Mutex::new),
             case: 0.into(),
             buffers: (0..threads.max(2)).map(|_| Pending::default()).collect(),
-            threads_joined: 0.into(),
             listed_earlier: 0.into(),
             has_searched: false.into(),
             failure: Mutex::new(None),
@@ -97,7 +81,6 @@ impl<'a> Listing<'a> {
         }
         let listed = search.counted().saturated();
         self.case.store(case, Ordering::Relaxed);
-        self.threads_joined.store(0, Ordering::Relaxed);
         self.listed_earlier.fetch_add(listed, Ordering::Relaxed);
         if search.so_far()?.finished || self.is_at_limit(search) {
             return None;
@@ -105,7 +88,24 @@ impl<'a> Listing<'a> {
         self.has_searched.store(true, Ordering::Relaxed);
         let max_solutions = self.limit.map(|limit| limit - listed);
         search.set_options(Options { max_solutions, ..search.options() });
-        search.list(self, ticker).filter(|_| !self.is_at_limit(search))
+        let stop = search.list(
+            self.style.listed_parts(),
+            &|thread, shown| self.take(thread, shown),
+            ticker,
+        );
+        stop.filter(|_| !self.is_at_limit(search))
+    }
+
+    fn take(&self, thread: usize, shown: &Shown) {
+        let buffer = match thread {
+            0..=1 => thread,
+            _ => 1 + (thread - 1) % (self.buffers.len() - 1),
+        };
+        let text = &mut *lock(&self.buffers[buffer].0);
+        push_solution(text, self.case.load(Ordering::Relaxed), shown, self.style);
+        if text.len() >= FLUSH_BYTES {
+            self.write(text);
+        }
     }
 
     fn is_at_limit(&self, search: &dyn CaseSearch) -> bool {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::Failure;
+use super::failure::Failure;
 use crate::tools::persist::checkpoint::{AtLimit, Output};
 use crate::tools::persist::draft::lock;
 use crate::tools::persist::record::Fingerprint;

@@ -1,4 +1,4 @@
-//! The command line that any plugin gets.
+//! The command line that any plugin gets. This file chooses the command, and no other imports it.
 
 mod answer;
 mod args;
@@ -8,34 +8,37 @@ mod check;
 mod cluster;
 mod compare;
 mod console;
+mod declared;
 mod destination;
 mod estimate;
+mod failure;
 mod lab;
 mod list;
 mod listing;
 mod listing_file;
 mod meter;
 mod plugins;
+mod registry;
 mod saver;
+mod shown;
 mod signals;
 mod solve;
 mod source;
 mod trace;
 
-use std::fmt::Display;
-use std::io;
 use std::process::ExitCode;
 
-use args::{Arguments, Command, Scheduler, Shared};
+use args::{Arguments, Cases, Command, Scheduler, Shared};
 use clap::Parser;
 use console::{print, remark};
-use plugins::{AnyPlugin, AnyRules, Declared, Registered};
+use failure::{Failure, Status};
+use plugins::{AnyPlugin, LabCommand};
+use registry::Registry;
 use solve::Request;
 
-use crate::model::policy::catalog::{Names, PolicyError};
 use crate::model::policy::rulebook::Rulebook;
 use crate::run::task::Task;
-use crate::tools::plugin::{InputError, Plugin};
+use crate::tools::plugin::Plugin;
 
 /// A program with every Tremaux command, for the plugins that it is given.
 ///
@@ -47,53 +50,7 @@ use crate::tools::plugin::{InputError, Plugin};
 /// ```
 #[derive(Default)]
 pub struct Cli {
-    plugins: Names<AnyPlugin>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Finished = 0,
-    Fault = 1,
-    Incomplete = 3,
-}
-
-/// What ends a command early.
-#[derive(Clone)]
-enum Failure {
-    /// Bad input or usage.
-    Message(String),
-    /// The reader of the output has seen enough.
-    ClosedPipe,
-}
-
-impl Failure {
-    fn new(message: impl Into<String>) -> Self {
-        Self::Message(message.into())
-    }
-
-    fn at(place: impl Display, cause: impl Display) -> Self {
-        Self::Message(format!("{place}: {cause}"))
-    }
-
-    fn of_output(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Self::ClosedPipe
-        } else {
-            Self::at("standard output", error)
-        }
-    }
-}
-
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Self {
-        Self::Message(error.to_string())
-    }
-}
-
-impl From<PolicyError> for Failure {
-    fn from(error: PolicyError) -> Self {
-        Self::at("--policy", error)
-    }
+    plugins: Registry,
 }
 
 impl Cli {
@@ -103,17 +60,14 @@ impl Cli {
     }
 
     /// Adds a plugin.
-    pub fn plugin<P: Plugin + 'static>(self) -> Self {
-        self.with(Declared::of::<P>(), Box::new(Registered::<P>(None)))
+    pub fn plugin<P: Plugin + 'static>(mut self) -> Self {
+        self.plugins.add(AnyPlugin::new::<P>(None));
+        self
     }
 
     /// Adds a plugin with rules of your own.
-    pub fn plugin_with<P: Plugin + 'static>(self, rules: Rulebook<P>) -> Self {
-        self.with(Declared::of::<P>(), Box::new(Registered(Some(rules))))
-    }
-
-    fn with(mut self, declared: Declared, rules: Box<dyn AnyRules>) -> Self {
-        self.plugins.insert(declared.name, AnyPlugin { declared, rules });
+    pub fn plugin_with<P: Plugin + 'static>(mut self, rules: Rulebook<P>) -> Self {
+        self.plugins.add(AnyPlugin::new(Some(rules)));
         self
     }
 
@@ -130,50 +84,24 @@ impl Cli {
         }
     }
 
-    fn find(&self, name: &str) -> Result<&AnyPlugin, Failure> {
-        let is_named = |plugin: &&AnyPlugin| {
-            plugin.declared.names().any(|known| known.eq_ignore_ascii_case(name))
-        };
-        self.plugins.values().find(is_named).ok_or_else(|| {
-            let names: Vec<_> =
-                self.plugins.values().flat_map(|plugin| plugin.declared.names()).collect();
-            Failure::new(format!("unknown problem `{name}`; valid names: {}", names.join(", ")))
-        })
-    }
-
-    /// The plugin of these cases, if it has an answer to the task.
-    fn find_for(
-        &self,
-        cases: &args::Cases,
-        task: Task,
-        shared: &Shared,
-    ) -> Result<&AnyPlugin, Failure> {
-        let plugin = self.find(&cases.problem)?;
-        let Declared { name, objective, unbounded, .. } = plugin.declared;
-        // Without a score, the solutions of an unbounded problem are ranked by their length.
-        let option = match task {
-            _ if objective.is_scored() => return Ok(plugin),
-            Task::CountByScore => "--by-score",
-            Task::Top { .. } if !unbounded => "--top",
-            _ if shared.within.is_some() && !unbounded => "--within",
-            _ => return Ok(plugin),
-        };
-        Err(Failure::new(format!("{option} needs a score, and {name} has none")))
-    }
-
     fn dispatch(&self, command: &Command, shared: &Shared) -> Result<Status, Failure> {
         refuse_idle_options(command, shared)?;
+        let plugins = &self.plugins;
         let printed = |text: &str| print(text).map(|()| Status::Finished);
         let answer = |request: Request<'_>| {
-            solve::run(self.find_for(request.cases, request.task, shared)?, &request, shared)
+            solve::run(plugins.find_for(request.cases, request.task, shared)?, &request, shared)
+        };
+        let in_lab = |cases: &Cases, command: LabCommand<'_>| {
+            let plugin = plugins.find_for(cases, Task::Solve, shared)?;
+            plugin.policy("none")?.run_in_lab(&plugin.declared, shared, command)
         };
         let request = |cases, task, show| Request { cases, task, show, limit: None, output: None };
         match *command {
             Command::List { problem: Some(ref name) } => {
-                printed(&list::describe(self.find(name)?, shared.json)?)
+                printed(&list::describe(plugins.find(name)?, shared.json)?)
             }
             Command::List { problem: None } => {
-                let all = self.plugins.values().map(|plugin| list::describe(plugin, shared.json));
+                let all = plugins.all().map(|plugin| list::describe(plugin, shared.json));
                 printed(&all.collect::<Result<Vec<_>, _>>()?.join(if shared.json {
                     ""
                 } else {
@@ -181,7 +109,7 @@ impl Cli {
                 }))
             }
             Command::Generate { ref problem, size, cases } => {
-                list::generate(&self.find(problem)?.declared, size, cases, shared.seed)
+                list::generate(&plugins.find(problem)?.declared, size, cases, shared.seed)
             }
             Command::Solve { ref cases, top, show } => {
                 answer(request(cases, top.map_or(Task::Solve, |size| Task::Top { size }), show))
@@ -201,12 +129,12 @@ impl Cli {
                 answer(request(cases, Task::Sample { size: limit }, show))
             }
             Command::Estimate(ref job) => {
-                estimate::run(self.find_for(&job.cases, Task::Solve, shared)?, job, shared)
+                estimate::run(plugins.find_for(&job.cases, Task::Solve, shared)?, job, shared)
             }
-            Command::Trace(args::Trace { job: args::Job { ref cases, .. }, .. })
-            | Command::Compare(args::Compare { job: args::Job { ref cases, .. }, .. })
-            | Command::Check { ref cases, .. } => {
-                self.find_for(cases, Task::Solve, shared)?.rules.run_tool(command, shared)
+            Command::Trace(ref args) => in_lab(&args.job.cases, &|lab| trace::run(lab, args)),
+            Command::Compare(ref args) => in_lab(&args.job.cases, &|lab| compare::run(lab, args)),
+            Command::Check { ref cases, instances, size } => {
+                in_lab(cases, &|lab| check::run(lab, cases, instances, size))
             }
             Command::Split { ref job, jobs, top, by_score } => {
                 let task = match (job.task()?, top) {
@@ -219,16 +147,16 @@ impl Cli {
                     (task, None) => task,
                 };
                 cluster::split(
-                    self.find_for(&job.cases, task, shared)?,
+                    plugins.find_for(&job.cases, task, shared)?,
                     &job.cases,
                     task,
                     jobs,
                     shared,
                 )
             }
-            Command::Work(ref args) => self.work(args, shared),
+            Command::Work(ref args) => cluster::work(plugins, args, shared),
             Command::Merge { ref jobs, ref results, pending, show } => {
-                self.merge(jobs, results, pending, show, shared)
+                cluster::merge(plugins, jobs, results, pending, show, shared)
             }
             Command::Script { scheduler: Scheduler::Dask } => {
                 printed(include_str!("scripts/dask_driver.py"))

@@ -1,107 +1,67 @@
-//! A plugin with its type hidden. Only this file is compiled for each plugin; the rest of the
-//! command line is compiled once.
+//! A plugin with its type hidden. Only this file, with `declared` and `shown`, is compiled for each
+//! plugin; the rest of the command line is compiled once.
 
-use std::any::Any;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
-use super::args::{Command, Shared};
+use super::args::Shared;
+use super::declared::{Declared, Problem};
+use super::failure::{Failure, Status};
 use super::lab::Lab;
-use super::{Failure, Status, check, compare, trace};
+use super::shown::{Parts, Shown};
 use crate::engine::variants::Visitor;
-use crate::model::dice::Dice;
 use crate::model::observer::Node;
 use crate::model::policy::Policy;
 use crate::model::policy::catalog::PolicyError;
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::policy::schedule::Schedules;
-use crate::model::problem::Objective;
 use crate::run::limits::Stop;
 use crate::run::task::Task;
 use crate::run::ticks::Ticker;
 use crate::search::any::AnySearch;
 use crate::search::outcome::Solution;
+use crate::search::resume::ResumeError;
 use crate::search::{Call, Search};
 use crate::tools::erased::adapter::ProblemType;
-use crate::tools::persist::SearchId;
-use crate::tools::plugin::{Input, InputError, Plugin, Setting};
+use crate::tools::plugin::Plugin;
 use crate::tools::view::View;
 
-/// An instance of some plugin.
-pub(super) type Problem = Box<dyn Any + Send>;
-pub(super) type Parse = fn(&mut Input<'_>) -> Result<Option<Problem>, InputError>;
 pub(super) type OnImprovement = Box<dyn FnMut(i64) + Send>;
-
-/// What a [`Plugin`] declares.
-pub(super) struct Declared {
-    pub name: &'static str,
-    pub aliases: &'static [&'static str],
-    pub about: &'static str,
-    pub format: &'static str,
-    pub version: u32,
-    pub sizes: RangeInclusive<usize>,
-    pub check_sizes: RangeInclusive<usize>,
-    pub one_case_a_file: bool,
-    pub terminator: &'static str,
-    pub settings: &'static [Setting],
-    pub answer_is_verdict: bool,
-    pub objective: Objective,
-    pub unbounded: bool,
-    pub parse: Parse,
-    pub generate: fn(usize, &mut Dice) -> String,
-}
-
-impl Declared {
-    pub fn of<P: Plugin + 'static>() -> Self {
-        Self {
-            name: P::NAME,
-            aliases: P::ALIASES,
-            about: P::ABOUT,
-            format: P::FORMAT,
-            version: P::VERSION,
-            sizes: P::SIZES,
-            check_sizes: P::CHECK_SIZES,
-            one_case_a_file: P::ONE_CASE_A_FILE,
-            terminator: P::TERMINATOR,
-            settings: P::SETTINGS,
-            answer_is_verdict: P::ANSWER_IS_VERDICT,
-            objective: P::OBJECTIVE,
-            unbounded: P::UNBOUNDED,
-            parse: |input| Ok(input.next_case::<P>()?.map(|problem| Box::new(problem) as _)),
-            generate: P::generate,
-        }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        [self.name].into_iter().chain(self.aliases.iter().copied())
-    }
-
-    /// The identity of a search, but for its input.
-    pub fn search_id(&self, task: Task, policy: &dyn AnyPolicy, shared: &Shared) -> SearchId {
-        SearchId {
-            problem: self.name.into(),
-            problem_version: self.version,
-            task,
-            policy: policy.schedules().to_string(),
-            seed: shared.seed,
-            input: String::new(),
-            within: shared.within,
-        }
-    }
-}
+pub(super) type LabCommand<'a> = &'a dyn Fn(&Lab<'_>) -> Result<Status, Failure>;
+/// Is given a solution's path, and a function that replays it to show the solution.
+pub(super) type OnKept<'a> = &'a mut dyn FnMut(&[u32], &mut dyn FnMut() -> Option<Shown>);
+type ReadPolicy = dyn Fn(&str) -> Result<Box<dyn AnyPolicy>, PolicyError>;
 
 pub(super) struct AnyPlugin {
     pub declared: Declared,
-    pub rules: Box<dyn AnyRules>,
+    read_policy: Box<ReadPolicy>,
 }
 
-pub(super) trait AnyRules {
-    fn policy(&self, text: &str) -> Result<Box<dyn AnyPolicy>, PolicyError>;
-    /// Runs `trace`, `compare` or `check`.
-    fn run_tool(&self, command: &Command, shared: &Shared) -> Result<Status, Failure>;
+impl AnyPlugin {
+    /// Without added rules, the rulebook is made only for the plugin that is asked for.
+    pub fn new<P: Plugin + 'static>(rules: Option<Rulebook<P>>) -> Self {
+        let read_policy = move |text: &str| -> Result<Box<dyn AnyPolicy>, PolicyError> {
+            Ok(Box::new(rules.clone().unwrap_or_default().policy(text)?))
+        };
+        Self { declared: Declared::of::<P>(), read_policy: Box::new(read_policy) }
+    }
+
+    pub fn policy(&self, text: &str) -> Result<Box<dyn AnyPolicy>, PolicyError> {
+        (self.read_policy)(text)
+    }
 }
 
+/// A policy, and with it the plugin's type. A problem that it is given must be of that plugin.
 pub(super) trait AnyPolicy: Sync {
     fn schedules(&self) -> &Schedules;
+    /// Runs `trace`, `compare` or `check`, with any policies of the same rules.
+    fn run_in_lab(
+        &self,
+        plugin: &Declared,
+        shared: &Shared,
+        command: LabCommand<'_>,
+    ) -> Result<Status, Failure>;
     /// Whether `prune` cuts in a brief count of this problem.
     fn prunes(&self, problem: Problem) -> bool;
     /// A search with the `shared` options, on one thread until it is given more.
@@ -113,91 +73,45 @@ pub(super) trait AnyPolicy: Sync {
     ) -> Box<dyn CaseSearch + '_>;
 }
 
-/// Takes a listing's solutions.
-pub(super) trait Sink: Sync {
-    /// A number for the calling thread to give with its solutions.
-    fn join(&self) -> usize;
-    fn take(&self, thread: usize, solution: &dyn Shown);
-}
-
-/// Is given an answer line, with its solution if there is one.
-pub(super) type Show<'a> = &'a mut dyn FnMut(String, Option<&dyn Shown>);
-
+/// A search whose solutions can be shown.
 pub(super) trait CaseSearch: AnySearch {
     fn replace_problem(&mut self, problem: Problem);
-    fn list(&mut self, sink: &dyn Sink, ticker: &mut dyn Ticker) -> Option<Stop>;
-    /// Shows the best solution, or that there is none. False if the frontier's path leads to no goal.
-    fn show_best(&mut self, show: Show<'_>) -> bool;
-    /// Shows the best few, or a sample's picks.
-    fn show_kept(&mut self, show: Show<'_>);
-}
-
-pub(super) trait Shown {
-    fn text(&self) -> String;
-    fn drawing(&self) -> String;
-    fn score(&self) -> i64;
-}
-
-struct Goal<'a, P: Plugin>(&'a P, &'a P::State, &'a [P::Move]);
-
-impl<P: Plugin> Shown for Goal<'_, P> {
-    fn text(&self) -> String {
-        self.0.solution(self.1, self.2)
-    }
-
-    fn drawing(&self) -> String {
-        self.0.draw(self.1, self.2)
-    }
-
-    fn score(&self) -> i64 {
-        self.0.score(self.1)
-    }
-}
-
-fn show_answer<P: Plugin>(problem: &P, found: Option<&Solution<P>>, show: Show<'_>) {
-    let goal = found.map(|found| Goal(problem, &found.state, &found.moves));
-    show(problem.answer(found), goal.as_ref().map(|goal| goal as _));
+    /// Gives `take` each solution, with the number of the thread that found it. The caller's is 0.
+    fn list(
+        &mut self,
+        parts: Parts,
+        take: &(dyn Fn(usize, &Shown) + Sync),
+        ticker: &mut dyn Ticker,
+    ) -> Option<Stop>;
+    /// The best solution, or that there is none. It fails if the frontier's path leads to no goal.
+    fn show_best(&mut self, parts: Parts) -> Result<Shown, ResumeError>;
+    /// Goes through the best few, or a sample's picks, until the deadline or a cancel.
+    fn show_kept(
+        &mut self,
+        parts: Parts,
+        deadline: Option<Instant>,
+        each: OnKept<'_>,
+    ) -> Option<Stop>;
 }
 
 fn typed<P: 'static>(problem: Problem) -> P {
     *problem.downcast().expect("a case is searched by the plugin that read it")
 }
 
-/// Without added rules, the rulebook is made only for the plugin that is asked for.
-pub(super) struct Registered<P: Plugin>(pub Option<Rulebook<P>>);
-
-impl<P: Plugin> Registered<P> {
-    fn book(&self) -> Rulebook<P> {
-        self.0.clone().unwrap_or_default()
-    }
-}
-
-impl<P: Plugin + 'static> AnyRules for Registered<P> {
-    fn policy(&self, text: &str) -> Result<Box<dyn AnyPolicy>, PolicyError> {
-        Ok(Box::new(self.book().policy(text)?))
-    }
-
-    fn run_tool(&self, command: &Command, shared: &Shared) -> Result<Status, Failure> {
-        let book = self.book();
-        let problem_type = ProblemType::new(&book, View::plugin());
-        let lab = &Lab {
-            plugin: &Declared::of::<P>(),
-            catalog: book.catalog(),
-            erase: &|problem| problem_type.owning(typed(problem)),
-            shared,
-        };
-        match command {
-            Command::Trace(args) => trace::run(lab, args),
-            Command::Compare(args) => compare::run(lab, args),
-            Command::Check { cases, instances, size } => check::run(lab, cases, *instances, *size),
-            _ => unreachable!("no other command needs the plugin's type"),
-        }
-    }
-}
-
 impl<P: Plugin + 'static> AnyPolicy for Policy<P> {
     fn schedules(&self) -> &Schedules {
         Policy::schedules(self)
+    }
+
+    fn run_in_lab(
+        &self,
+        plugin: &Declared,
+        shared: &Shared,
+        command: LabCommand<'_>,
+    ) -> Result<Status, Failure> {
+        let problem_type = ProblemType::new(self.rulebook(), View::plugin());
+        let erase = &|problem| problem_type.owning(typed(problem));
+        command(&Lab { plugin, catalog: self.rulebook().catalog(), erase, shared })
     }
 
     fn prunes(&self, problem: Problem) -> bool {
@@ -226,11 +140,17 @@ impl<P: Plugin + 'static> CaseSearch for Search<'_, P> {
         self.set_problem(typed::<P>(problem));
     }
 
-    fn list(&mut self, sink: &dyn Sink, ticker: &mut dyn Ticker) -> Option<Stop> {
+    fn list(
+        &mut self,
+        parts: Parts,
+        take: &(dyn Fn(usize, &Shown) + Sync),
+        ticker: &mut dyn Ticker,
+    ) -> Option<Stop> {
+        let threads = AtomicUsize::new(0);
         let visitors = |lend: &mut dyn FnMut(&mut dyn Visitor<P>)| {
-            let thread = sink.join();
+            let thread = threads.fetch_add(1, Ordering::Relaxed);
             lend(&mut |node: Node<'_, P>| {
-                sink.take(thread, &Goal(node.problem, node.state, node.moves));
+                take(thread, &Shown::of_goal(node.problem, node.state, node.moves, parts));
                 ControlFlow::Continue(())
             });
         };
@@ -247,15 +167,29 @@ impl<P: Plugin + 'static> CaseSearch for Search<'_, P> {
         stop
     }
 
-    fn show_best(&mut self, show: Show<'_>) -> bool {
+    fn show_best(&mut self, parts: Parts) -> Result<Shown, ResumeError> {
         let found = self.take_solution().filter(|found| self.problem().goal(&found.state));
-        show_answer(self.problem(), found.as_ref(), show);
-        found.is_some() == self.best_score().is_some()
+        if found.is_some() != self.best_score().is_some() {
+            return Err(ResumeError);
+        }
+        Ok(Shown::of_answer(self.problem(), found.as_ref(), parts))
     }
 
-    fn show_kept(&mut self, show: Show<'_>) {
-        self.replay_kept(0, &|| None, &mut |node| {
-            show_answer(node.problem, Some(&Solution::new(node)), show);
-        });
+    fn show_kept(
+        &mut self,
+        parts: Parts,
+        deadline: Option<Instant>,
+        each: OnKept<'_>,
+    ) -> Option<Stop> {
+        self.visit_kept(0, deadline, &mut |kept| {
+            each(kept.path(), &mut || {
+                let node = kept.node()?;
+                Some(if parts.answer {
+                    Shown::of_answer(node.problem, Some(&Solution::new(node)), parts)
+                } else {
+                    Shown::of_goal(node.problem, node.state, node.moves, parts)
+                })
+            });
+        })
     }
 }

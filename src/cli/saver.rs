@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::Failure;
 use super::console::lock;
+use super::failure::Failure;
 use super::listing_file::ListingFile;
 use crate::run::frontier::Frontier;
 use crate::tools::persist::SearchId;

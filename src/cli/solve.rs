@@ -10,15 +10,16 @@ use super::answer::{Ending, Style, explain};
 use super::args::{Cases, Shared};
 use super::batch::{Batch, CaseContext, Handler, QueuedCase, Spare};
 use super::cases::CaseReader;
-use super::console::{INTERRUPT, catch_signals, lock, remark};
+use super::console::{INTERRUPT, catch_signals, lock, print_unless_stuck, remark};
+use super::declared::{Declared, Problem};
 use super::destination::{is_same_file, spare_input};
+use super::failure::{Failure, Status};
 use super::listing::Listing;
 use super::listing_file::ListingFile;
 use super::meter::Meter;
-use super::plugins::{AnyPlugin, AnyPolicy, CaseSearch, Declared, OnImprovement, Problem};
+use super::plugins::{AnyPlugin, AnyPolicy, CaseSearch, OnImprovement};
 use super::saver::Saver;
 use super::source::Source;
-use super::{Failure, Status};
 use crate::engine::stats::Stats;
 use crate::model::policy::plan::Strategy;
 use crate::run::options::Options;
@@ -34,6 +35,9 @@ use crate::tools::plugin::version_1_settings;
 const TICK_DELAY: (Duration, Duration) = (Duration::from_micros(500), Duration::from_millis(100));
 /// A case searches at least this many times as long as its last tick took to copy its frontier.
 const WORK_PER_TICK: u32 = 20;
+
+/// With more picks or best solutions than this, cases take turns, so that each can print as it goes.
+const MOST_HELD_SOLUTIONS: u64 = 100;
 
 pub(super) struct Request<'a> {
     pub cases: &'a Cases,
@@ -61,7 +65,7 @@ pub(super) fn run(
     shared: &Shared,
 ) -> Result<Status, Failure> {
     let (started, declared, task) = (Instant::now(), &plugin.declared, request.task);
-    let mut policy = plugin.rules.policy(shared.policy_text()?)?;
+    let mut policy = plugin.policy(shared.policy_text()?)?;
     let mut settings = request.cases.settings(declared.settings)?;
     let input = request.cases.file.as_deref();
     if let Some(path) = request.output {
@@ -72,7 +76,7 @@ pub(super) fn run(
     }
     let (source, saver, output) = if let Some(path) = &shared.checkpoint {
         let (source, input) = Source::fingerprinted(input, path)?;
-        let search = SearchId { input, ..declared.search_id(task, &*policy, shared) };
+        let search = SearchId { input, ..declared.search_id(task, policy.schedules(), shared) };
         let head = Head::new(search, shared.policy_text()?, settings);
         let saver = Saver::open(
             path,
@@ -81,8 +85,7 @@ pub(super) fn run(
             shared.checkpoint_every,
         )?;
         if saver.has_cases() {
-            policy =
-                plugin.rules.policy(&saver.search.policy).map_err(|error| saver.fail(error))?;
+            policy = plugin.policy(&saver.search.policy).map_err(|error| saver.fail(error))?;
         }
         settings = saver.settings.clone();
         let output = saver.start(request.output, request.output_options(shared), request.limit)?;
@@ -101,6 +104,11 @@ pub(super) fn run(
     let (style, threads) = (Style { json: shared.json, show: request.show }, shared.threads());
     let listing = (task == Task::Enumerate)
         .then(|| Listing::new(&meter, style, request.limit, threads, output));
+    let is_side_by_side = match task {
+        Task::Enumerate => false,
+        Task::Top { size } | Task::Sample { size } => size <= MOST_HELD_SOLUTIONS,
+        _ => true,
+    };
     let solver = Solver {
         plugin: declared,
         shared,
@@ -109,7 +117,8 @@ pub(super) fn run(
         policy: &*policy,
         meter: &meter,
         saver: saver.as_ref(),
-        memo_share: shared.memo_size / if listing.is_some() { 1 } else { threads },
+        memo_share: shared.memo_size / if is_side_by_side { threads } else { 1 },
+        is_side_by_side,
         restarts: matches!(policy.schedules().plan(false).strategy, Strategy::Restarts { .. }),
         large_memo: Mutex::new(()),
         listing,
@@ -121,8 +130,7 @@ pub(super) fn run(
     // The wait for a pipe is no case's fault.
     let times_reading = shared.timeout.is_some() && source.bytes.is_some();
     let reader = CaseReader::new(declared, source, request.cases.case, settings);
-    let ended =
-        Batch::run(reader, &solver, &meter, threads, solver.listing.is_none(), times_reading);
+    let ended = Batch::run(reader, &solver, &meter, threads, is_side_by_side, times_reading);
     solver.save()?;
     if shared.stats && !matches!(ended, Err(Failure::ClosedPipe)) {
         let schedules = policy.schedules();
@@ -148,6 +156,8 @@ struct Solver<'a> {
     saver: Option<&'a Saver>,
     /// The memo's cap for each thread that a case has.
     memo_share: usize,
+    /// Whether several cases may run at once.
+    is_side_by_side: bool,
     /// When to restart depends on the memo's cap, so such a case has all of it on any number of
     /// threads. Only the holder of `large_memo` may use more than its share.
     restarts: bool,
@@ -183,8 +193,9 @@ impl Handler for Solver<'_> {
         logged_case.store(if case == self.first_case { case } else { 0 }, Ordering::Relaxed);
         let search = &mut **search;
         // Reading a large case counts, but must leave each run time to get somewhere.
-        if let Some(limit) = self.shared.timeout {
-            let time_limit = Some(limit.saturating_sub(reading_time).max(limit / 2));
+        let time_limit =
+            self.shared.timeout.map(|limit| limit.saturating_sub(reading_time).max(limit / 2));
+        if time_limit.is_some() {
             search.set_options(Options { time_limit, ..search.options() });
         }
         let was_finished =
@@ -223,7 +234,13 @@ impl Handler for Solver<'_> {
         if self.shared.stats {
             lock(&self.stats).absorb(&search.statistics());
         }
+        if !self.is_side_by_side && self.listing.is_none() && first_tick.is_some() {
+            // A run may be ended while it prints.
+            self.flush(std::mem::take(&mut report.records))?;
+            self.save()?;
+        }
         let reason = stop.map(explain);
+        let print = |text: &str| self.meter.aside(|| print_unless_stuck(text));
         let ending = Ending {
             plugin: self.plugin,
             style: self.style,
@@ -235,15 +252,22 @@ impl Handler for Solver<'_> {
             } else {
                 0.0
             },
+            // What an earlier run finished is printed whole, or short runs would never get to the end.
+            deadline: started
+                .zip(time_limit)
+                .filter(|_| !was_finished)
+                .and_then(|(started, limit)| started.checked_add(limit)),
+            print_at_once: (!self.is_side_by_side).then_some(&print),
+            misfit: &|error| self.misfit(error),
         };
-        ending.write(search, report).map_err(|error| self.misfit(error))?;
+        ending.write(search, report)?;
         if let Some(listing) = &self.listing {
             listing.end_case(search, first_tick.is_some())?;
         }
         // In a file that is kept exact, the rest of a stopped case must come before the next case.
         let keeps_order =
             || self.saver.is_some() && self.listing.as_ref().is_some_and(Listing::has_file);
-        report.last = stop.is_some() && (INTERRUPT.is_cancelled() || keeps_order());
+        report.last = report.stopped && INTERRUPT.is_cancelled() || stop.is_some() && keeps_order();
         if first_tick.is_some() {
             // A long case's memory goes back at once.
             *spare = None;

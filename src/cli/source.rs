@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use super::Failure;
 use super::console::Watched;
+use super::failure::Failure;
 use crate::tools::persist::draft::scratch_beside;
 use crate::tools::persist::record::Fingerprint;
 use crate::tools::plugin::Input;

@@ -134,7 +134,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             }
             Task::Top { .. } => {
                 let mut has_stray = false;
-                self.replay_kept(0, &|| None, &mut |node| {
+                self.replay_kept(0, &|| None, &mut |kept| {
+                    let Some(node) = kept.node() else { return };
                     let score = node.problem.score(node.state);
                     has_stray |= needs_objective(score, node.moves.len(), P::UNBOUNDED);
                 });

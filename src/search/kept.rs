@@ -3,13 +3,33 @@
 use std::time::Instant;
 
 use super::Search;
+use super::adapter::Adapter;
 use super::outcome::Solution;
+use crate::engine::pass::{Found, PassConfig};
 use crate::model::observer::Node;
 use crate::model::problem::SearchProblem;
 use crate::run::explorer::Explorer;
 use crate::run::limits::{Cancel, Stop};
 
-impl<P: SearchProblem> Search<'_, P> {
+/// A solution that is still a path.
+pub(crate) struct Kept<'k, 'e, 'a, P: SearchProblem> {
+    found: &'k Found,
+    config: &'k PassConfig<'k>,
+    spare: &'k mut Adapter<'e, 'a, P>,
+}
+
+impl<'k, P: SearchProblem> Kept<'k, '_, '_, P> {
+    pub fn path(&self) -> &'k [u32] {
+        &self.found.path
+    }
+
+    /// Replays the path from the root.
+    pub fn node(&mut self) -> Option<Node<'_, P>> {
+        self.spare.load(self.config, &self.found.below()).then(|| self.spare.node())
+    }
+}
+
+impl<'a, P: SearchProblem> Search<'a, P> {
     /// The first or best solution.
     pub(crate) fn take_solution(&mut self) -> Option<Solution<P>> {
         if let Some(solution) = self.states().solution.take() {
@@ -30,7 +50,7 @@ impl<P: SearchProblem> Search<'_, P> {
         &mut self,
         skip: usize,
         deadline: Option<Instant>,
-        visit: &mut dyn FnMut(Node<'_, P>),
+        visit: &mut dyn FnMut(&mut Kept<'_, '_, 'a, P>),
     ) -> Option<Stop> {
         let cancel = self.cancel.as_deref().cloned();
         let stop = || {
@@ -47,7 +67,7 @@ impl<P: SearchProblem> Search<'_, P> {
         &mut self,
         skip: usize,
         stop: &dyn Fn() -> Option<Stop>,
-        visit: &mut dyn FnMut(Node<'_, P>),
+        visit: &mut dyn FnMut(&mut Kept<'_, '_, 'a, P>),
     ) -> Option<Stop> {
         while self.run.draw_ranks() {
             if let Some(reason) = stop() {
@@ -60,9 +80,7 @@ impl<P: SearchProblem> Search<'_, P> {
             let config = frontier.config_of(true, 0, schedules, seed);
             while let Some(found) = paths.next() {
                 let next = paths.peek().copied();
-                if spare.load(&config, &found.below()) {
-                    visit(spare.node());
-                }
+                visit(&mut Kept { found, config: &config, spare });
                 if let Some(reason) = next.and_then(|_| stop()) {
                     return Some(reason);
                 }

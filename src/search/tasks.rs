@@ -28,7 +28,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     pub fn top(&mut self, size: usize) -> Outcome<Vec<Solution<P>>> {
         let stop = self.run(Task::Top { size: size as u64 });
         let mut solutions = Vec::new();
-        self.replay_kept(0, &|| None, &mut |node| solutions.push(Solution::new(node)));
+        self.replay_kept(0, &|| None, &mut |kept| solutions.extend(kept.node().map(Solution::new)));
         Outcome::new(stop, solutions)
     }
 
@@ -51,8 +51,9 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         let deadline = self.run.options.deadline();
         let stop = self.run(Task::Sample { size: size as u64 }).or_else(|| {
             let mut picks = std::mem::take(&mut self.picks);
-            let stop =
-                self.visit_kept(picks.len(), deadline, &mut |node| picks.push(Solution::new(node)));
+            let stop = self.visit_kept(picks.len(), deadline, &mut |kept| {
+                picks.extend(kept.node().map(Solution::new))
+            });
             self.picks = picks;
             stop
         });

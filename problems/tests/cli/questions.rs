@@ -1,11 +1,13 @@
 //! Limits on the score, the best few, counts by score and samples.
 
 use std::collections::HashMap;
+use std::io::Read;
+use std::time::Duration;
 
 use serde_json::json;
 
 use super::checkpoints::until_finished;
-use super::{Folder, run};
+use super::{Folder, finish, run};
 
 /// An open 4×4 board has C(4, k)² k! ways to place k blockhouses, and a lone street 1 and 1.
 const BOARDS: &str = "4 .... .... .... .... 1 .";
@@ -92,6 +94,40 @@ fn a_sample_is_of_what_enumerate_prints_and_is_fixed_by_the_seed() {
     assert_eq!(until_finished(&folder, &format!("{words} --max-nodes 50")).last(), Some(&picks));
     assert_ne!(folder.run(&format!("{words} --seed 1"), "").ended(0), picks);
     assert_eq!(run("sample queens --json", "3 1").json(0), [json!({"case": 2, "solution": "1"})]);
+}
+
+/// Two routes of two steps, in a maze whose root takes long to judge.
+fn wide_maze() -> String {
+    let mut rows = vec![".".repeat(100); 100];
+    rows[0].replace_range(..1, "S");
+    rows[1].replace_range(1..2, "D");
+    format!("100 100 2\n{}", rows.join("\n"))
+}
+
+#[test]
+fn a_pick_that_comes_again_is_not_replayed() {
+    // Replaying each would take minutes.
+    let picks = run("sample tempter --limit 200000 --timeout 30", &wide_maze()).ended(0);
+    let [right_first, down_first] = ["RD\n", "DR\n"].map(|route| picks.matches(route).count());
+    assert!(right_first + down_first == 200_000 && right_first.abs_diff(down_first) < 3000);
+}
+
+#[test]
+fn the_time_limit_holds_while_picks_are_printed() {
+    let folder = Folder::new().with("in", "6 1");
+    let words = "sample queens in --limit 100000 --checkpoint saved --timeout 1";
+    let mut child = folder.start(words);
+    // The pipe fills, so the first case cannot end before its time is up.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    std::thread::sleep(Duration::from_millis(1100));
+    let ran = finish(child);
+    assert!(ran.err.contains("case 1: time limit reached after printing"), "{}", ran.err);
+    let printed = ran.ended(3);
+    let (first, _) = printed.split_once("UNKNOWN\n\n1\n").unwrap();
+    assert!(first.lines().count() < 100_000);
+
+    let whole = folder.run(&format!("{words} --case 1").replace("--timeout 1", "--timeout 0"), "");
+    assert!(whole.ended(0)[1..].starts_with(first));
 }
 
 #[test]

@@ -87,7 +87,9 @@ fn searches_that_missed_cliques_are_refused() {
         assert_eq!(folder.read("saved"), saved);
     }
     for folder in fixtures("v2", "outdated-clique", "split") {
-        for words in ["work jobs", "work pending", "merge jobs results"] {
+        for words in
+            ["work jobs", "work pending", "merge jobs results", "merge jobs results --pending"]
+        {
             folder.run(words, "").refused("version");
         }
     }

@@ -1,4 +1,4 @@
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
@@ -46,6 +46,15 @@ fn ctrl_c_ends_a_run_that_waits_for_input() {
     assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "2");
     send(&child, Signal::SIGINT);
     finish(child).ended(3);
+}
+
+#[test]
+fn a_signal_ends_a_sample_that_no_one_reads() {
+    let folder = Folder::new().with("in", "6");
+    let mut child = folder.start("sample queens in --limit 1000000");
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    send(&child, Signal::SIGTERM);
+    assert_eq!(child.wait().unwrap().code(), Some(3));
 }
 
 #[test]
