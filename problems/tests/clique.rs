@@ -117,6 +117,15 @@ fn the_memo_counts_the_cliques_of_a_moon_moser_graph() {
 }
 
 #[test]
+fn the_end_of_a_long_dive_is_the_solution_given() {
+    let mut edges = random_edges(80, 1.0, 0);
+    edges.retain(|&edge| edge != (0, 1));
+    let graph = Clique::new(80, &edges).unwrap();
+    let best = Search::new(&graph).best().unwrap().unwrap();
+    assert_eq!([best.state.vertices().len(), best.moves.len(), best.score as usize], [79; 3]);
+}
+
+#[test]
 fn the_constructor_refuses_an_edge_outside_the_graph() {
     assert!(Clique::new(2, &[(0, 2)]).is_none());
 }

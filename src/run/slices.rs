@@ -9,6 +9,9 @@ use crate::model::count::Count;
 use crate::model::failures::{Blames, Failures};
 use crate::model::policy::schedule::Schedules;
 
+/// Down to this depth, a copy of each better solution costs little.
+const LONG_DIVE: usize = 32;
+
 /// A worker's copy of the failures that its pass sees, and the blames that it has yet to report.
 #[derive(Default)]
 pub(super) struct Learning {
@@ -122,8 +125,12 @@ impl Frontier {
         if pause == Pause::Found && (self.is_seeking() || is_picking) {
             let found = explorer.found(self.pass.number);
             let is_improvement = self.is_seeking() && Some(found.value) > self.best_value();
+            // Where each step of a long dive improves on the last, one replay at the end is cheaper
+            // than a copy of each state.
+            let is_in_dive = found.path.len() > LONG_DIVE
+                && self.best.as_ref().is_some_and(|best| found.path.starts_with(&best.path));
             if self.offer(found, keep) {
-                explorer.keep_solution(!self.task.is_counting(), is_improvement);
+                explorer.keep_solution(!self.task.is_counting() && !is_in_dive, is_improvement);
             }
         }
         let has_leftmost = self.best.is_some() && keep == Keep::Leftmost;

@@ -207,13 +207,11 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
     fn keep_solution(&mut self, is_needed: bool, is_improvement: bool) {
         let states = &mut *self.instance.states();
         let report = states.on_improvement.as_mut().filter(|_| is_improvement);
-        if is_needed || report.is_some() {
-            let solution = Solution::new(self.node());
-            if let Some(report) = report {
-                report(&solution);
-            }
-            states.solution = is_needed.then_some(solution);
+        let solution = (is_needed || report.is_some()).then(|| Solution::new(self.node()));
+        if let Some((report, solution)) = report.zip(solution.as_ref()) {
+            report(solution);
         }
+        states.solution = solution.filter(|_| is_needed);
     }
 
     fn stats(&self) -> Option<&Stats> {
