@@ -1,7 +1,8 @@
 //! What the engine is told and what it answers. None of it depends on the problem's type.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::memo::MemoUse;
 use crate::model::context::Limits;

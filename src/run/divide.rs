@@ -1,7 +1,8 @@
 //! Cutting a frontier into parts of about equal size.
 
 use std::collections::BinaryHeap;
-use std::time::{Duration, Instant};
+
+use web_time::{Duration, Instant};
 
 use super::explorer::{Explorer, load};
 use super::frontier::Frontier;

@@ -1,6 +1,6 @@
 //! What replaying a frontier's paths shows: whether it belongs to a search, and what it has proved.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::explorer::Explorer;
 use super::frontier::{Frontier, Phase};

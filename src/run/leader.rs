@@ -3,7 +3,8 @@
 use std::panic::resume_unwind;
 use std::sync::atomic::Ordering;
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+
+use web_time::{Duration, Instant};
 
 use super::explorer::Explorer;
 use super::frontier::Frontier;

@@ -1,40 +1,55 @@
 //! What stops a search before its end.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Why a search stopped before its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
     /// It entered as many nodes as it was allowed.
-    #[error("node limit reached")]
     NodeLimit,
     /// Its time ran out.
-    #[error("time limit reached")]
     TimeLimit,
     /// Its [`Cancel`] handle was used, or its visitor asked for no more.
-    #[error("cancelled")]
     Cancelled,
     /// It reached [`Search::max_depth`](crate::Search::max_depth).
-    #[error(
-        "depth limit reached (if a branch can go on for ever, as when states recur, the problem \
-         must set `UNBOUNDED`; if not, raise the maximum depth)"
-    )]
     DepthLimit,
     /// It was asked to count the solutions of every score, and a cycle of states makes them endless.
-    #[error(
-        "there are infinitely many solutions, as a cycle lies on the way to one: limit their score with `within`"
-    )]
     Endless,
     /// It was asked to rank solutions, and found one with a score, but the problem has no objective.
-    #[error("the problem has a `score`, but no `OBJECTIVE` says which way is better")]
     NoObjective,
     /// Its policy, seed or question was changed after [`Search::resume`](crate::Search::resume), to
     /// one that the frontier does not belong to.
-    #[error("the resumed frontier is of another policy, seed, start or limit on the score")]
     OtherSearch,
 }
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NodeLimit => "node limit reached",
+            Self::TimeLimit => "time limit reached",
+            Self::Cancelled => "cancelled",
+            Self::DepthLimit => {
+                "depth limit reached (if a branch can go on for ever, as when states recur, the \
+                 problem must set `UNBOUNDED`; if not, raise the maximum depth)"
+            }
+            Self::Endless => {
+                "there are infinitely many solutions, as a cycle lies on the way to one: \
+                 limit their score with `within`"
+            }
+            Self::NoObjective => {
+                "the problem has a `score`, but no `OBJECTIVE` says which way is better"
+            }
+            Self::OtherSearch => {
+                "the resumed frontier is of another policy, seed, start or limit on the score"
+            }
+        })
+    }
+}
+
+impl std::error::Error for Stop {}
 
 /// Stops searches from another thread or a signal handler. Clones share one flag.
 #[derive(Clone, Debug, Default)]

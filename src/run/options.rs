@@ -1,6 +1,6 @@
 //! How a search is run.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use super::task::{Scope, Task};
 use crate::engine::memo::DEFAULT_MEMO_BYTES;

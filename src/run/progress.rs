@@ -1,7 +1,8 @@
 //! How far a search has got.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+
+use web_time::{Duration, Instant};
 
 use super::ticks::{Tick, Ticker};
 use crate::model::count::Count;

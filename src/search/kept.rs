@@ -1,6 +1,6 @@
 //! The solutions that a frontier keeps as paths, made into states again.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::Search;
 use super::adapter::Adapter;

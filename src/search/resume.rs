@@ -1,15 +1,25 @@
 //! Taking a search's frontier out, and going on from one.
 
+use std::fmt;
+
 use super::{Held, Search};
 use crate::model::problem::SearchProblem;
 use crate::run::frontier::Frontier;
 
 /// A frontier whose paths are not in this search's tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the saved position is not in this search's tree: the problem, its version, the policy or the seed differs"
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResumeError;
+
+impl fmt::Display for ResumeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            "the saved position is not in this search's tree: the problem, its version, the policy \
+             or the seed differs",
+        )
+    }
+}
+
+impl std::error::Error for ResumeError {}
 
 impl<P: SearchProblem> Search<'_, P> {
     /// What the current task has found and has yet to do; `None` before any task, and after a panic.

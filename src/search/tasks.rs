@@ -1,7 +1,8 @@
 //! The tasks: first, best, count and list.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::outcome::{Outcome, Solution};
 use super::{Call, Search};

@@ -1,6 +1,6 @@
 //! The bound that a stopped case has proved, without making the stop late.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use crate::search::any::AnySearch;
 

@@ -1,6 +1,6 @@
 //! The size of a search, guessed from random probes.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use crate::engine::probe::Probing;
 use crate::model::dice::Dice;

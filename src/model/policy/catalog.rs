@@ -1,5 +1,7 @@
 //! The names that a policy may use.
 
+use std::fmt;
+
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
@@ -17,9 +19,16 @@ pub(crate) type Names<T> = IndexMap<&'static str, T, FixedState>;
 pub(crate) const PRUNE_NAMES: [&str; 2] = ["prune", "prune-hook"];
 
 /// Policy text that could not be read. The message lists the valid names.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PolicyError(pub(crate) String);
+
+impl fmt::Display for PolicyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for PolicyError {}
 
 /// A problem's rules, orders, settings and policies, in declared order.
 #[derive(Clone, Debug)]
