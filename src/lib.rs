@@ -44,7 +44,8 @@
 //! # Cargo features
 //!
 //! All are on by default. Without any, the crate is the engine with its tasks, memo and strategies,
-//! and reads no clock and no entropy unless a call asks for a time.
+//! and reads no clock and no entropy unless a call asks for a time. It runs on
+//! `wasm32-unknown-unknown` too, with `wasm-bindgen`.
 //!
 //! | Feature | Adds |
 //! |---|---|

@@ -9,6 +9,7 @@ use super::batch::Report;
 use super::console::INTERRUPT;
 use super::declared::Declared;
 use super::failure::Failure;
+use super::meter::MEMO_IS_FULL;
 use super::plugins::CaseSearch;
 use super::shown::{Parts, Remembered, Shown};
 use crate::run::frontier::Frontier;
@@ -208,6 +209,9 @@ impl Ending<'_> {
         };
         if let Some(bound) = scores.and_then(|scores| scores.bound) {
             so_far += &format!("; proved bound: {bound}");
+        }
+        if search.statistics().is_memo_full() {
+            so_far += &format!("; {MEMO_IS_FULL}");
         }
         let nodes = plural(frontier.tally.nodes, "node");
         self.note_stop(report, &format!("{reason} after {nodes}; {so_far}"));

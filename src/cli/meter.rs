@@ -12,6 +12,8 @@ use super::console::{lock, remark};
 use crate::run::progress::{Progress, Reporter};
 use crate::tools::figures::{plural, rough, time};
 
+pub(super) const MEMO_IS_FULL: &str = "the memo is full (raise --memo-size)";
+
 const BAR_DELAY: Duration = Duration::from_secs(1);
 const BAR_EVERY: Duration = Duration::from_millis(200);
 const BAR_STEPS: f64 = 1000.0;
@@ -64,6 +66,7 @@ impl Meter {
                     text += &format!(", case {case}: {:.1}% of the tree", progress.share * 100.0);
                     text.extend((progress.pass > 1).then(|| format!(" in pass {}", progress.pass)));
                     text.extend(progress.best_score.map(|score| format!(", best {score}")));
+                    text.extend(progress.is_memo_full.then(|| format!(", {MEMO_IS_FULL}")));
                     (progress.share, progress.time_left.map(|left| left.as_secs_f64()))
                 }
                 (None, Some(total)) if state.bytes > 0 => {

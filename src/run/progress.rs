@@ -29,6 +29,8 @@ pub struct Progress {
     pub nodes_per_second: f64,
     /// The time to the end of the pass, going by `share`.
     pub time_left: Option<Duration>,
+    /// Whether the memo has dropped entries to keep under its cap, so that a larger one would help.
+    pub is_memo_full: bool,
 }
 
 impl Tick<'_> {
@@ -58,6 +60,7 @@ impl Tick<'_> {
             share,
             nodes_per_second,
             time_left: Duration::try_from_secs_f64(nodes_left / nodes_per_second).ok(),
+            is_memo_full: self.memo.stats().evictions > 0,
         }
     }
 }

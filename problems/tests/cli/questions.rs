@@ -162,6 +162,22 @@ fn a_stopped_solve_gives_its_best_score_and_the_bound_that_it_has_proved() {
 }
 
 #[test]
+fn a_full_memo_is_named_in_the_progress_and_at_the_stop() {
+    let board = format!("20\n{}", "....................\n".repeat(20));
+    let words =
+        "count firenet --policy default,-levels --max-nodes 300000 --threads 1 --progress-every 0";
+    let advice = |size| {
+        let ran = run(&format!("{words} --memo-size {size}"), &board);
+        let advice =
+            ran.err.lines().filter(|line| line.contains("memo is full (raise --memo-size)"));
+        advice.map(|line| line.starts_with("progress")).collect::<Vec<_>>()
+    };
+    let is_progress = advice("64K");
+    assert_eq!([is_progress.first(), is_progress.last()], [Some(&true), Some(&false)]);
+    assert!(advice("256M").is_empty());
+}
+
+#[test]
 fn a_search_stops_at_the_depth_limit_and_names_it() {
     let ran = run("count queens --max-depth 5", "4 8");
     assert!(
