@@ -100,8 +100,8 @@ pub struct Search<'a, P: SearchProblem> {
     picks: Vec<Solution<P>>,
 }
 
-fn root_of<P: SearchProblem>(problem: &P, start: &Option<P::State>) -> P::State {
-    start.as_ref().map_or_else(|| problem.root(), Rewind::fork)
+fn root_of<P: SearchProblem>(problem: &P, start: &Option<Box<P::State>>) -> P::State {
+    start.as_deref().map_or_else(|| problem.root(), Rewind::fork)
 }
 
 impl<'a, P: SearchProblem> Search<'a, P> {
@@ -165,12 +165,12 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 
     /// Searches below this state in place of the root. A solution's moves then start here.
     pub fn start_at(mut self, state: P::State) -> Self {
-        self.set_start(Some(state));
+        self.set_start(Some(Box::new(state)));
         self.reconsider();
         self
     }
 
-    fn set_start(&mut self, start: Option<P::State>) {
+    fn set_start(&mut self, start: Option<Box<P::State>>) {
         self.run.options.has_start = start.is_some();
         self.states().start = start;
         self.engine.reset();

@@ -172,7 +172,7 @@ impl<P: Plugin + 'static> CaseSearch for Search<'_, P> {
         if found.is_some() != self.best_score().is_some() {
             return Err(ResumeError);
         }
-        Ok(Shown::of_answer(self.problem(), found.as_ref(), parts))
+        Ok(Shown::of_answer(self.problem(), found.as_deref(), parts))
     }
 
     fn show_kept(

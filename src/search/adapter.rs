@@ -26,12 +26,13 @@ pub(crate) type Visitors<'a, P> = dyn Fn(&mut dyn FnMut(&mut dyn Visitor<P>)) + 
 
 pub(super) type OnImprovement<'a, P> = Box<dyn FnMut(&Solution<P>) + Send + 'a>;
 
-/// The states of a search that any of its threads may need.
+/// The states of a search that any of its threads may need. They are boxed, as a search is moved by each of
+/// its settings, and a state may be large.
 pub(super) struct States<'a, P: SearchProblem> {
     /// What stands in for the root.
-    pub start: Option<P::State>,
+    pub start: Option<Box<P::State>>,
     /// The frontier's best solution, in full.
-    pub solution: Option<Solution<P>>,
+    pub solution: Option<Box<Solution<P>>>,
     pub on_improvement: Option<OnImprovement<'a, P>>,
 }
 
@@ -207,7 +208,7 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
     fn keep_solution(&mut self, is_needed: bool, is_improvement: bool) {
         let states = &mut *self.instance.states();
         let report = states.on_improvement.as_mut().filter(|_| is_improvement);
-        let solution = (is_needed || report.is_some()).then(|| Solution::new(self.node()));
+        let solution = (is_needed || report.is_some()).then(|| Solution::boxed(self.node()));
         if let Some((report, solution)) = report.zip(solution.as_ref()) {
             report(solution);
         }

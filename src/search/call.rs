@@ -130,7 +130,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             Task::Solve => {
                 let solution = self.take_solution();
                 self.states().solution = solution;
-                self.states().solution.as_ref().is_some_and(is_stray)
+                self.states().solution.as_deref().is_some_and(is_stray)
             }
             Task::Top { .. } => {
                 let mut has_stray = false;
@@ -141,22 +141,22 @@ impl<'a, P: SearchProblem> Search<'a, P> {
                 });
                 has_stray
             }
-            Task::CountByScore => self.counted_solution().as_ref().is_some_and(is_stray),
+            Task::CountByScore => self.counted_solution().as_deref().is_some_and(is_stray),
             _ => false,
         }
     }
 
     /// The first of the solutions that a finished count has counted. It keeps none of them itself.
-    fn counted_solution(&mut self) -> Option<Solution<P>> {
+    fn counted_solution(&mut self) -> Option<Box<Solution<P>>> {
         if self.run.counted() == 0 {
             return None;
         }
-        let start = self.states().start.as_ref().map(Rewind::fork);
+        let start = self.states().start.as_deref().map(|start| Box::new(start.fork()));
         let mut search = Search::new(&*self.problem).with_policy(self.policy.as_ref()?);
         search.run.set_options(self.run.options);
         search.cancel = self.cancel.as_deref().map(Held::Borrowed);
         search.states().start = start;
-        search.first().finished()?
+        search.run(Task::First).is_none().then(|| search.take_solution())?
     }
 
     /// Lends `work` an engine that is not the search's own, with the policy and the seed.

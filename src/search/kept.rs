@@ -31,7 +31,7 @@ impl<'k, P: SearchProblem> Kept<'k, '_, '_, P> {
 
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// The first or best solution.
-    pub(crate) fn take_solution(&mut self) -> Option<Solution<P>> {
+    pub(crate) fn take_solution(&mut self) -> Option<Box<Solution<P>>> {
         if let Some(solution) = self.states().solution.take() {
             return Some(solution);
         }
@@ -39,7 +39,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         let best = frontier.best.as_ref()?;
         self.with_spare(|spare, schedules, seed| {
             let config = frontier.config_of(false, best.pass, schedules, seed);
-            spare.load(&config, &best.below()).then(|| Solution::new(spare.node()))
+            spare.load(&config, &best.below()).then(|| Solution::boxed(spare.node()))
         })?
     }
 

@@ -98,6 +98,10 @@ impl<P: SearchProblem> Solution<P> {
             score: node.problem.score(node.state),
         }
     }
+
+    pub(super) fn boxed(node: Node<'_, P>) -> Box<Self> {
+        Box::new(Self::new(node))
+    }
 }
 
 impl<P: SearchProblem> fmt::Debug for Solution<P> {

@@ -15,13 +15,13 @@ use crate::run::task::Task;
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// The leftmost solution in move order, whatever its score.
     pub fn first(&mut self) -> Outcome<Option<Solution<P>>> {
-        Outcome::new(self.run(Task::First), self.take_solution())
+        unboxed(self.run(Task::First), self.take_solution())
     }
 
     /// A solution with the best score, by branch and bound; without a score, the first. When
     /// stopped, the best so far, which [`proved_bound`](Self::proved_bound) puts a limit on.
     pub fn best(&mut self) -> Outcome<Option<Solution<P>>> {
-        Outcome::new(self.run(Task::Solve), self.take_solution())
+        unboxed(self.run(Task::Solve), self.take_solution())
     }
 
     /// The `size` best solutions, best first, or all if there are fewer. When stopped, the best so far.
@@ -109,6 +109,11 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         });
         Some(P::OBJECTIVE.orient(value??))
     }
+}
+
+/// A function of its own, so that its copies of a large state are not on the stack during the search.
+fn unboxed<T>(stop: Option<Stop>, solution: Option<Box<T>>) -> Outcome<Option<T>> {
+    Outcome::new(stop, solution.map(|solution| *solution))
 }
 
 /// A lazy iterator of solutions. If the search is stopped, its last item is the `Err` that says why,
