@@ -1,7 +1,7 @@
 //! Searches level by level: that they are right, that they run, and that they give way.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 use tremaux::{Cancel, Dice, GaveWay, Outcome, Policy, Rulebook, Search, SearchProblem, Stop};
@@ -129,10 +129,38 @@ pub const BY_ITSELF: Choices = Choices {
 
 #[test]
 fn a_search_turns_to_levels_by_itself_unless_its_state_is_costly_to_copy() {
-    let seen = run(0..24, &ACYCLIC[..3], BY_ITSELF, medium);
-    assert!(seen.answered > 12 && seen.gave_way == [GaveWay::NoRoom]);
-    let seen = run(0..6, &ACYCLIC[3..], BY_ITSELF, medium);
+    let layout = Layout { layers: 11, width: 1500, roads: (3, 4), ..Layout::default() };
+    let choices = Choices {
+        terms: &[&["-bound,-ahead,-close,memo=auto"]],
+        memo_sizes: &[AMPLE],
+        max_nodes: &[NO_LIMIT],
+        ..BY_ITSELF
+    };
+    let seen = run(0..3, &ACYCLIC[..3], choices, |_| layout);
+    assert!(seen.answered >= 3 && seen.gave_way.is_empty());
+    let seen = run(0..2, &ACYCLIC[3..], choices, |_| layout);
     assert!(seen.answered == 0 && seen.gave_way == [GaveWay::LargeState]);
+    let seen = run(0..1, &ACYCLIC, Choices { memo_sizes: &[40_000], ..choices }, |_| layout);
+    assert!(seen.answered == 0 && seen.gave_way == [GaveWay::NoRoom]);
+}
+
+#[test]
+fn larger_networks_are_right_however_late_the_room_runs_out() {
+    let choices = Choices {
+        terms: &[&["memo", "memo=auto"], &["levels", "levels=auto", "strategy=beam"]],
+        memo_sizes: &[4000, 8000, 16_000, 30_000, 60_000, 150_000, AMPLE],
+        ..BY_ITSELF
+    };
+    let layout = |dice: &mut Dice| Layout {
+        layers: 10,
+        width: dice.between(3, 40),
+        roads: (2, 4),
+        leaps: pick(&[0.0, 0.2], dice),
+        resources: dice.below(4),
+        ..medium(dice)
+    };
+    let seen = run(0..60, &ACYCLIC, choices, layout);
+    assert!(seen.answered > 15 && seen.gave_way.contains(&GaveWay::NoRoom));
 }
 
 #[test]
@@ -169,6 +197,9 @@ fn counts_grow_past_any_machine_word() {
 #[cfg(feature = "threads")]
 #[test]
 fn threads_share_a_wide_level() {
+    use std::collections::HashSet;
+    use std::sync::{Arc, Mutex};
+
     let choices = Choices {
         terms: &[&["memo"], &["levels"]],
         memo_sizes: &[AMPLE, AMPLE, 1 << 20],
@@ -181,7 +212,7 @@ fn threads_share_a_wide_level() {
     assert!(seen.answered > 0 && seen.widest > 4096);
 
     let routes = Routes::<Position, PLAIN, false>::random(layout, 0);
-    let threads = Arc::new(Mutex::new(std::collections::HashSet::new()));
+    let threads = Arc::new(Mutex::new(HashSet::new()));
     let seen = threads.clone();
     let policy =
         watched("levels", move || _ = seen.lock().unwrap().insert(std::thread::current().id()));
@@ -211,8 +242,8 @@ fn watched<P: SearchProblem>(terms: &str, watch: impl Fn() + Send + Sync + 'stat
 #[test]
 fn levels_give_way_where_keys_come_back_at_many_depths() {
     let choices = Choices { memo_sizes: &[AMPLE], max_nodes: &[NO_LIMIT], ..BY_ITSELF };
-    let layout = Layout { layers: 40, width: 80, roads: (2, 3), leaps: 0.5, ..Layout::default() };
-    let seen = run(0..2, &ACYCLIC[..1], choices, |_| layout);
+    let layout = Layout { layers: 40, width: 400, roads: (2, 3), leaps: 0.5, ..Layout::default() };
+    let seen = run(0..1, &ACYCLIC[..1], choices, |_| layout);
     assert_eq!(seen.gave_way, [GaveWay::ManyDepths]);
 }
 
@@ -263,10 +294,10 @@ fn in_short_runs<P: SearchProblem, T>(
 ) -> T {
     let mut frontier = None;
     for run in 0..20_000 {
-        let (cancel, calls) = (Cancel::new(), std::sync::atomic::AtomicU64::new(0));
+        let (cancel, calls) = (Cancel::new(), AtomicU64::new(0));
         let handle = cancel.clone();
         let policy = watched(terms, move || {
-            if calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == nodes {
+            if calls.fetch_add(1, Ordering::Relaxed) == nodes {
                 handle.cancel();
             }
         });
@@ -313,8 +344,12 @@ fn a_depth_limit_holds_level_by_level() {
     for policy in ["memo,levels", "bound,strategy=beam"] {
         let search = |depth| Search::new(&routes).policy(policy).unwrap().max_depth(depth);
         assert_eq!(search(6).count().stop(), None);
-        assert_eq!(search(5).best().stop(), Some(Stop::DepthLimit));
+        let best = search(5).best().map(|best| best.is_some());
+        assert_eq!(best, Outcome::Stopped { reason: Stop::DepthLimit, so_far: false });
     }
+    let grid = Routes::<Boxed, PLAIN, true>::through(Network::grid(4));
+    let stops = [5, 6].map(|depth| Search::new(&grid).max_depth(depth).first().stop());
+    assert_eq!(stops, [Some(Stop::DepthLimit), None]);
 }
 
 #[test]
@@ -323,4 +358,16 @@ fn short_runs_still_come_to_map_the_states_of_a_cycle_that_gains() {
     let choices =
         Choices { terms: &[&["memo"]], memo_sizes: &[AMPLE], max_nodes: &[40], ..BY_ITSELF };
     assert!(run(0..60, &CYCLIC[1..2], choices, |_| layout).answered > 0);
+}
+
+#[test]
+fn deepening_ends_where_a_limit_on_the_score_ends_every_cycle() {
+    let layout = Layout { layers: 5, width: 2, roads: (1, 3), returns: 0.3, ..Layout::default() };
+    for seed in 0..200 {
+        let routes = Routes::<Position, LEAST, true>::random(layout, seed);
+        let cheapest = routes.network.routes(|toll| toll, 9).0.into_keys().next();
+        let search = Search::new(&routes).policy("memo,strategy=deepen").unwrap();
+        let first = search.within(9).max_nodes(10_000).first().map(|first| first.is_some());
+        assert_eq!(first.finished(), Some(cheapest.is_some_and(|cost| cost <= 9)), "{seed}");
+    }
 }

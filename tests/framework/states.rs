@@ -343,6 +343,8 @@ impl SearchProblem for Bulky {
 
 #[test]
 fn a_large_state_fits_the_stack_of_a_test() {
+    // A build without optimisation copies the search for each setting.
+    assert!(size_of::<Search<Bulky>>() < 10_000);
     let questions: [fn(&mut Search<Bulky>); 6] = [
         |search| assert_eq!(search.count().unwrap(), 1),
         |search| assert!(search.first().unwrap().is_some()),
