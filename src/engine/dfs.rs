@@ -2,15 +2,18 @@
 
 use super::Engine;
 use super::marks::is_small;
+use super::memo::Counts;
 use super::memo::call::MemoCall;
+use super::memo::sums::Values;
 use super::pass::{LoopKind, PassConfig, Pause, Slice};
 use super::rules::RuleRunner;
 use super::stats::Stats;
 use super::tally::Tally;
+use crate::model::count::Count;
 use crate::model::moves::{Cursor, MoveStore};
 use crate::model::observer::{Node, Observer};
 use crate::model::policy::plan::MoveOrder;
-use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, value_of};
+use crate::model::problem::{ANY_VALUE, SearchProblem, value_of};
 use crate::model::undo::Rewind;
 
 /// The budget of a search that is pausing. Any other is the nodes left before the next poll.
@@ -20,9 +23,7 @@ pub(super) const PAUSED: i64 = -1;
 pub(crate) struct Dfs<'a, P: SearchProblem> {
     pub(super) rules: RuleRunner<'a, P>,
     pub(super) target: i64,
-    /// The highest values that were passed over, and accepted, since they were last taken.
-    pub(super) passed_over: i64,
-    pub(super) accepted: i64,
+    pub(super) values: Values,
     /// The recursion pauses after this many solutions.
     pub(super) solutions_left: u64,
     /// It goes no lower than this address on the native stack, and no deeper than this in the tree.
@@ -42,7 +43,11 @@ pub(crate) struct Dfs<'a, P: SearchProblem> {
     skips_left: u64,
     /// Set at a solution that ends the call.
     pub(super) pause: Option<Pause>,
-    pub(super) tally: Tally,
+    /// The engine's count of solutions that are not this call's, and that at which it is to pause.
+    pub(super) counted_before: Count,
+    pub(super) enough: Option<Count>,
+    /// Whether a hit of the memo can bring it there.
+    pub(super) pauses_at_hits: bool,
     pub(super) loop_kind: LoopKind,
     pub(super) engine: &'a mut Engine<P>,
     pub(super) config: &'a PassConfig<'a>,
@@ -74,11 +79,11 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         rules.context.limits = Some(&slice.interrupts);
         let interval = slice.interrupts.interval(engine.open.nodes);
         let budget = slice.budget.min(interval);
+        let counted_before = engine.open.sums.count.clone();
         Self {
             rules,
             target: slice.target.max(ANY_VALUE),
-            passed_over: NO_VALUE,
-            accepted: NO_VALUE,
+            values: Values::after(engine.open.highest),
             solutions_left: 0,
             stack_limit: 0,
             max_depth: config.max_depth,
@@ -91,7 +96,13 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
             interval,
             skips_left: interval,
             pause: None,
-            tally: Tally::default(),
+            enough: slice
+                .solutions
+                .as_ref()
+                .map(|wanted| [wanted, &counted_before].into_iter().sum()),
+            counted_before,
+            pauses_at_hits: slice.solutions.is_some()
+                && config.memo.is_some_and(|memo| memo.counts != Counts::Nothing),
             loop_kind: loop_kind.max(config.loop_kind),
             engine,
             config,
@@ -106,7 +117,17 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         self.engine.target_was_read = self.rules.context.target_was_read.get();
         std::mem::swap(&mut self.engine.moves, &mut self.moves);
         std::mem::swap(&mut self.engine.store, &mut self.store);
-        Tally { nodes, ..std::mem::take(&mut self.tally) }
+        self.note_target_read();
+        let open = &mut self.engine.open;
+        open.highest = self.values.highest();
+        let classes = std::mem::take(&mut open.sums.classes);
+        Tally {
+            nodes,
+            count: open.sums.count.saturating_sub(&self.counted_before),
+            upper_bound: self.values.passed_over.max(self.values.passed_over_before),
+            cut_short: std::mem::take(&mut open.is_cut_short),
+            by_value: (!classes.is_empty()).then(|| Box::new(classes)),
+        }
     }
 
     /// Whether each child is a copy of its parent, so that nothing is rewound.
@@ -157,9 +178,9 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
     /// Notes that solutions worth up to this much were passed over as not good enough.
     #[inline(always)]
     pub(super) fn pass_over(&mut self, upper_bound: i64) {
-        if const { P::OBJECTIVE.is_scored() } && upper_bound > self.passed_over {
+        if const { P::OBJECTIVE.is_scored() } && upper_bound > self.values.passed_over {
             std::hint::cold_path();
-            self.passed_over = upper_bound;
+            self.values.passed_over = upper_bound;
         }
     }
 
@@ -175,7 +196,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
                 self.pass_over(value);
                 return false;
             }
-            self.accepted = self.accepted.max(value);
+            self.values.accept(value);
         }
         true
     }

@@ -6,13 +6,12 @@ use super::pass::{LoopKind, Pause};
 use super::stats::Stats;
 use super::variants::{Visitor, start_recursion};
 use super::{Engine, NextMove};
-use crate::model::count::Count;
 use crate::model::moves::{Cursor, put};
 use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
 
 /// How much of the native stack the recursion may use before it unwinds and starts afresh.
-const STACK_BYTES: usize = 20 << 10;
+const STACK_BYTES: usize = 48 << 10;
 
 impl<P: SearchProblem> Dfs<'_, P> {
     /// Counts the subtree of the node just entered in batches, if that suits it.
@@ -45,11 +44,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Adds what was searched without the memo.
     #[inline(always)]
     fn book(&mut self, nodes: u64, solutions: u64) {
-        let solutions = Count::from(solutions);
-        self.tally.count += &solutions;
-        if let Some(below) = self.engine.open.below() {
-            below.count += &solutions;
-        }
+        self.engine.open.sums.count.add_words(&[solutions]);
         self.engine.open.nodes += nodes;
     }
 
@@ -67,7 +62,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         let granted = nodes_left.min(most_nodes);
         let budget = granted.min(self.budget as u64) as i64;
         self.reserve = granted - budget as u64;
-        let solutions = self.solutions_missing().map_or(u64::MAX, |missing| missing.saturated());
+        let solutions = self.solutions_missing();
         self.solutions_left = solutions;
         self.must_unwind = false;
         self.stack_limit = stack_address().saturating_sub(STACK_BYTES);

@@ -9,6 +9,12 @@ pub(super) const fn is_small<T>() -> bool {
     size_of::<T>() <= 256 && !std::mem::needs_drop::<T>()
 }
 
+/// A function of its own, so that only those who call it have a state in their stack frame.
+#[inline(always)]
+pub(super) fn with_copy<S: Rewind, T>(state: &S, call: impl FnOnce(&mut S) -> T) -> T {
+    call(&mut state.fork())
+}
+
 /// One for each depth. A mark that is spent stays, so that its memory can be used again.
 pub(super) struct Marks<P: SearchProblem>(Vec<Option<Slot<P>>>);
 

@@ -194,7 +194,7 @@ impl<P: SearchProblem> Engine<P> {
         let mut working = self.working.take().expect("a branch is loaded");
         let observer = listeners.observer.map(|observer| observer as _);
         let mut dfs = Dfs::new(self, rules, config, slice, observer);
-        dfs.memo = config.memo.map(|memo| MemoCall::new(memo, config, slice));
+        dfs.memo = config.memo.map(|memo| MemoCall::new(memo, config, slice, dfs.enough.as_ref()));
         let pause = dfs.search(&mut working.state, listeners.visitor);
         let tally = dfs.finish();
         drop(dfs);

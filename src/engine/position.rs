@@ -150,7 +150,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 .continue_value()?;
             if let Some(cost) = self.config.memo.and_then(|memo| memo.cost) {
                 let cost = cost.of(value_of(problem, state), depth);
-                self.engine.open.note_ancestor(depth, cost, |key| problem.key(state, key));
+                problem.key(state, self.engine.open.new_key());
+                self.engine.open.note_ancestor(depth, cost);
             }
             self.push_frame(state);
             let mut seeks_first_choice = self.config.max_discrepancies.is_some();

@@ -5,7 +5,7 @@ use super::memo::hits::Known;
 use super::pass::Pause;
 use crate::model::count::Count;
 use crate::model::key::Key;
-use crate::model::problem::{ANY_VALUE, NO_VALUE, SearchProblem, value_of};
+use crate::model::problem::{ANY_VALUE, SearchProblem, value_of};
 
 /// Below this depth, a problem that does not declare `UNBOUNDED` is watched for cycles.
 const SUSPECT_DEPTH: usize = 1 << 10;
@@ -24,65 +24,65 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// [`remember`]: Self::remember
     #[inline(always)]
     pub(super) fn recall(&mut self, problem: &P, state: &P::State, depth: usize) -> Option<Known> {
-        self.settle_values();
+        let (call, open) = (self.memo.as_mut()?, &mut self.engine.open);
         let node = (depth, value_of(problem, state));
-        let write_key = |key: &mut _| problem.key(state, key);
-        let known = self.engine.open.look_up(self.memo.as_mut()?, node, &mut self.tally, write_key);
-        if known == Some(Known::Solutions) && self.has_enough_solutions() {
+        problem.key(state, open.new_key());
+        let known = open.look_up(call, node, &mut self.values, P::OBJECTIVE.is_scored())?;
+        if self.pauses_at_hits && self.has_enough_solutions() {
             self.pause = Some(Pause::Found);
             self.must_unwind = true;
         }
-        known
+        Some(known)
     }
 
     /// Stores the subtree that is done, if its node is open.
     #[inline(always)]
     pub(super) fn remember(&mut self, problem: &P, state: &P::State, depth: usize) {
         if self.engine.open.is_open_at(depth) {
-            self.settle_values();
-            let Some(call) = &mut self.memo else { return };
-            self.must_unwind |= !self.engine.open.close(call, |key| problem.key(state, key));
+            self.note_target_read();
+            let (Some(call), open) = (&mut self.memo, &mut self.engine.open) else { return };
+            if open.lacks_key() {
+                problem.key(state, open.new_key());
+                open.restore_key(call);
+            }
+            self.must_unwind |= !open.close(call, &mut self.values);
         }
     }
 
-    /// Counts a solution for the innermost open node, and for the call if it `is_new`. Says whether the
-    /// call then has all that it wants.
+    /// Counts a solution for the memo, and for the call if it `is_new`. Says whether the call then has all
+    /// that it wants.
     #[inline(always)]
     pub(super) fn count_solution(&mut self, problem: &P, state: &P::State, is_new: bool) -> bool {
-        let class = self.config.counts_by_value.then(|| value_of(problem, state));
-        if let Some(below) = self.engine.open.below() {
-            below.add_solution(class);
+        let sums = &mut self.engine.open.sums;
+        sums.count.add_words(&[1]);
+        if self.config.counts_by_value {
+            sums.add_class(value_of(problem, state), &1.into(), is_new);
         }
-        if is_new {
-            self.tally.add_solution(class);
+        if !is_new {
+            self.counted_before.add_words(&[1]);
+            self.enough.iter_mut().for_each(|enough| enough.add_words(&[1]));
         }
         self.has_enough_solutions()
     }
 
     #[inline]
     fn has_enough_solutions(&self) -> bool {
-        self.slice.solutions.as_ref().is_some_and(|wanted| self.tally.count >= *wanted)
+        self.enough.as_ref().is_some_and(|enough| self.engine.open.sums.count >= *enough)
     }
 
     #[inline]
-    pub(super) fn solutions_missing(&self) -> Option<Count> {
-        self.slice.solutions.as_ref().map(|wanted| wanted.saturating_sub(&self.tally.count))
+    pub(super) fn solutions_missing(&self) -> u64 {
+        let missing =
+            |enough: &Count| enough.saturating_sub(&self.engine.open.sums.count).saturated();
+        self.enough.as_ref().map_or(u64::MAX, missing)
     }
 
-    /// Books the values seen since the last call, before the innermost open node changes.
+    /// A rule that reads the target may have dropped any solution that falls short of it.
     #[inline(always)]
-    pub(super) fn settle_values(&mut self) {
-        if const { P::OBJECTIVE.is_scored() } {
-            // A rule that reads the target may have dropped any solution that falls short of it.
-            if self.rules.context.target_was_read.get() && self.rules.context.reveals_target {
-                self.pass_over(self.target - 1);
-            }
-            let passed_over = std::mem::replace(&mut self.passed_over, NO_VALUE);
-            let accepted = std::mem::replace(&mut self.accepted, NO_VALUE);
-            self.tally.upper_bound = self.tally.upper_bound.max(passed_over);
-            if let Some(below) = self.engine.open.below() {
-                below.upper_bound = below.upper_bound.max(passed_over).max(accepted);
-            }
+    pub(super) fn note_target_read(&mut self) {
+        let context = &self.rules.context;
+        if P::OBJECTIVE.is_scored() && context.target_was_read.get() && context.reveals_target {
+            self.values.pass_over(self.target - 1);
         }
     }
 

@@ -5,7 +5,7 @@
 
 use super::Mark;
 use super::dfs::Dfs;
-use super::marks::is_small;
+use super::marks::{is_small, with_copy};
 use super::pass::Pause;
 use super::variants::{RuleForm, Variant};
 use crate::model::moves::{Cursor, put};
@@ -298,11 +298,6 @@ impl<P: SearchProblem> Dfs<'_, P> {
         }
         has_enough.then_some(Pause::Found)
     }
-}
-
-#[inline(always)]
-fn with_copy<S: Rewind, T>(state: &S, call: impl FnOnce(&mut S) -> T) -> T {
-    call(&mut state.fork())
 }
 
 /// The recursive call, below a node that has been entered. As a method of the problem it lands in the

@@ -315,17 +315,6 @@ impl<P: SearchProblem> RuleRunner<'_, P> {
 
 /// The same steps, inlined, for a loop that takes every node.
 impl<P: SearchProblem> RuleRunner<'_, P> {
-    /// The rules on nodes and on moves, inlined if they can be.
-    #[inline(always)]
-    pub(super) fn fastest(&self) -> (Which<'_>, Which<'_>) {
-        match self.schedule.masks {
-            Some(masks) => (Which::Inlined(masks.on_nodes), Which::Inlined(masks.on_moves)),
-            None => {
-                (Which::Called(&self.schedule.on_nodes), Which::Called(&self.schedule.on_moves))
-            }
-        }
-    }
-
     #[inline(always)]
     pub(super) fn list_moves_fastest(
         &self,

@@ -52,7 +52,6 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 next = self.engine.next.take().or_else(|| self.next_move(state));
             }
             if let Some(pause) = self.pause {
-                self.settle_values();
                 return pause;
             } else if depth > 0 && next.is_none() {
                 self.leave(state);
@@ -61,7 +60,6 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 self.budget = if is_too_deep { self.budget } else { self.spend(self.budget) };
                 if is_too_deep || self.budget == PAUSED {
                     self.engine.next = next;
-                    self.settle_values();
                     return if is_too_deep { Pause::TooDeep } else { Pause::Budget };
                 }
                 if let Some(NextMove { step, .. }) = next {
@@ -70,14 +68,12 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 self.enter(state, depth, visitor.as_deref_mut());
             }
             if self.engine.frames.len() <= self.engine.min_depth {
-                self.settle_values();
                 return Pause::Done;
             }
             if self.engine.frames.len() <= depth {
                 self.go_up(state);
             }
             if let Some(pause) = self.pause {
-                self.settle_values();
                 return pause;
             }
         }
@@ -201,15 +197,16 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Asks the memo about the node, and says whether that settles it.
     #[inline(always)]
     fn is_remembered(&mut self, state: &P::State, depth: usize) -> bool {
-        let counted = self.observer.is_some().then(|| self.tally.count.clone());
+        let counted = self.observer.is_some().then(|| self.engine.open.sums.count.clone());
         let Some(known) = self.recall(self.rules.problem, state, depth) else { return false };
         if let Some(counted) = counted {
-            observe!(self, remembered(state, depth, &self.tally.count.saturating_sub(&counted)));
+            let solutions = self.engine.open.sums.count.saturating_sub(&counted);
+            observe!(self, remembered(state, depth, &solutions));
+            if known == Known::Dominated {
+                observe!(self, dominated(state, depth));
+            }
+            self.close_at_once(state, depth, Verdict::Memo { solutions: solutions != 0 });
         }
-        if known == Known::Dominated {
-            observe!(self, dominated(state, depth));
-        }
-        self.close_at_once(state, depth, Verdict::Memo { solutions: known == Known::Solutions });
         true
     }
 
@@ -254,7 +251,6 @@ impl<P: SearchProblem> Dfs<'_, P> {
                     }
                 }
                 None if self.is_past_limit(depth) => {
-                    self.tally.cut_short = true;
                     self.engine.open.cut_short(self.config.memo.as_ref());
                     return None;
                 }

@@ -38,15 +38,6 @@ impl Tally {
         }
     }
 
-    /// Counts one solution, in the class of its value if it has one.
-    #[inline]
-    pub fn add_solution(&mut self, class: Option<i64>) {
-        self.count += &1.into();
-        if let Some(value) = class {
-            self.add_class(value, &1.into());
-        }
-    }
-
     pub fn add_class(&mut self, value: i64, count: &Count) {
         *self.by_value.get_or_insert_default().entry(value).or_default() += count;
     }

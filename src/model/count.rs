@@ -34,7 +34,7 @@ impl Count {
     /// The number, for arithmetic.
     pub fn to_biguint(&self) -> BigUint {
         let rest = self.rest.as_deref().map_or(BigUint::ZERO, |rest| rest << u128::BITS);
-        rest + (u128::from(self.high) << u64::BITS | u128::from(self.low))
+        rest + self.low_half()
     }
 
     #[inline]
@@ -45,11 +45,29 @@ impl Count {
     /// What it exceeds `other` by, or 0.
     #[inline]
     pub(crate) fn saturating_sub(&self, other: &Self) -> Self {
-        match (self.to_u64(), other.to_u64()) {
-            (Some(left), Some(right)) => left.saturating_sub(right).into(),
-            _ if self <= other => Self::default(),
-            _ => (self.to_biguint() - other.to_biguint()).into(),
+        if self.rest.is_some() || other.rest.is_some() {
+            return self.saturating_sub_long(other);
         }
+        let difference = self.low_half().saturating_sub(other.low_half());
+        Self { rest: None, high: (difference >> u64::BITS) as u64, low: difference as u64 }
+    }
+
+    #[cold]
+    fn saturating_sub_long(&self, other: &Self) -> Self {
+        if self <= other {
+            return Self::default();
+        }
+        let (low_half, borrows) = self.low_half().overflowing_sub(other.low_half());
+        let zero = BigUint::ZERO;
+        let [rest, other_rest] = [self, other].map(|count| count.rest.as_deref().unwrap_or(&zero));
+        let rest = rest - other_rest - u32::from(borrows);
+        let rest = (rest != BigUint::ZERO).then(|| Box::new(rest));
+        Self { rest, high: (low_half >> u64::BITS) as u64, low: low_half as u64 }
+    }
+
+    #[inline]
+    fn low_half(&self) -> u128 {
+        u128::from(self.high) << u64::BITS | u128::from(self.low)
     }
 
     /// A number below this one, which is not 0. Each is exactly as likely as any other.
@@ -94,6 +112,21 @@ impl Count {
             [low, high] => Self { rest: None, high, low },
             [low, high, ref rest @ ..] => Self { rest: rest_of(rest), high, low },
         }
+    }
+
+    /// Adds the number with these digits.
+    #[inline(always)]
+    pub(crate) fn add_words(&mut self, words: &[u64]) {
+        match *words {
+            [more] if let Some(low) = self.low.checked_add(more) => self.low = low,
+            [more] => self.add_long(&[more]),
+            _ => self.add_long(words),
+        }
+    }
+
+    #[inline(never)]
+    fn add_long(&mut self, words: &[u64]) {
+        *self += &Self::from_words(words);
     }
 
     #[cold]

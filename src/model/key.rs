@@ -2,12 +2,14 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use super::words::Words;
+
 /// A memo key under construction. Keys are stored and compared whole, never by their hash alone.
 ///
 /// It is a [`Hasher`] that keeps everything it is given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key {
-    pub(crate) words: Vec<u64>,
+    pub(crate) words: Words,
     /// Tells apart keys that pack different numbers of fields into the same words.
     pub(crate) shape: u32,
     /// Less is better in each.
@@ -22,21 +24,32 @@ impl Key {
     /// The fields of one value are packed together, so `add(&(a, b))` is shorter than two calls.
     #[inline(always)]
     pub fn add(&mut self, value: &(impl Hash + ?Sized)) {
-        let mut packer = Packer { key: self, word: 0, filled: 0, shape: 0, wide: Vec::new() };
+        let mut packer = Packer { key: self, word: 0, filled: 0, shape: 0, has_wide: false };
         value.hash(&mut packer);
-        packer.close();
+        packer.end_word();
+        let Packer { shape, has_wide, .. } = packer;
+        self.shape = self.shape.wrapping_add(shape);
+        if has_wide {
+            self.add_wide_indices(value);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_wide_indices(&mut self, value: &(impl Hash + ?Sized)) {
+        value.hash(&mut WideIndices(self));
     }
 
     /// Appends one word.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, word: u64) {
         self.words.push(word);
     }
 
     /// Appends words, without their number.
-    #[inline]
+    #[inline(always)]
     pub fn extend(&mut self, words: &[u64]) {
-        self.words.extend_from_slice(words);
+        self.words.extend(words.iter().copied());
     }
 
     /// Appends a resource of which less is better, such as the time so far.
@@ -58,6 +71,7 @@ impl Key {
     }
 
     /// Whether nothing was written.
+    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.words.is_empty() && self.resources.is_empty()
     }
@@ -82,8 +96,8 @@ struct Packer<'a> {
     word: u64,
     filled: u32,
     shape: u32,
-    /// The indices that did not fit in half a word. They follow the value.
-    wide: Vec<u64>,
+    /// Whether an index did not fit in half a word. Such indices follow the value in full.
+    has_wide: bool,
 }
 
 impl Packer<'_> {
@@ -104,24 +118,6 @@ impl Packer<'_> {
         self.word = 0;
         self.filled = 0;
     }
-
-    #[inline(always)]
-    fn close(mut self) {
-        self.end_word();
-        self.key.shape = self.key.shape.wrapping_add(self.shape);
-        if !self.wide.is_empty() {
-            std::hint::cold_path();
-            self.key.words.append(&mut self.wide);
-        }
-    }
-}
-
-/// It takes the list by value, as a reference into the packer would keep all of that in memory.
-#[cold]
-#[inline(never)]
-fn with_word(mut words: Vec<u64>, word: u64) -> Vec<u64> {
-    words.push(word);
-    words
 }
 
 macro_rules! write_as_field {
@@ -164,15 +160,43 @@ impl Hasher for Packer<'_> {
     /// Indices and lengths nearly always fit in half a word.
     #[inline(always)]
     fn write_usize(&mut self, index: usize) {
-        let index = index as u64;
-        if index >= u32::MAX.into() {
-            self.wide = with_word(std::mem::take(&mut self.wide), index);
-        }
-        self.write_u32(index.min(u32::MAX.into()) as u32);
+        let half = u32::try_from(index).unwrap_or(WIDE);
+        self.has_wide |= half == WIDE;
+        self.write_u32(half);
     }
 
     #[inline(always)]
     fn write_isize(&mut self, offset: isize) {
-        self.write_usize((offset as usize).wrapping_add(1 << 31));
+        self.write_usize(as_index(offset));
+    }
+}
+
+/// What stands for an index that is too wide to pack.
+const WIDE: u32 = u32::MAX;
+
+/// Small offsets of either sign become narrow indices.
+#[inline(always)]
+fn as_index(offset: isize) -> usize {
+    (offset as usize).wrapping_add(1 << 31)
+}
+
+/// Appends the indices of a value that were too wide to pack.
+struct WideIndices<'a>(&'a mut Key);
+
+impl Hasher for WideIndices<'_> {
+    fn finish(&self) -> u64 {
+        self.0.finish()
+    }
+
+    fn write(&mut self, _: &[u8]) {}
+
+    fn write_usize(&mut self, index: usize) {
+        if index >= WIDE as usize {
+            self.0.push(index as u64);
+        }
+    }
+
+    fn write_isize(&mut self, offset: isize) {
+        self.write_usize(as_index(offset));
     }
 }

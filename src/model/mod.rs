@@ -14,3 +14,4 @@ pub(crate) mod problem;
 pub(crate) mod rule;
 pub(crate) mod rules;
 pub(crate) mod undo;
+mod words;

@@ -1,66 +1,86 @@
 //! Children that have been judged, and wait to be merged into the next level.
 //!
-//! Merging many at once lets their cache misses overlap, and keeps the table's code out of the user's
-//! crate.
+//! Judging and merging are then two short loops, the cache misses of many children overlap, and a part's
+//! lock is taken once for all of them.
 
-use crate::engine::table::keys::{Hashed, KeyForm, hash_words};
+use crate::engine::table::keys::{Hashed, KeyForm};
 use crate::model::key::Key;
 
-/// A batch is merged once it has so many words of keys, however few children that is.
-const MOST_WORDS: usize = 1 << 13;
+/// A key of up to so many words lies in its child.
+pub(super) const SHORT: usize = 3;
 
+/// How a child was reached, and what it is worth.
 #[derive(Clone, Copy)]
 pub(super) struct Child {
     /// Its parent's place in the part being expanded, and its own among that parent's moves.
     pub parent: u32,
     pub index: u32,
-    pub depth: u32,
     pub value: i64,
     pub bound: i64,
-    pub is_goal: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Keyed {
-    /// `None` if it has no key.
-    form: Option<KeyForm>,
-    start: u32,
-    end: u32,
+pub(super) struct Waiting {
+    pub child: Child,
     pub hash: u64,
+    /// The words of its key, resources included. If they are more, the first is where they lie in the batch.
+    pub short: [u64; SHORT],
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub form: KeyForm,
+    /// The words of the key, resources included. 0 if there is no key.
+    pub words: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Batch {
-    pub children: Vec<(Child, Keyed)>,
-    pub keys: Key,
-    /// The children of each part, if the level has several.
+    pub children: Vec<Waiting>,
+    pub long_keys: Vec<u64>,
+    /// The numbers of the children that are goals, if the walk needs them.
+    pub goals: Vec<u32>,
+    /// The numbers of the children of each part.
     by_part: Vec<Vec<u32>>,
 }
 
 impl Batch {
-    /// Adds a child, whose key was written from `start`.
     #[inline(always)]
-    pub fn push(&mut self, child: Child, start: usize, dominance: bool) {
-        let form = self.keys.end(start, dominance);
-        let words = &self.keys.words[start..];
-        let form = form.filter(|_| !words.is_empty());
-        let hash = hash_words(&words[..form.map_or(0, KeyForm::len)]);
-        let keyed = Keyed { form, start: start as u32, end: self.keys.words.len() as u32, hash };
-        self.children.push((child, keyed));
+    pub fn push(&mut self, child: Child, key: &mut Key, dominance: bool) {
+        // Children without a key are spread over the parts by their parents.
+        let mut waiting = Waiting {
+            child,
+            hash: u64::from(child.parent) << 32,
+            short: [0; SHORT],
+            shape: Shape::default(),
+        };
+        if let Some((Hashed { form, hash, .. }, _)) = key.seal(dominance) {
+            waiting.hash = hash;
+            waiting.shape = Shape { form, words: key.words.len() as u32 };
+            waiting.short = match *key.words {
+                [first] => [first, 0, 0],
+                [first, second] => [first, second, 0],
+                [first, second, third] => [first, second, third],
+                _ => [self.push_long(&key.words), 0, 0],
+            };
+        }
+        self.children.push(waiting);
     }
 
-    #[inline(always)]
-    pub fn is_full(&self, size: usize) -> bool {
-        self.children.len() >= size || self.keys.words.len() >= MOST_WORDS
+    fn push_long(&mut self, words: &[u64]) -> u64 {
+        self.long_keys.extend_from_slice(words);
+        (self.long_keys.len() - words.len()) as u64
     }
 
     /// A child's key, and the resources that are compared by order.
     #[inline(always)]
-    pub fn key(&self, keyed: &Keyed) -> Option<(Hashed<'_>, &[u64])> {
-        let form = keyed.form?;
-        let words = &self.keys.words[keyed.start as usize..keyed.end as usize];
-        let (words, resources) = words.split_at(form.len());
-        Some((Hashed { form, words, hash: keyed.hash }, resources))
+    pub fn key<'a>(&'a self, waiting: &'a Waiting) -> Option<(Hashed<'a>, &'a [u64])> {
+        let Shape { form, words } = waiting.shape;
+        let long = || &self.long_keys[waiting.short[0] as usize..][..words as usize];
+        let (key, resources) =
+            waiting.short.get(..words as usize).unwrap_or_else(long).split_at(form.len());
+        (words > 0).then_some((Hashed { form, words: key, hash: waiting.hash }, resources))
     }
 
     /// Sorts the children into so many parts, a power of two.
@@ -70,10 +90,8 @@ impl Batch {
         if let [all] = &mut self.by_part[..] {
             return all.extend(0..self.children.len() as u32);
         }
-        for ((_, keyed), number) in self.children.iter().zip(0..) {
-            let unkeyed = number as usize & (parts - 1);
-            let part = keyed.form.map_or(unkeyed, |_| Hashed::part_of(keyed.hash, parts));
-            self.by_part[part].push(number);
+        for (waiting, number) in self.children.iter().zip(0..) {
+            self.by_part[Hashed::part_of(waiting.hash, parts)].push(number);
         }
     }
 
@@ -84,6 +102,7 @@ impl Batch {
 
     pub fn clear(&mut self) {
         self.children.clear();
-        self.keys.words.clear();
+        self.long_keys.clear();
+        self.goals.clear();
     }
 }

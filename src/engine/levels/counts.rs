@@ -1,5 +1,6 @@
 //! The number of paths to each node of a level, exact at any size.
 
+use crate::engine::table::append_words;
 use crate::engine::table::room::Room;
 
 /// Numbers end to end, each in as many words as the largest needs, lowest first.
@@ -15,6 +16,11 @@ impl Default for PathCounts {
 }
 
 impl PathCounts {
+    /// The one path to the root.
+    pub fn one() -> Self {
+        Self { words: vec![1], width: 1 }
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
     }
@@ -30,13 +36,20 @@ impl PathCounts {
             && room.reserve(&mut self.words, more * self.width)
     }
 
+    /// Appends a number of `source`, which is no wider.
     #[inline(always)]
-    pub fn push(&mut self, count: &[u64]) {
-        if let (1, &[count]) = (self.width, count) {
-            return self.words.push(count);
+    pub fn push(&mut self, source: &Self, from: u32) {
+        if self.width == 1 {
+            self.words.push(source.words[from as usize]);
+        } else {
+            self.push_wide(source.get(from as usize));
         }
+    }
+
+    #[inline(never)]
+    fn push_wide(&mut self, count: &[u64]) {
         let end = self.words.len() + self.width;
-        self.words.extend_from_slice(count);
+        append_words(&mut self.words, count);
         self.words.resize(end, 0);
     }
 
@@ -46,21 +59,27 @@ impl PathCounts {
         high.fill(0);
     }
 
-    /// False if the sum needs more room than there is.
+    /// Adds a number of `source`, which is no wider. False if the sum needs more room than there is.
     #[inline(always)]
-    pub fn add(&mut self, node: usize, count: &[u64], room: &Room) -> bool {
+    pub fn add(&mut self, node: usize, source: &Self, from: u32, room: &Room) -> bool {
+        if self.width == 1
+            && let Some(sum) = self.words[node].checked_add(source.words[from as usize])
+        {
+            self.words[node] = sum;
+            return true;
+        }
+        self.add_wide(node, source.get(from as usize), room)
+    }
+
+    #[inline(never)]
+    fn add_wide(&mut self, node: usize, count: &[u64], room: &Room) -> bool {
         let mut carry = false;
-        if let (1, &[count]) = (self.width, count) {
-            (self.words[node], carry) = self.words[node].overflowing_add(count);
-        } else {
-            let (low, high) =
-                self.words[node * self.width..][..self.width].split_at_mut(count.len());
-            for (sum, &word) in low.iter_mut().zip(count) {
-                (*sum, carry) = sum.carrying_add(word, carry);
-            }
-            for sum in high {
-                (*sum, carry) = sum.overflowing_add(carry.into());
-            }
+        let (low, high) = self.words[node * self.width..][..self.width].split_at_mut(count.len());
+        for (sum, &word) in low.iter_mut().zip(count) {
+            (*sum, carry) = sum.carrying_add(word, carry);
+        }
+        for sum in high {
+            (*sum, carry) = sum.overflowing_add(carry.into());
         }
         !carry || self.carry_over(node, room)
     }

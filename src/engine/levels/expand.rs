@@ -2,27 +2,21 @@
 
 use std::sync::Mutex;
 
-use super::batch::{Batch, Child};
-use super::findings::Findings;
-use super::level::{Nodes, Part, holds_states};
+use super::batch::Child;
+use super::level::{Nodes, Part, Position, holds_states};
 use super::links::Links;
 use super::merge::{Merger, Merging};
+use super::output::{MoveBound, Output};
 use super::plan::WalkPlan;
 use super::rebuilt::Rebuilder;
-use crate::engine::lock;
-use crate::engine::marks::Marks;
+use crate::engine::marks::{Marks, with_copy};
 use crate::engine::pass::{Interrupts, PassConfig};
 use crate::engine::rules::{RuleRunner, Which};
-use crate::engine::stats::Stats;
 use crate::engine::table::room::Room;
 use crate::model::moves::{Cursor, MoveStore};
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::policy::schedule::Schedule;
-use crate::model::problem::{SearchProblem, apply, value_of};
-use crate::model::undo::Rewind;
-
-/// The children that are merged at once into one part.
-const BATCH: usize = 128;
+use crate::model::problem::SearchProblem;
 
 /// Why the expansion of a level ends early.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +42,7 @@ pub(super) struct Expansion<'a, P: SearchProblem> {
     pub schedule: &'a Schedule,
     pub plan: &'a WalkPlan,
     pub how: Merging,
-    /// That of the nodes being expanded, unless their ways have their own.
+    /// That of the children, where a level is a depth.
     pub depth: u32,
     pub links: &'a Links,
     pub room: &'a Room,
@@ -66,6 +60,11 @@ impl<'a, P: SearchProblem> Expansion<'a, P> {
         rules.context.limits = Some(self.interrupts);
         rules
     }
+
+    /// The depth of a node's children.
+    pub fn depth_below(&self, parents: &Nodes, parent: u32) -> usize {
+        parents.ways.get(parent as usize).map_or(self.depth, |way| way.depth + 1) as usize
+    }
 }
 
 /// One thread's means to expand nodes.
@@ -76,31 +75,14 @@ pub(super) struct Expander<P: SearchProblem> {
     marks: Marks<P>,
 }
 
-/// Where its children go.
-pub(super) struct Output<P: SearchProblem> {
-    /// The nodes that it may still enter.
-    pub budget: u64,
-    pub findings: Findings,
-    pub stats: Option<Box<Stats>>,
-    batch: Batch,
-    states: Vec<P::State>,
-    /// The moves since it last looked at the interrupts, and in all before that.
-    unpolled: u64,
-    polled: u64,
-}
-
 impl<P: SearchProblem> Expander<P> {
     pub fn new(cap: usize) -> Self {
-        let out = Output {
-            budget: 0,
-            findings: Findings::default(),
-            stats: None,
-            batch: Batch::default(),
-            states: Vec::new(),
-            unpolled: 0,
-            polled: 0,
-        };
-        Self { out, rebuilder: Rebuilder::new(cap), store: MoveStore::default(), marks: Marks::NEW }
+        Self {
+            out: Output::new(),
+            rebuilder: Rebuilder::new(cap),
+            store: MoveStore::default(),
+            marks: Marks::NEW,
+        }
     }
 
     /// Makes the root the one node of the first level, unless a rule cuts it.
@@ -109,12 +91,12 @@ impl<P: SearchProblem> Expander<P> {
         level: &Expansion<'_, P>,
         state: &mut P::State,
     ) -> Result<(), Halt> {
-        let (rules, parents) = (level.rules(), Nodes::above_root());
-        let child =
-            Child { parent: 0, index: 0, depth: 0, value: 0, bound: i64::MAX, is_goal: false };
-        let which = Which::Called(&level.schedule.on_nodes);
-        let entered = self.out.enter_apart(level, (&rules, which), state, child, &parents);
-        self.out.finish(level, &rules, &parents, entered)
+        let (rules, parents) = (&level.rules(), &Nodes::above_root());
+        self.out.budget -= 1;
+        let bound = self.out.judge_apart(level, rules, parents, 0, state);
+        let child = Child { parent: 0, index: 0, value: 0, bound };
+        let entered = self.out.take(level.problem, level, parents, state, child);
+        self.out.finish(level, rules, parents, entered)
     }
 
     /// Expands the nodes of a part from where it was left.
@@ -125,220 +107,97 @@ impl<P: SearchProblem> Expander<P> {
         part: &mut Part<P::State>,
         root: &dyn Fn() -> P::State,
     ) -> Result<(), Halt> {
-        let rules = level.rules();
-        let expanded = level.problem.expand_part(self, level, &rules, part, root);
-        self.out.finish(level, &rules, &part.nodes, expanded)
+        let rules = &level.rules();
+        let Part { nodes, states, next } = part;
+        let expanded = level.problem.expand_part(self, (level, rules, root), nodes, states, next);
+        self.out.finish(level, rules, nodes, expanded)
     }
 }
+
+type Means<'a, 'l, P> =
+    (&'a Expansion<'l, P>, &'a RuleRunner<'l, P>, &'a dyn Fn() -> <P as SearchProblem>::State);
 
 /// A method of the problem, for the same reason as the recursive call.
 trait ExpandPart: SearchProblem {
     #[inline(never)]
     fn expand_part(
         &self,
-        expander: &mut Expander<Self>,
-        level: &Expansion<'_, Self>,
-        rules: &RuleRunner<'_, Self>,
-        Part { nodes, states }: &mut Part<Self::State>,
-        root: &dyn Fn() -> Self::State,
+        Expander { out, rebuilder, store, marks }: &mut Expander<Self>,
+        (level, rules, root): Means<'_, '_, Self>,
+        nodes: &Nodes,
+        states: &mut [Self::State],
+        next: &mut Position,
     ) -> Result<(), Halt> {
-        let Expander { out, rebuilder, store, marks } = expander;
-        let (on_nodes, on_moves) = rules.fastest();
-        let target = level.plan.target;
-        let batch_size = (BATCH * level.children.len()).min(level.plan.bytes >> 11).max(1);
-        while nodes.next < nodes.len {
-            let way = nodes.ways.get(nodes.next);
-            if way.is_some_and(|way| way.bound <= out.findings.best_value()) {
-                nodes.next += 1;
-                nodes.next_move = 0;
+        let wanted = level.plan.target;
+        let masks = rules.schedule.masks.filter(|_| out.stats.is_none());
+        // The moves that it may make or skip before it must look up from its work.
+        let mut granted = out.grant(level);
+        for parent in next.node..nodes.len as u32 {
+            let mut index = std::mem::take(&mut next.index);
+            let way = nodes.ways.get(parent as usize);
+            if Self::OBJECTIVE.is_scored()
+                && way.is_some_and(|way| way.bound <= out.findings.best_value())
+            {
                 continue;
             }
-            let depth = way.map_or(level.depth, |way| way.depth) + 1;
             let (state, mut cursor, stored) = if const { holds_states::<Self>() } {
-                let state = &mut states[nodes.next];
+                let state = &mut states[parent as usize];
                 let cursor = rules.list_moves_fastest(self, state, store.lend(0));
                 (state, cursor, &store.items[..])
             } else {
-                let deduce = |state: &mut _| _ = rules.deduce(state, target);
-                let link = (nodes.links[nodes.next], level.links);
-                let node = rebuilder.get(link, rules, root, deduce);
+                let link = (nodes.links[parent as usize], level.links);
+                let node =
+                    rebuilder.get(link, rules, root, |state| _ = rules.deduce(state, wanted));
                 (&mut node.state, node.cursor.clone(), &node.store.items[..])
             };
-            let mut index = std::mem::take(&mut nodes.next_move);
-            (0..index).for_each(|_| _ = cursor.take_move(stored));
-            while let Some(step) = cursor.take_move(stored) {
-                let stats = out.stats.as_deref_mut();
-                let judged = rules.bound_move(on_moves, self, state, step, target, stats);
-                if out.is_due(level.interrupts) || (judged.is_continue() && out.budget == 0) {
-                    nodes.next_move = index;
-                    return Err(Halt::Budget);
-                }
-                if judged.break_value().is_some_and(|cutoff| cutoff.rest) {
-                    break;
-                } else if let Some(bound) = judged.continue_value() {
-                    let parent = nodes.next as u32;
-                    let child = Child { parent, index, depth, value: 0, bound, is_goal: false };
-                    if const { holds_states::<Self>() } {
-                        out.enter_copy(
-                            self,
-                            level,
-                            (rules, on_nodes),
-                            (state, step),
-                            child,
-                            nodes,
-                        )?;
-                    } else {
-                        marks.take(0, state, true);
-                        apply(self, state, step);
-                        out.enter(self, level, (rules, on_nodes), state, child, nodes)?;
-                        marks.undo(self, 0, state, step);
-                    }
-                    if out.batch.is_full(batch_size) {
-                        out.flush(level, nodes)?;
-                    }
-                }
-                index += 1;
+            if index > 0 {
+                std::hint::cold_path();
+                (0..index).for_each(|_| _ = cursor.take_move(stored));
             }
-            if let Some(stats) = out.stats.as_deref_mut().filter(|_| index == 0) {
+            while let Some(step) = cursor.take_move(stored) {
+                if granted == 0 {
+                    *next = Position { node: parent, index };
+                    granted = out.look_up(level, nodes)?;
+                    next.index = 0;
+                }
+                granted -= 1;
+                let child = Child { parent, index, value: 0, bound: i64::MAX };
+                index += 1;
+                let judged = match masks {
+                    Some(masks) => rules
+                        .bound_move(Which::Inlined(masks.on_moves), self, state, step, wanted, None)
+                        .into(),
+                    None => out.judge_move_apart(rules, state, step, wanted),
+                };
+                let MoveBound::Made(bound) = judged else {
+                    out.budget += 1;
+                    if judged == MoveBound::SkipsRest { break } else { continue }
+                };
+                let (child, rules) = (Child { bound, ..child }, (rules, masks));
+                let entered = if const { holds_states::<Self>() } {
+                    with_copy(state, |state| {
+                        out.enter(self, level, rules, nodes, (state, step), child)
+                    })
+                } else {
+                    marks.take(0, state, true);
+                    let entered = out.enter(self, level, rules, nodes, (state, step), child);
+                    marks.undo(self, 0, state, step);
+                    entered
+                };
+                if entered.is_err() {
+                    out.budget += granted;
+                    return entered;
+                }
+            }
+            if index == 0
+                && let Some(stats) = &mut out.stats
+            {
                 stats.dead_ends += u64::from(!self.goal(state));
             }
-            nodes.next += 1;
         }
+        out.give_back(granted);
         Ok(())
     }
 }
 
 impl<P: SearchProblem> ExpandPart for P {}
-
-type Judges<'a, 'r, P> = (&'a RuleRunner<'r, P>, Which<'a>);
-
-impl<P: SearchProblem> Output<P> {
-    /// It counts skipped moves too, and is never due at the first move of a call.
-    #[inline(always)]
-    fn is_due(&mut self, interrupts: &Interrupts<'_>) -> bool {
-        self.unpolled += 1;
-        if self.unpolled <= self.polled.clamp(8, 64) {
-            return false;
-        }
-        std::hint::cold_path();
-        self.polled += std::mem::take(&mut self.unpolled);
-        interrupts.are_due()
-    }
-
-    #[inline(always)]
-    fn enter_copy(
-        &mut self,
-        problem: &P,
-        level: &Expansion<'_, P>,
-        judges: Judges<'_, '_, P>,
-        (parent, step): (&P::State, P::Move),
-        child: Child,
-        parents: &Nodes,
-    ) -> Result<(), Halt> {
-        let mut state = parent.fork();
-        apply(problem, &mut state, step);
-        self.enter(problem, level, judges, &mut state, child, parents)
-    }
-
-    #[inline(never)]
-    fn enter_apart(
-        &mut self,
-        level: &Expansion<'_, P>,
-        judges: Judges<'_, '_, P>,
-        state: &mut P::State,
-        child: Child,
-        parents: &Nodes,
-    ) -> Result<(), Halt> {
-        self.enter(level.problem, level, judges, state, child, parents)
-    }
-
-    /// Judges the node that `state` has just reached, and adds it to the batch unless it is cut.
-    #[inline(always)]
-    fn enter(
-        &mut self,
-        problem: &P,
-        level: &Expansion<'_, P>,
-        (rules, which): Judges<'_, '_, P>,
-        state: &mut P::State,
-        mut child: Child,
-        parents: &Nodes,
-    ) -> Result<(), Halt> {
-        let plan = level.plan;
-        self.budget -= 1;
-        let mut stats = self.stats.as_deref_mut();
-        if let Some(stats) = &mut stats {
-            stats.note_node(child.depth as usize);
-        }
-        let judged = rules.bound_node(which, problem, state, plan.target, stats);
-        let Some(bound) = judged.continue_value() else { return Ok(()) };
-        child.bound = child.bound.min(bound);
-        child.value = value_of(problem, state);
-        child.is_goal = problem.goal(state) && child.value >= plan.target;
-        if child.is_goal {
-            self.stats.iter_mut().for_each(|stats| stats.goals += 1);
-            if self.findings.add(plan.aim, &{ child }, parents) {
-                return Err(Halt::Solved);
-            }
-        }
-        let key = &mut self.batch.keys;
-        let start = key.begin();
-        problem.key(state, key);
-        if P::OBJECTIVE.is_scored() && level.how.keys_on_value && key.is_written_from(start) {
-            key.push(child.value as u64);
-        }
-        self.batch.push(child, start, plan.dominance);
-        if const { holds_states::<P>() } {
-            push_copy(&mut self.states, state);
-        }
-        Ok(())
-    }
-
-    /// Merges what is left of the batch, which is of these parents.
-    fn finish(
-        &mut self,
-        level: &Expansion<'_, P>,
-        rules: &RuleRunner<'_, P>,
-        parents: &Nodes,
-        expanded: Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        self.findings.target_was_read |= rules.context.target_was_read.get();
-        match expanded {
-            Ok(()) | Err(Halt::Budget) => self.flush(level, parents).and(expanded),
-            Err(_) => expanded,
-        }
-    }
-
-    #[inline(never)]
-    fn flush(&mut self, level: &Expansion<'_, P>, parents: &Nodes) -> Result<(), Halt> {
-        let Expansion { how, room, children, .. } = *level;
-        self.batch.sort_into(children.len());
-        for (number, growing) in children.iter().enumerate() {
-            let batch = (&self.batch, self.batch.of_part(number));
-            let Growing { part, merger } = &mut *lock(growing);
-            let states = if holds_states::<P>() { batch.1.len() } else { 0 };
-            while !(merger.reserve((&mut part.nodes, parents), batch, how, room)
-                && room.reserve(&mut part.states, states))
-            {
-                if !(how.states_recur && merger.forget_oldest(room, level.plan.bytes)) {
-                    return Err(Halt::NoRoom);
-                }
-            }
-            if !merger.merge((&mut part.nodes, parents), batch, how, room) {
-                return Err(Halt::NoRoom);
-            }
-            if const { holds_states::<P>() } {
-                for &(child, node) in &merger.placed {
-                    part.put_state(node as usize, &self.states[child as usize]);
-                }
-            }
-        }
-        self.batch.clear();
-        self.states.clear();
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn push_copy<S: Rewind>(states: &mut Vec<S>, state: &S) {
-    states.push(state.fork());
-}

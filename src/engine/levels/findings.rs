@@ -20,7 +20,7 @@ pub(super) struct Findings {
 
 impl Findings {
     /// Takes a solution that is good enough, and says whether it ends the walk.
-    pub fn add(&mut self, aim: Aim, child: &Child, parents: &Nodes) -> bool {
+    pub fn add(&mut self, aim: Aim, child: Child, parents: &Nodes) -> bool {
         match aim {
             Aim::Count(counts) => {
                 let paths = Count::from_words(parents.counts.get(child.parent as usize));

@@ -1,6 +1,5 @@
 //! The graph of a problem's states, to tell whether its solutions are finite.
 
-use super::batch::Child;
 use super::level::Way;
 use super::plan::Extent;
 use crate::engine::table::Place;
@@ -41,16 +40,15 @@ impl Graph {
         self.is_spoilt = true;
     }
 
-    pub fn add(&mut self, parent: Option<&Way>, child: &Child, place: Place, is_new: bool) {
-        if is_new {
-            self.states.push((place as u32, child.is_goal));
-        }
+    /// Adds a move to a state with this value. If that state is new, `is_goal` says whether it is one.
+    pub fn add(&mut self, parent: Option<&Way>, value: i64, place: Place, is_goal: Option<bool>) {
+        self.states.extend(is_goal.map(|is_goal| (place as u32, is_goal)));
         match parent {
             Some(parent) => {
-                let gain = child.value.saturating_sub(parent.value);
+                let gain = value.saturating_sub(parent.value);
                 self.edges.push(Edge { to: place as u32, from: parent.place, gain });
             }
-            None => self.root_value = child.value,
+            None => self.root_value = value,
         }
     }
 

@@ -80,7 +80,7 @@ impl Ledger {
         let mostly_repeats = self.samples >= FEWEST_SAMPLES && 3 * self.repeats > 2 * self.samples;
         if self.plan.is_optional && mostly_repeats {
             Some(GaveWay::ManyDepths)
-        } else if self.nodes > self.most_nodes {
+        } else if self.nodes > self.most_nodes || merger.has_lost_a_count {
             Some(GaveWay::NoRoom)
         } else {
             merger.graph.as_ref().filter(|graph| graph.is_spoilt).map(|_| GaveWay::NoKey)

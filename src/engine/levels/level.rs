@@ -39,17 +39,19 @@ pub(super) struct Nodes {
     pub counts: PathCounts,
     /// Once the level is being expanded, each node's own link.
     pub links: Vec<u32>,
-    /// The node being expanded, and how many of its moves are done.
-    pub next: usize,
-    pub next_move: u32,
+}
+
+/// The next move to make: that of a node, by its index.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Position {
+    pub node: u32,
+    pub index: u32,
 }
 
 impl Nodes {
     /// A level with one path to it, of which the root is the only child.
     pub fn above_root() -> Self {
-        let mut nodes = Self { len: 1, ..Self::default() };
-        nodes.counts.push(&[1]);
-        nodes
+        Self { len: 1, counts: PathCounts::one(), ..Self::default() }
     }
 
     /// The link of the child that a node's move leads to.
@@ -63,7 +65,6 @@ impl Nodes {
         self.ways.clear();
         self.counts.clear();
         self.links.clear();
-        self.next = 0;
     }
 }
 
@@ -71,11 +72,12 @@ impl Nodes {
 pub(super) struct Part<S> {
     pub nodes: Nodes,
     pub states: Vec<S>,
+    pub next: Position,
 }
 
 impl<S> Default for Part<S> {
     fn default() -> Self {
-        Self { nodes: Nodes::default(), states: Vec::new() }
+        Self { nodes: Nodes::default(), states: Vec::new(), next: Position::default() }
     }
 }
 
@@ -92,5 +94,6 @@ impl<S: Rewind> Part<S> {
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.states.clear();
+        self.next = Position::default();
     }
 }

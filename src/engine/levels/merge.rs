@@ -1,6 +1,6 @@
 //! Merging children into the next level: equal keys become one node, and a dominated one is dropped.
 
-use super::batch::{Batch, Child};
+use super::batch::{Batch, Child, SHORT, Shape, Waiting};
 use super::beam::Beam;
 use super::graph::Graph;
 use super::level::{Nodes, Way};
@@ -16,7 +16,7 @@ use crate::model::problem::NO_VALUE;
 pub(super) type Keys = Table<9>;
 
 /// A smaller table stays in the cache, and gains nothing from being read ahead.
-const CACHED_BYTES: usize = 1 << 18;
+const CACHED_WORDS: usize = 1 << 16;
 /// One new key in this many is a sample, by its hash, so that the same keys are sampled at each level.
 const SAMPLED: u64 = 64;
 
@@ -61,28 +61,35 @@ pub(super) struct Merger {
     pub stats: MemoStats,
     /// The children of the last batch that are now nodes, with the number of each node.
     pub placed: Vec<(u32, u32)>,
+    /// Set if a count has outgrown the room.
+    pub has_lost_a_count: bool,
 }
 
-/// One batch's way into one part.
+/// Some children of a batch on their way into one part of the next level.
+#[derive(Clone, Copy)]
+pub(super) struct Arrivals<'a> {
+    pub batch: &'a Batch,
+    pub numbers: &'a [u32],
+    pub parents: &'a Nodes,
+    /// Their depth, where a level is a depth.
+    pub depth: u32,
+    pub how: Merging,
+    pub room: &'a Room,
+}
+
 struct Merge<'a> {
     merger: &'a mut Merger,
     nodes: &'a mut Nodes,
-    parents: &'a Nodes,
-    how: Merging,
+    from: Arrivals<'a>,
 }
 
 impl Merger {
-    /// Makes room for these children of a batch, and says whether there was any.
-    pub fn reserve(
-        &mut self,
-        (nodes, parents): (&mut Nodes, &Nodes),
-        (batch, children): (&Batch, &[u32]),
-        how: Merging,
-        room: &Room,
-    ) -> bool {
-        let more = children.len();
+    /// Makes room for the arrivals, and says whether there was any.
+    pub fn reserve(&mut self, nodes: &mut Nodes, from: &Arrivals<'_>) -> bool {
+        let &Arrivals { batch, parents, how, room, .. } = from;
+        let more = from.numbers.len();
         // A record has its key and resources, and up to two words besides.
-        let words = batch.keys.words.len() + 2 * more;
+        let words = batch.long_keys.len() + (SHORT + 2) * more;
         (nodes.len + more) as u64 <= Keys::MOST_NOTE
             && self.keys.reserve(more, words, room)
             && (!how.keeps_ways || room.reserve(&mut nodes.ways, more))
@@ -90,34 +97,90 @@ impl Merger {
             && self.graph.as_mut().is_none_or(|graph| graph.reserve(more, room))
     }
 
-    /// Merges children for which there is room. False if a count then needs more.
-    pub fn merge(
-        &mut self,
-        (nodes, parents): (&mut Nodes, &Nodes),
-        (batch, children): (&Batch, &[u32]),
-        how: Merging,
-        room: &Room,
-    ) -> bool {
+    /// Merges arrivals for which there is room.
+    pub fn merge(&mut self, nodes: &mut Nodes, from: &Arrivals<'_>) {
         self.placed.clear();
-        if self.keys.bytes() > CACHED_BYTES {
-            for with_record in [false, true] {
-                let hashes = children.iter().map(|&child| batch.children[child as usize].1.hash);
+        let Some(&first) = from.numbers.first() else { return };
+        if self.keys.end() > CACHED_WORDS {
+            // Where a level has its own table, most hits are on recent records.
+            for with_record in
+                [false, true].into_iter().take(1 + usize::from(from.how.states_recur))
+            {
+                let hashes =
+                    from.numbers.iter().map(|&number| from.batch.children[number as usize].hash);
                 std::hint::black_box(
                     hashes.fold(0, |sum, hash| sum ^ self.keys.touch(hash, with_record)),
                 );
             }
         }
-        let mut merge = Merge { merger: self, nodes, parents, how };
-        let has_room = match (how.counts, how.cost.is_some()) {
-            (true, false) => merge.run::<true, false>(batch, children, room),
-            (true, true) => merge.run::<true, true>(batch, children, room),
-            (false, true) => merge.run::<false, true>(batch, children, room),
-            (false, false) => merge.run::<false, false>(batch, children, room),
-        };
+        let shape = from.batch.children[first as usize].shape;
+        match (from.how.counts, from.how.cost.is_some()) {
+            _ if shape.form.is_ordered() || self.graph.is_some() => {
+                self.merge_all::<0, false, false>(nodes, from, shape)
+            }
+            (true, false) => self.merge_by_length::<true, false>(nodes, from, shape),
+            (true, true) => self.merge_by_length::<true, true>(nodes, from, shape),
+            (false, _) => self.merge_by_length::<false, true>(nodes, from, shape),
+        }
         if let Some(beam) = &mut self.beam {
             beam.narrow_if_crowded(&mut nodes.ways);
         }
-        has_room
+    }
+
+    #[inline(always)]
+    fn merge_by_length<const COUNTS: bool, const COSTS: bool>(
+        &mut self,
+        nodes: &mut Nodes,
+        from: &Arrivals<'_>,
+        shape: Shape,
+    ) {
+        match shape.words {
+            1 => self.merge_all::<1, COUNTS, COSTS>(nodes, from, shape),
+            2 => self.merge_all::<2, COUNTS, COSTS>(nodes, from, shape),
+            3 => self.merge_all::<3, COUNTS, COSTS>(nodes, from, shape),
+            _ => self.merge_all::<0, false, false>(nodes, from, shape),
+        }
+    }
+
+    /// Keys nearly always have one `shape`. If that is `LEN` words long, they get code without loops and
+    /// without questions, which is twice as fast. A `LEN` of 0 is for any other.
+    #[inline(never)]
+    fn merge_all<const LEN: usize, const COUNTS: bool, const COSTS: bool>(
+        &mut self,
+        nodes: &mut Nodes,
+        from: &Arrivals<'_>,
+        shape: Shape,
+    ) {
+        let from = *from;
+        let mut merge = Merge { merger: self, nodes, from };
+        for &number in from.numbers {
+            let waiting = &from.batch.children[number as usize];
+            if !COUNTS
+                && merge.merger.beam.as_mut().is_some_and(|beam| beam.turns_away(&waiting.child))
+            {
+                continue;
+            }
+            let node = if LEN == 0 {
+                merge.any(number, waiting)
+            } else if waiting.shape == shape {
+                let key = Hashed {
+                    form: shape.form.unordered(),
+                    words: &waiting.short[..LEN],
+                    hash: waiting.hash,
+                };
+                merge.by_equality(&waiting.child, key, COUNTS, COSTS)
+            } else {
+                merge.merger.merge_all::<0, false, false>(
+                    merge.nodes,
+                    &Arrivals { numbers: &[number], ..from },
+                    shape,
+                );
+                None
+            };
+            if let Some(node) = node {
+                merge.merger.placed.push((number, node as u32));
+            }
+        }
     }
 
     /// Where states recur and room is short, drops the oldest quarter of the keys. A state that is
@@ -149,154 +212,142 @@ impl Merger {
     }
 }
 
+/// Each way to merge a child gives the node that is to get its state, unless another stands for it.
 impl Merge<'_> {
-    fn run<const COUNTS: bool, const COSTS: bool>(
-        &mut self,
-        batch: &Batch,
-        children: &[u32],
-        room: &Room,
-    ) -> bool {
-        let mut has_room = true;
-        for &number in children {
-            let (child, keyed) = &batch.children[number as usize];
-            if !COUNTS && self.merger.beam.as_mut().is_some_and(|beam| beam.turns_away(child)) {
-                continue;
-            }
-            match batch.key(keyed) {
-                Some((key, resources)) if COSTS && key.form.is_ordered() => {
-                    self.by_dominance(number, child, key, resources);
+    #[inline(always)]
+    fn any(&mut self, number: u32, waiting: &Waiting) -> Option<usize> {
+        let (child, Arrivals { batch, how, .. }) = (&waiting.child, self.from);
+        let Some((key, resources)) = batch.key(waiting) else {
+            self.merger.graph.iter_mut().for_each(Graph::spoil);
+            return self.add(child, 0, how.counts);
+        };
+        if key.form.is_ordered() {
+            return match (key.words, resources) {
+                (&[word], &[resource]) => {
+                    self.by_dominance(child, Hashed { words: &[word], ..key }, &[resource])
                 }
-                Some((key, _)) => {
-                    has_room &= self.by_equality::<COUNTS, COSTS>(number, child, key, room)
+                (&[first, second], &[resource]) => {
+                    self.by_dominance(child, Hashed { words: &[first, second], ..key }, &[resource])
                 }
-                None => {
-                    self.merger.graph.iter_mut().for_each(Graph::spoil);
-                    self.add::<COUNTS>(number, child, 0);
-                }
-            }
+                _ => self.by_dominance(child, key, resources),
+            };
         }
-        has_room
+        let node = self.by_equality(child, key, how.counts, how.cost.is_some());
+        if let Some(graph) = &mut self.merger.graph
+            && let Some(place) = self.merger.keys.probe(key).place
+        {
+            let is_goal = batch.goals.binary_search(&number).is_ok();
+            graph.add(
+                self.from.parents.ways.get(child.parent as usize),
+                child.value,
+                place,
+                node.map(|_| is_goal),
+            );
+        }
+        node
     }
 
     #[inline(always)]
     fn cost(&self, child: &Child) -> i64 {
-        self.how.cost.map_or(0, |cost| cost.of(child.value, child.depth as usize))
+        if self.from.how.cost == Some(Cost::Depth) { self.from.depth.into() } else { -child.value }
     }
 
     #[inline(always)]
-    fn by_equality<const COUNTS: bool, const COSTS: bool>(
+    fn by_equality(
         &mut self,
-        number: u32,
         child: &Child,
         key: Hashed<'_>,
-        room: &Room,
-    ) -> bool {
-        let cost = if COSTS { self.cost(child) } else { 0 };
+        counts: bool,
+        costs: bool,
+    ) -> Option<usize> {
+        let cost = self.cost(child);
         let keys = &mut self.merger.keys;
         let probe = keys.probe(key);
         let Some(place) = probe.place else {
-            let data = if COSTS { &[cost as u64][..] } else { &[] };
+            let data = &[cost as u64][..usize::from(costs)];
             let place = keys.insert(probe, key, self.nodes.len as u64, data);
-            self.note_key(key);
-            self.add::<COUNTS>(number, child, place);
-            if !COUNTS && !COSTS {
-                self.note_edge(child, place, true);
-            }
-            return true;
+            self.sample(key);
+            return self.add(child, place, counts);
         };
         self.merger.stats.hits += 1;
-        let node = keys.note(place) as usize;
-        let held = if COSTS { keys.data(place)[0] as i64 } else { 0 };
-        if cost < held {
-            keys.data_mut(place)[0] = cost as u64;
-            self.improve::<COUNTS>(number, child, node, place);
-        } else if COUNTS && cost == held {
-            return self.nodes.counts.add(
-                node,
-                self.parents.counts.get(child.parent as usize),
-                room,
-            );
-        } else if !COUNTS && !COSTS {
-            self.note_edge(child, place, false);
+        let node = Keys::found(probe).0 as usize;
+        if costs && cost < probe.first as i64 {
+            *keys.first_word(place, key) = cost as u64;
+            return self.improve(child, node, place, counts);
         }
-        true
+        if counts && (!costs || cost == probe.first as i64) {
+            let Arrivals { parents, room, .. } = self.from;
+            if !self.nodes.counts.add(node, &parents.counts, child.parent, room) {
+                self.merger.has_lost_a_count = true;
+            }
+        }
+        None
     }
 
-    #[inline(never)]
-    fn by_dominance(&mut self, number: u32, child: &Child, key: Hashed<'_>, resources: &[u64]) {
+    #[inline(always)]
+    fn by_dominance(&mut self, child: &Child, key: Hashed<'_>, resources: &[u64]) -> Option<usize> {
         let standing = Standing { cost: self.cost(child), resources };
         let Merger { keys, stats, .. } = &mut *self.merger;
         let probe = keys.probe(key);
-        if let Some(place) = keys.find_no_worse(probe, standing) {
+        if let Some((_, better)) = keys.find_no_worse(probe, key, standing) {
             stats.hits += 1;
-            stats.dominated += u64::from(keys.standing(place).resources != resources);
-            return;
+            stats.dominated += u64::from(!better.resources.iter().eq(resources));
+            return None;
         }
         let place = keys.insert_standing(probe, key, self.nodes.len as u64, standing, |node| {
             stats.hits += 1;
             stats.dominated += 1;
             // Where states recur, the node may be of another level.
-            if !self.how.states_recur {
+            if !self.from.how.states_recur {
                 self.nodes.ways[node as usize].bound = NO_VALUE;
             }
         });
         if probe.place.is_none() {
-            self.note_key(key);
+            self.sample(key);
         }
-        self.add::<false>(number, child, place);
+        self.add(child, place, false)
     }
 
     #[inline(always)]
-    fn note_key(&mut self, key: Hashed<'_>) {
-        if (key.hash >> 26).is_multiple_of(SAMPLED) && !self.how.states_recur {
+    fn sample(&mut self, key: Hashed<'_>) {
+        if (key.hash >> 42).is_multiple_of(SAMPLED) && !self.from.how.states_recur {
+            std::hint::cold_path();
             self.merger.samples.push(key.hash);
         }
     }
 
     #[inline(always)]
-    fn way(&self, child: &Child, place: Place) -> Way {
-        let &Child { value, bound, depth, .. } = child;
-        let link = self.parents.link_to(child.parent, child.index);
-        Way { value, bound, link, depth, place: place as u32 }
+    fn way(&self, &Child { parent, index, value, bound }: &Child, place: Place) -> Way {
+        let parents = self.from.parents;
+        let depth = parents.ways.get(parent as usize).map_or(0, |parent| parent.depth + 1);
+        Way { value, bound, link: parents.link_to(parent, index), depth, place: place as u32 }
     }
 
     #[inline(always)]
-    fn add<const COUNTS: bool>(&mut self, number: u32, child: &Child, place: Place) {
-        if self.how.keeps_ways {
+    fn add(&mut self, child: &Child, place: Place, counts: bool) -> Option<usize> {
+        if !counts || self.from.how.keeps_ways {
             self.nodes.ways.push(self.way(child, place));
         }
-        if COUNTS {
-            self.nodes.counts.push(self.parents.counts.get(child.parent as usize));
+        if counts {
+            self.nodes.counts.push(&self.from.parents.counts, child.parent);
         }
-        self.merger.placed.push((number, self.nodes.len as u32));
         self.merger.stats.stores += 1;
         self.nodes.len += 1;
+        Some(self.nodes.len - 1)
     }
 
-    /// Takes a cheaper way to a node.
+    /// Takes a cheaper way to a node. Where states recur, that node may be of another level.
     #[inline(always)]
-    fn improve<const COUNTS: bool>(
-        &mut self,
-        number: u32,
-        child: &Child,
-        node: usize,
-        place: Place,
-    ) {
-        if self.how.states_recur {
-            return self.add::<false>(number, child, place);
+    fn improve(&mut self, child: &Child, node: usize, place: Place, counts: bool) -> Option<usize> {
+        if self.from.how.states_recur {
+            return self.add(child, place, false);
         }
-        if self.how.keeps_ways {
+        if !counts || self.from.how.keeps_ways {
             self.nodes.ways[node] = self.way(child, place);
         }
-        if COUNTS {
-            self.nodes.counts.set(node, self.parents.counts.get(child.parent as usize));
+        if counts {
+            self.nodes.counts.set(node, self.from.parents.counts.get(child.parent as usize));
         }
-        self.merger.placed.push((number, node as u32));
-    }
-
-    fn note_edge(&mut self, child: &Child, place: Place, is_new: bool) {
-        if let Some(graph) = &mut self.merger.graph {
-            graph.add(self.parents.ways.get(child.parent as usize), child, place, is_new);
-        }
+        Some(node)
     }
 }

@@ -21,6 +21,7 @@ mod ledger;
 mod level;
 mod links;
 mod merge;
+mod output;
 pub(crate) mod plan;
 mod queue;
 mod rebuilt;
@@ -92,7 +93,7 @@ macro_rules! expansion {
             schedule: $walk.ledger.schedule.as_ref().unwrap_or($call.config.schedule),
             plan: &$walk.ledger.plan,
             how: $walk.ledger.how,
-            depth: $walk.ledger.levels.saturating_sub(1),
+            depth: $walk.ledger.levels,
             links: &$walk.ledger.links,
             room: &$walk.ledger.room,
             children: &$walk.children,
@@ -197,7 +198,8 @@ impl<P: SearchProblem> Walk<P> {
     /// Expands what is left of the level on all threads, if that is much.
     fn expand_together(&mut self, call: &WalkCall<'_, P>, share: ShareCrew<P>) -> Result<(), Halt> {
         let out = &mut self.expander.out;
-        let left: usize = self.parents.iter().map(|part| part.nodes.len - part.nodes.next).sum();
+        let left: usize =
+            self.parents.iter().map(|part| part.nodes.len - part.next.node as usize).sum();
         if call.threads == 1 || left < SHARED_NODES / 2 || out.budget < SHARED_NODES as u64 {
             return Ok(());
         }

@@ -3,14 +3,16 @@
 use super::MemoUse;
 use crate::model::policy::plan::MemoPlan;
 
-/// Under `memo=auto` each miss costs one of these, and each hit earns them.
-const FIRST_CREDIT: i64 = 64;
-const MOST_CREDIT: i64 = 1 << 12;
+/// Under `memo=auto` a miss costs so much credit, and a hit earns so much besides the nodes that it saves.
+const MISS: u64 = 2;
+const HIT: u64 = 3 * MISS;
+const FIRST_CREDIT: u64 = 64 * MISS;
+const MOST_CREDIT: u64 = 4096 * MISS;
 /// Without credit, it looks again after the first of so many nodes, doubling up to the second.
 const QUIET_NODES: (u64, u64) = (512, 1 << 14);
 
 pub(super) struct Gate {
-    credit: i64,
+    credit: u64,
     /// Without credit, only a node that is no deeper than any since the last look is looked up. Those
     /// are few, and hold the largest subtrees.
     shallowest: usize,
@@ -25,7 +27,7 @@ impl Gate {
     /// Whether `memo=auto` has stopped looking up every node. Where states recur it never does.
     #[inline]
     pub fn is_shut(&self, memo: &MemoUse<'_>) -> bool {
-        self.credit <= 0 && memo.plan == MemoPlan::Auto && !memo.guards_against_cycles()
+        self.credit == 0 && memo.plan == MemoPlan::Auto && !memo.guards_against_cycles()
     }
 
     /// How many nodes are not to be looked up, from the one just entered and within its subtree.
@@ -50,11 +52,11 @@ impl Gate {
     /// Notes a hit that saved about so many nodes.
     #[inline]
     pub fn hit(&mut self, work: u64) {
-        self.credit = (self.credit.max(0) + 3 + (work / 2) as i64).min(MOST_CREDIT);
+        self.credit = self.credit.wrapping_add(HIT + work);
     }
 
     #[inline]
     pub fn miss(&mut self) {
-        self.credit -= 1;
+        self.credit = self.credit.min(MOST_CREDIT).saturating_sub(MISS);
     }
 }

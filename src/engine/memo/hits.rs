@@ -1,133 +1,116 @@
 //! Whether an entry will do for a node, and what it then adds to the search.
 
+use super::Counts;
 use super::call::MemoCall;
-use super::shard::Entry;
-use super::{Counts, MemoUse};
+use super::gate::Gate;
+use super::shard::{Note, Shard};
+use super::sums::{Sums, Values};
 use crate::engine::table::dominance::Standing;
 use crate::engine::table::keys::Hashed;
-use crate::engine::tally::Tally;
 use crate::model::count::Count;
 use crate::model::problem::NO_VALUE;
 
 /// What the memo says of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Known {
-    /// It has no solution that is good enough.
-    Nothing,
-    /// The same, as a state with better resources had none.
+    /// All that its subtree adds to the search, which has been added.
+    Subtree,
+    /// It has no solution that is good enough, as a state with better resources had none.
     Dominated,
-    /// Its solutions, which have been counted.
-    Solutions,
 }
 
-/// Where a hit is booked: in the call's tally, and in the innermost open node. Each way to find one
-/// gives what is known, and about the nodes that it saves.
-pub(super) struct Finding<'a> {
-    pub tally: &'a mut Tally,
-    pub below: Option<&'a mut Tally>,
+/// A node that is being looked up, and where a hit is booked.
+pub(super) struct Lookup<'a> {
+    pub depth: usize,
+    pub value: i64,
+    pub sums: &'a mut Sums,
+    pub values: &'a mut Values,
+    pub gate: &'a mut Gate,
 }
 
-impl Finding<'_> {
+/// What a lookup needs of its call.
+#[derive(Clone, Copy)]
+pub(super) struct Terms<'a> {
+    pub is_scored: bool,
+    pub target: i64,
+    pub counts: Counts,
+    pub fewer_than: Option<&'a Count>,
+}
+
+impl Lookup<'_> {
+    /// Books the key's entry, if there is one and it will do. Unless `is_plain`, it may be of any kind.
     #[inline(always)]
     pub fn by_equality(
         &mut self,
-        call: &mut MemoCall<'_>,
+        shard: &mut Shard,
         key: Hashed<'_>,
-        depth: usize,
-        value: i64,
-    ) -> Option<(Known, u64)> {
-        let &mut MemoCall { target, fewer_than, memo: MemoUse { counts, .. }, .. } = call;
-        call.access.with_shard(key, |shard, _| {
-            let place = shard.find(key)?;
-            let entry = shard.entry(place);
-            let upper_bound = upper_bound(value, entry.gain);
-            let known = if upper_bound < target {
-                self.pass_over(upper_bound, entry.cut_short);
-                Known::Nothing
+        terms: Terms<'_>,
+        is_plain: bool,
+    ) -> Option<Note> {
+        let entry = shard.find(key)?;
+        if terms.is_scored {
+            let upper_bound = upper_bound(self.value, entry.first as i64);
+            if upper_bound < terms.target {
+                self.values.pass_over(upper_bound);
             } else {
                 // A subtree with a solution is searched again, unless a number is all that is wanted.
-                let is_counted = match counts {
+                let is_counted = match terms.counts {
                     Counts::Nothing => false,
-                    Counts::AtTarget => upper_bound == target,
+                    Counts::AtTarget => upper_bound == terms.target,
                     Counts::FromTarget | Counts::ByValue => true,
                 };
-                (is_counted && !entry.counts.is_empty()).then_some(())?;
-                self.count(entry, counts, value, fewer_than)?
-            };
-            Some((known, shard.hit(place, depth)))
-        })
+                (is_counted && entry.len > 1).then_some(())?;
+                self.count(&shard.data(entry, key)[1..], terms, is_plain).then_some(())?;
+                self.values.accept(upper_bound);
+            }
+        } else if is_plain && entry.len == 1 {
+            self.sums.count.add_words(&[entry.first]);
+        } else if entry.len > 0 {
+            self.count(shard.data(entry, key), terms, is_plain).then_some(())?;
+        }
+        if !is_plain {
+            shard.promote(entry.place);
+        }
+        shard.count_hit(entry.note, self.depth);
+        self.gate.hit(entry.note.work());
+        Some(entry.note)
     }
 
-    #[inline(never)]
+    /// Counts the solutions of an entry, unless the call must enter one of them.
+    #[inline(always)]
+    fn count(&mut self, digits: &[u64], terms: Terms<'_>, is_plain: bool) -> bool {
+        if !is_plain && terms.counts == Counts::ByValue {
+            self.sums.add_classes(digits, self.value);
+            return true;
+        }
+        let is_too_many =
+            |most: &Count| Count::from_words(digits) >= most.saturating_sub(&self.sums.count);
+        let is_counted = is_plain || !terms.fewer_than.is_some_and(is_too_many);
+        if is_counted {
+            self.sums.count.add_words(digits);
+        }
+        is_counted
+    }
+
+    /// For a key whose resources are compared by order.
     pub fn by_dominance(
         &mut self,
         call: &mut MemoCall<'_>,
         key: Hashed<'_>,
         resources: &[u64],
-        depth: usize,
-        value: i64,
-    ) -> Option<(Known, u64)> {
+    ) -> Option<Known> {
         // The highest gain that falls short of the target.
-        let cost = call.target.saturating_sub(value).saturating_sub(1);
+        let cost = call.target.saturating_sub(self.value).saturating_sub(1);
         call.access.with_shard(key, |shard, _| {
             let (place, found) = shard.find_dominant(key, Standing { cost, resources })?;
-            let known =
-                if found.resources == resources { Known::Nothing } else { Known::Dominated };
-            self.pass_over(upper_bound(value, found.cost), false);
-            shard.note_dominance(known == Known::Dominated);
-            Some((known, shard.hit(place, depth)))
+            let is_dominated = !found.resources.iter().eq(resources);
+            self.values.pass_over(upper_bound(self.value, found.cost));
+            shard.note_dominance(is_dominated);
+            let note = shard.promote(place);
+            shard.count_hit(note, self.depth);
+            self.gate.hit(note.work());
+            Some(if is_dominated { Known::Dominated } else { Known::Subtree })
         })
-    }
-
-    #[inline(always)]
-    fn book(&mut self, add: impl Fn(&mut Tally)) {
-        add(self.tally);
-        if let Some(below) = &mut self.below {
-            add(below);
-        }
-    }
-
-    #[inline(always)]
-    fn pass_over(&mut self, upper_bound: i64, cut_short: bool) {
-        self.book(|tally| {
-            tally.upper_bound = tally.upper_bound.max(upper_bound);
-            tally.cut_short |= cut_short;
-        });
-    }
-
-    #[inline(always)]
-    fn count(
-        &mut self,
-        entry: Entry<'_>,
-        counts: Counts,
-        value: i64,
-        fewer_than: Option<&Count>,
-    ) -> Option<Known> {
-        if counts == Counts::ByValue {
-            self.count_classes(entry.counts, value);
-        } else {
-            let count = Count::from_words(entry.counts);
-            if fewer_than.is_some_and(|most| count >= most.saturating_sub(&self.tally.count)) {
-                return None;
-            }
-            self.book(|tally| tally.count += &count);
-        }
-        self.pass_over(NO_VALUE, entry.cut_short);
-        if let Some(below) = &mut self.below {
-            below.upper_bound = below.upper_bound.max(upper_bound(value, entry.gain));
-        }
-        Some(Known::Solutions)
-    }
-
-    #[inline(never)]
-    fn count_classes(&mut self, mut words: &[u64], value: i64) {
-        while let [gain, len, rest @ ..] = words {
-            let (digits, rest) = rest.split_at(*len as usize);
-            let count = Count::from_words(digits);
-            self.book(|tally| tally.add_class(value.wrapping_add(*gain as i64), &count));
-            self.book(|tally| tally.count += &count);
-            words = rest;
-        }
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod hits;
 pub(crate) mod open_nodes;
 pub(crate) mod recurring;
 mod shard;
+pub(crate) mod sums;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -120,9 +121,12 @@ pub(crate) struct Memo {
     shards: OnceLock<Box<[SharedShard]>>,
 }
 
-/// The memo, for one call of the engine. A thread that is alone holds its lock throughout.
+/// The memo, for one call of the engine. A thread that is alone takes the whole table out, needs no lock,
+/// and puts it back when this is dropped.
 pub(crate) struct Access<'a> {
-    whole: Option<MutexGuard<'a, Shard>>,
+    memo: &'a Memo,
+    own: Shard,
+    /// Empty for a thread that is alone.
     shards: &'a [SharedShard],
     /// The cap of each shard.
     cap: usize,
@@ -133,14 +137,27 @@ impl Access<'_> {
     #[inline(always)]
     fn with_shard<T>(&mut self, key: Hashed<'_>, work: impl FnOnce(&mut Shard, usize) -> T) -> T {
         let mut locked;
-        let shard = match &mut self.whole {
-            Some(whole) => whole,
-            None => {
-                locked = lock(&self.shards[Hashed::part_of(key.hash, self.shards.len())].0);
-                &mut locked
-            }
+        let shard = if self.shards.is_empty() {
+            &mut self.own
+        } else {
+            locked = lock(&self.shards[Hashed::part_of(key.hash, self.shards.len())].0);
+            &mut *locked
         };
         work(shard, self.cap)
+    }
+
+    /// Whether the table is this thread's alone, and has never been full.
+    #[inline]
+    fn is_simple(&self) -> bool {
+        self.shards.is_empty() && !self.own.has_evicted()
+    }
+}
+
+impl Drop for Access<'_> {
+    fn drop(&mut self) {
+        if self.shards.is_empty() {
+            std::mem::swap(&mut self.own, &mut lock(&self.memo.whole));
+        }
     }
 }
 
@@ -191,10 +208,15 @@ impl Memo {
     pub fn access(&self, threads: usize) -> Access<'_> {
         let cap = self.cap() - self.spare_bytes();
         if threads == 1 && self.shards.get().is_none() {
-            return Access { whole: Some(lock(&self.whole)), shards: &[], cap };
+            return Access {
+                memo: self,
+                own: std::mem::take(&mut lock(&self.whole)),
+                shards: &[],
+                cap,
+            };
         }
         let shards = self.shards.get_or_init(|| self.split(cap));
-        Access { whole: None, shards, cap: shard_cap(cap, shards.len()) }
+        Access { memo: self, own: Shard::default(), shards, cap: shard_cap(cap, shards.len()) }
     }
 
     #[cold]

@@ -1,17 +1,21 @@
-//! The engine's side of the memo: looking a node up, and gathering what its subtree holds until that
-//! can be stored.
+//! The engine's side of the memo: looking a node up, and storing its subtree once that is done.
 
 use super::call::MemoCall;
 use super::gate::Gate;
-use super::hits::{Finding, Known};
+use super::hits::{Known, Lookup, Terms};
 use super::recurring::{DEAD_STATE, Detour, Path};
 use super::shard::Note;
+use super::sums::{Sums, Values};
 use super::{Counts, MemoUse};
+use crate::engine::table::append_words;
 use crate::engine::table::dominance::Standing;
 use crate::engine::table::keys::{Hashed, KeyForm};
-use crate::engine::tally::Tally;
+use crate::model::count::Count;
 use crate::model::key::Key;
 use crate::model::problem::NO_VALUE;
+
+/// Most searches go no deeper, and so allocate once.
+const USUAL_DEPTH: usize = 16;
 
 /// A miss, to be stored when its subtree is done.
 struct OpenNode {
@@ -19,38 +23,49 @@ struct OpenNode {
     value: i64,
     key_start: usize,
     form: KeyForm,
-    hash: u64,
-    /// The counters of [`OpenNodes`] when it was opened.
+    /// The engine's nodes and solutions when it was opened, and the highest value that its parent had met.
     nodes: u64,
-    incomplete: u64,
-    /// Its upper bound covers the solutions that it counts too.
-    below: Tally,
+    count: Count,
+    highest: i64,
 }
 
 pub(crate) struct OpenNodes {
-    open: Vec<OpenNode>,
-    /// Their keys, end to end.
-    keys: Key,
-    path: Path,
-    gate: Gate,
     /// Nodes entered so far.
     pub nodes: u64,
-    /// How often part of the tree was left out for a reason that lies outside it. No subtree in
-    /// which this went up can be stored.
-    incomplete: u64,
-    /// The entry being written.
+    pub sums: Sums,
+    /// Between calls, the highest value below the innermost open node.
+    pub highest: i64,
+    /// Whether the pass's limit has left anything out in the current call.
+    pub is_cut_short: bool,
+    open: Vec<OpenNode>,
+    /// Their keys, end to end.
+    keys: Vec<u64>,
+    /// So many of the outermost have had a part left out for a reason that lies outside them, and cannot
+    /// be stored. So many have met a limit on depth that is in their keys.
+    incomplete: usize,
+    cut_short: usize,
+    path: Path,
+    gate: Gate,
+    /// The key and the entry being written.
+    key: Key,
     data: Vec<u64>,
 }
 
 impl Default for OpenNodes {
+    #[inline]
     fn default() -> Self {
         Self {
+            nodes: 0,
+            sums: Sums::default(),
+            highest: NO_VALUE,
+            is_cut_short: false,
             open: Vec::new(),
-            keys: Key::default(),
+            keys: Vec::new(),
+            incomplete: 0,
+            cut_short: 0,
             path: Path::default(),
             gate: Gate::NEW,
-            nodes: 0,
-            incomplete: 0,
+            key: Key::default(),
             data: Vec::new(),
         }
     }
@@ -60,8 +75,13 @@ impl OpenNodes {
     /// Starts on another branch.
     #[inline]
     pub fn clear(&mut self) {
+        self.sums.count = Count::default();
+        self.sums.open_classes.clear();
+        self.highest = NO_VALUE;
         self.open.clear();
-        self.keys.words.clear();
+        self.keys.clear();
+        self.incomplete = 0;
+        self.cut_short = 0;
         self.path.clear();
     }
 
@@ -94,197 +114,270 @@ impl OpenNodes {
         self.open.last().is_some_and(|node| node.depth == depth)
     }
 
-    /// What has been found below the innermost open node.
-    #[inline]
-    pub fn below(&mut self) -> Option<&mut Tally> {
-        self.open.last_mut().map(|node| &mut node.below)
-    }
-
     #[inline]
     pub fn leave_incomplete(&mut self) {
-        self.incomplete += 1;
+        self.incomplete = self.open.len();
     }
 
     /// Notes that the pass's limit left something out. Where every subtree meets it, it is in the key.
     pub fn cut_short(&mut self, memo: Option<&MemoUse<'_>>) {
-        if !memo.is_some_and(|memo| memo.is_unbounded) {
+        self.is_cut_short = true;
+        if memo.is_some_and(|memo| memo.is_unbounded) {
+            self.cut_short = self.open.len();
+        } else {
             self.leave_incomplete();
-        } else if let Some(below) = self.below() {
-            below.cut_short = true;
         }
     }
 
-    /// Where states recur, notes a replayed node, so that a cycle through it is seen.
-    pub fn note_ancestor(&mut self, depth: usize, cost: i64, write_key: impl FnOnce(&mut Key)) {
-        let start = self.keys.begin();
-        write_key(&mut self.keys);
-        if let Some(form) = self.keys.end(start, false) {
-            self.path.push(Hashed::new(form, &self.keys.words[start..]), depth, cost);
-        }
-        self.keys.words.truncate(start);
+    /// The key for a node to write.
+    #[inline(always)]
+    pub fn new_key(&mut self) -> &mut Key {
+        self.key.clear();
+        &mut self.key
     }
 
-    /// What the memo knows of a node's subtree, if that will do. It is then added to `tally` and to
-    /// the innermost open node. If not, the node is opened.
+    /// Where states recur, notes the key of a replayed node, so that a cycle through it is seen.
+    pub fn note_ancestor(&mut self, depth: usize, cost: i64) {
+        if let Some((state, _)) = self.key.seal(false) {
+            self.path.push(state, depth, cost);
+        }
+    }
+
+    /// What the memo knows of the node whose key was just written, if that will do. It is then booked. If
+    /// not, the node is opened.
     #[inline(always)]
     pub fn look_up(
         &mut self,
         call: &mut MemoCall<'_>,
         (depth, value): (usize, i64),
-        tally: &mut Tally,
-        write_key: impl FnOnce(&mut Key),
+        values: &mut Values,
+        is_scored: bool,
     ) -> Option<Known> {
-        let start = self.keys.begin();
-        write_key(&mut self.keys);
-        self.look_up_written(call, start, depth, value, tally)
-    }
-
-    fn look_up_written(
-        &mut self,
-        call: &mut MemoCall<'_>,
-        start: usize,
-        depth: usize,
-        value: i64,
-        tally: &mut Tally,
-    ) -> Option<Known> {
-        if !self.keys.is_written_from(start) {
-            self.path.cut_back(depth);
-            return None;
+        if !(call.is_plain && self.key.resources.is_empty()) {
+            return self.look_up_any(call, depth, value, values);
         }
-        if call.has_limits {
-            if self.is_detour(call, start, depth, value) {
-                self.keys.words.truncate(start);
-                return Some(Known::Nothing);
-            }
-            call.write_limits(&mut self.keys, depth, value);
+        let (key, _) = self.key.seal(false)?;
+        let terms =
+            Terms { is_scored, target: call.target, counts: call.memo.counts, fewer_than: None };
+        let mut lookup =
+            Lookup { depth, value, sums: &mut self.sums, values, gate: &mut self.gate };
+        if lookup.by_equality(&mut call.access.own, key, terms, true).is_some() {
+            return Some(Known::Subtree);
         }
-        let Some(form) = self.keys.end(start, call.dominance) else {
-            self.keys.words.truncate(start);
-            return None;
-        };
-        let words = &self.keys.words[start..];
-        let key = Hashed::new(form, words);
-        let mut found = Finding { tally, below: self.open.last_mut().map(|node| &mut node.below) };
-        let hit = if form.is_ordered() {
-            found.by_dominance(call, key, &words[form.len()..], depth, value)
-        } else {
-            found.by_equality(call, key, depth, value)
-        };
-        let hash = key.hash;
-        if let Some((known, work)) = hit {
-            self.keys.words.truncate(start);
-            self.gate.hit(work);
-            return Some(known);
-        }
-        // Where there is no room to hold the key, it is written again when the subtree is done.
-        if self.keys.words.len() > call.open_key_words {
-            self.keys.words.truncate(start);
-        }
-        let (nodes, incomplete) = (self.nodes, self.incomplete);
-        // Built where it will lie, as a copy would stall on the narrow writes just made to it.
-        self.open.extend(std::iter::once_with(|| {
-            let below = Tally::default();
-            OpenNode { depth, value, key_start: start, form, hash, nodes, incomplete, below }
-        }));
+        let form = key.form;
+        self.open(call, form, (depth, value), is_scored.then(|| values.open()));
         None
     }
 
-    /// Where states recur, whether no solution that matters passes through the node.
     #[inline(never)]
-    fn is_detour(
+    fn look_up_any(
         &mut self,
         call: &mut MemoCall<'_>,
-        start: usize,
         depth: usize,
         value: i64,
-    ) -> bool {
-        if !call.memo.guards_against_cycles() {
-            return false;
+        values: &mut Values,
+    ) -> Option<Known> {
+        if self.key.is_empty() {
+            self.path.cut_back(depth);
+            return None;
+        } else if call.memo.guards_against_cycles() && self.is_detour(call, depth, value) {
+            return Some(Known::Subtree);
+        } else if call.has_limits {
+            call.write_limits(&mut self.key, depth, value);
         }
-        let end = self.keys.words.len();
-        let is_detour = self.keys.end(start, false).is_some_and(|form| {
-            let state = Hashed::new(form, &self.keys.words[start..]);
+        let (key, resources) = self.key.seal(call.dominance)?;
+        let form = key.form;
+        let mut lookup =
+            Lookup { depth, value, sums: &mut self.sums, values, gate: &mut self.gate };
+        let MemoUse { is_scored, counts, .. } = call.memo;
+        if form.is_ordered() {
+            if let Some(known) = lookup.by_dominance(call, key, resources) {
+                return Some(known);
+            }
+        } else {
+            let terms = Terms {
+                is_scored,
+                target: call.target,
+                counts,
+                fewer_than: call.fewer_than.as_ref(),
+            };
+            let hit = call
+                .access
+                .with_shard(key, |shard, _| lookup.by_equality(shard, key, terms, false));
+            if let Some(note) = hit {
+                if note.is_cut_short() {
+                    self.cut_short(Some(&call.memo));
+                }
+                return Some(Known::Subtree);
+            }
+        }
+        if counts == Counts::ByValue {
+            self.sums.open_classes.push(Default::default());
+        }
+        self.open(call, form, (depth, value), is_scored.then(|| values.open()));
+        None
+    }
+
+    #[inline(always)]
+    fn open(
+        &mut self,
+        call: &MemoCall<'_>,
+        form: KeyForm,
+        (depth, value): (usize, i64),
+        highest: Option<i64>,
+    ) {
+        if self.open.capacity() == 0 {
+            self.reserve_usual();
+        }
+        let key_start = self.keys.len();
+        // Where there is no room to hold the key, it is written again when the subtree is done.
+        if key_start < call.open_key_words {
+            append_words(&mut self.keys, &self.key.words);
+        }
+        let (nodes, count, highest) =
+            (self.nodes, self.sums.count.clone(), highest.unwrap_or(NO_VALUE));
+        // Built where it will lie, as a copy would stall on the narrow writes just made to it.
+        let node = || OpenNode { depth, value, key_start, form, nodes, count, highest };
+        self.open.extend(std::iter::once_with(node));
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn reserve_usual(&mut self) {
+        self.open.reserve(USUAL_DEPTH);
+        self.keys.reserve(4 * USUAL_DEPTH);
+    }
+
+    /// Where states recur, whether no solution that matters passes through the node.
+    fn is_detour(&mut self, call: &mut MemoCall<'_>, depth: usize, value: i64) -> bool {
+        let len = self.key.words.len();
+        let is_detour = self.key.seal(false).is_some_and(|(state, _)| {
             let Some(cost) = call.memo.cost else {
                 return call.access.reach(state, None) == Some(DEAD_STATE);
             };
             let detour = self.path.enter(&mut call.access, state, depth, cost.of(value, depth));
-            self.incomplete += u64::from(detour == Some(Detour::Idle));
+            if detour == Some(Detour::Idle) {
+                self.incomplete = self.open.len();
+            }
             detour.is_some()
         });
-        self.keys.words.truncate(end);
+        self.key.words.truncate(len);
         is_detour
     }
 
-    /// Ends the innermost open node: passes its totals up, and stores them if they are the whole truth.
-    /// Says whether the memo still looks up every node.
+    /// Whether the innermost open node must write its key again before it is closed.
     #[inline(always)]
-    pub fn close(&mut self, call: &mut MemoCall<'_>, write_key: impl FnOnce(&mut Key)) -> bool {
-        if let Some(node) = self.open.last().filter(|node| node.key_start == self.keys.words.len())
-        {
-            std::hint::cold_path();
-            let start = self.keys.begin();
-            write_key(&mut self.keys);
-            if call.has_limits {
-                call.write_limits(&mut self.keys, node.depth, node.value);
-            }
-            self.keys.end(start, call.dominance);
+    pub fn lacks_key(&self) -> bool {
+        self.open.last().is_some_and(|node| node.key_start == self.keys.len())
+    }
+
+    /// Takes the key that the innermost open node has just written again.
+    #[cold]
+    pub fn restore_key(&mut self, call: &MemoCall<'_>) {
+        if let Some(node) = self.open.last().filter(|_| call.has_limits) {
+            call.write_limits(&mut self.key, node.depth, node.value);
         }
-        self.close_written(call);
+        self.key.seal(call.dominance);
+        self.keys.extend_from_slice(&self.key.words);
+    }
+
+    /// Ends the innermost open node, and stores what was found below it if that is the whole truth. Says
+    /// whether the memo still looks up every node.
+    pub fn close(&mut self, call: &mut MemoCall<'_>, values: &mut Values) -> bool {
+        let Some(node) = self.open.last() else { return true };
+        let (index, key_start) = (self.open.len() - 1, node.key_start);
+        let highest = values.highest();
+        values.accept(node.highest);
+        if call.memo.counts == Counts::ByValue {
+            self.data.clear();
+            self.data.extend(call.memo.is_scored.then_some(0));
+            self.sums.close_classes(node.value, &mut self.data);
+        }
+        // A leaf is as quickly searched as found.
+        if self.nodes > node.nodes && index >= self.incomplete {
+            let note = Note::new(node.depth, self.nodes - node.nodes, index < self.cut_short);
+            self.store(call, note, highest);
+        }
+        self.incomplete = self.incomplete.min(index);
+        self.cut_short = self.cut_short.min(index);
+        self.keys.truncate(key_start);
+        self.open.truncate(index);
+        call.is_plain &= call.access.is_simple();
+        self.gate.miss();
         !self.gate.is_shut(&call.memo)
     }
 
-    fn close_written(&mut self, call: &mut MemoCall<'_>) {
-        let Some((node, ancestors)) = self.open.split_last_mut() else { return };
-        if let Some(parent) = ancestors.last_mut() {
-            parent.below.absorb(&node.below);
+    #[inline(always)]
+    fn store(&mut self, call: &mut MemoCall<'_>, note: Note, highest: i64) {
+        let Some(node) = self.open.last() else { return };
+        let MemoUse { is_scored, counts, .. } = call.memo;
+        let count = self.sums.count.saturating_sub(&node.count);
+        let gain = match highest.checked_sub(node.value) {
+            // Without a score, an entry that has no count can only say that there is no solution.
+            _ if !is_scored && counts == Counts::Nothing && count != 0 => return,
+            _ if highest == NO_VALUE || !is_scored => NO_VALUE,
+            None | Some(NO_VALUE) => return,
+            Some(gain) => gain,
+        };
+        let gains = &[gain as u64][..usize::from(is_scored)];
+        let short = [gain as u64, count.saturated()];
+        let data = match counts {
+            Counts::Nothing => gains,
+            Counts::ByValue => {
+                self.data[..gains.len()].copy_from_slice(gains);
+                &self.data
+            }
+            _ if is_scored && count == 0 => gains,
+            _ if count.to_u64().is_some() => &short[1 - gains.len()..],
+            _ => {
+                self.data.clear();
+                self.data.extend(gains);
+                count.write_words(&mut self.data);
+                &self.data
+            }
+        };
+        let entry = NewEntry { form: node.form, note, gain, data, is_scored };
+        // Each of the usual lengths gets code without loops.
+        match &self.keys[node.key_start..] {
+            _ if node.form.is_ordered() => entry.store_ordered(call, &self.keys[node.key_start..]),
+            &[word] => entry.store(call, &[word]),
+            &[first, second] => entry.store(call, &[first, second]),
+            words => entry.store(call, words),
         }
-        // A leaf is as quickly searched as found.
-        let is_whole = self.nodes > node.nodes && self.incomplete == node.incomplete;
-        if let Some(gain) = node.gain(&call.memo).filter(|_| is_whole) {
-            let (words, resources) = self.keys.words[node.key_start..].split_at(node.form.len());
-            let key = Hashed { form: node.form, words, hash: node.hash };
-            let note = Note::new(node.depth, self.nodes - node.nodes);
-            node.write_entry(gain, call.memo.counts, &mut self.data);
-            call.access.with_shard(key, |shard, cap| match key.form.is_ordered() {
-                true => shard.store_ordered(key, note, Standing { cost: gain, resources }, cap),
-                false => shard.store(key, note, node.below.cut_short, &self.data, cap),
-            });
-        }
-        self.gate.miss();
-        self.keys.words.truncate(node.key_start);
-        self.open.truncate(self.open.len() - 1);
     }
 }
 
-impl OpenNode {
-    /// The most that a completion gains, unless an entry with that could never be of use.
+/// What is to be stored of a subtree.
+#[derive(Clone, Copy)]
+struct NewEntry<'a> {
+    form: KeyForm,
+    note: Note,
+    gain: i64,
+    data: &'a [u64],
+    is_scored: bool,
+}
+
+impl NewEntry<'_> {
     #[inline(always)]
-    fn gain(&self, memo: &MemoUse<'_>) -> Option<i64> {
-        if !memo.is_scored && self.below.count != 0 {
-            return (memo.counts != Counts::Nothing).then_some(0);
-        }
-        match self.below.upper_bound {
-            NO_VALUE => Some(NO_VALUE),
-            value => value.checked_sub(self.value).filter(|&gain| gain != NO_VALUE),
-        }
+    fn store(self, call: &mut MemoCall<'_>, words: &[u64]) {
+        let key = Hashed::new(self.form, words);
+        // A count is exact, and a lower gain cuts more.
+        let is_as_good = |old: &[u64]| match old {
+            &[gain] if self.is_scored => self.data.len() == 1 && gain as i64 <= self.gain,
+            _ => true,
+        };
+        call.access.with_shard(
+            key,
+            #[inline(always)]
+            |shard, cap| shard.store(key, (self.note, self.data), is_as_good, cap),
+        );
     }
 
-    /// The gain, then the count's digits, or for each class its gain, its length and its digits.
-    #[inline(always)]
-    fn write_entry(&self, gain: i64, counts: Counts, data: &mut Vec<u64>) {
-        data.clear();
-        data.push(gain as u64);
-        match counts {
-            Counts::Nothing => {}
-            Counts::AtTarget | Counts::FromTarget => self.below.count.write_words(data),
-            Counts::ByValue => {
-                for (value, count) in self.below.classes() {
-                    data.extend([value.wrapping_sub(self.value) as u64, 0]);
-                    let start = data.len();
-                    count.write_words(data);
-                    data[start - 1] = (data.len() - start) as u64;
-                }
-            }
-        }
+    #[inline(never)]
+    fn store_ordered(self, call: &mut MemoCall<'_>, words: &[u64]) {
+        let (key, resources) = Hashed::with_resources(self.form, words);
+        let standing = Standing { cost: self.gain, resources };
+        call.access
+            .with_shard(key, |shard, cap| shard.store_ordered(key, self.note, standing, cap));
     }
 }

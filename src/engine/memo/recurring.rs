@@ -4,7 +4,6 @@
 use super::shard::Note;
 use super::{Access, MemoUse};
 use crate::engine::table::keys::{Hashed, KeyForm};
-use crate::model::key::Key;
 
 /// The cost of a state from which no goal can be reached. No way to it is cheap enough.
 pub(crate) const DEAD_STATE: i64 = i64::MIN + 1;
@@ -24,9 +23,9 @@ impl Access<'_> {
     pub fn reach(&mut self, state: Hashed<'_>, cost: Option<i64>) -> Option<i64> {
         let key = Hashed { form: state.form.of_cost(), ..state };
         self.with_shard(key, |shard, cap| {
-            let known = shard.find(key).map(|place| shard.entry(place).gain);
+            let known = shard.find(key).map(|entry| entry.first as i64);
             if let Some(cost) = cost.filter(|&cost| known.is_none_or(|known| cost < known)) {
-                shard.store(key, Note::new(0, COST_WORK), false, &[cost as u64], cap);
+                shard.store(key, (Note::new(0, COST_WORK, false), &[cost as u64]), |_| false, cap);
             }
             known
         })
@@ -54,27 +53,27 @@ pub(super) enum Detour {
 #[derive(Default)]
 pub(super) struct Path {
     ancestors: Vec<Ancestor>,
-    keys: Key,
+    keys: Vec<u64>,
 }
 
 impl Path {
     pub fn clear(&mut self) {
         self.ancestors.clear();
-        self.keys.words.clear();
+        self.keys.clear();
     }
 
     /// Drops the nodes that are no ancestors of one at this depth.
     pub fn cut_back(&mut self, depth: usize) {
         while let Some(left) = self.ancestors.pop_if(|last| last.depth >= depth) {
-            self.keys.words.truncate(left.start);
+            self.keys.truncate(left.start);
         }
     }
 
     pub fn push(&mut self, state: Hashed<'_>, depth: usize, cost: i64) {
         self.cut_back(depth);
-        let start = self.keys.words.len();
+        let start = self.keys.len();
         self.ancestors.push(Ancestor { depth, start, form: state.form, hash: state.hash, cost });
-        self.keys.extend(state.words);
+        self.keys.extend_from_slice(state.words);
     }
 
     /// Notes that a node has this state and cost, unless it is a detour.
@@ -92,7 +91,7 @@ impl Path {
         }
         let is_same = |ancestor: &&Ancestor| {
             (ancestor.hash, ancestor.form) == (state.hash, state.form)
-                && self.keys.words[ancestor.start..].starts_with(state.words)
+                && self.keys[ancestor.start..].starts_with(state.words)
         };
         // If the table knows the state, it would have known of a cheaper ancestor.
         let may_be_same = |ancestor: &&Ancestor| known.is_none() || ancestor.cost >= cost;

@@ -2,48 +2,59 @@
 
 use super::MemoStats;
 use crate::engine::table::dominance::Standing;
-use crate::engine::table::keys::Hashed;
+use crate::engine::table::keys::{Hashed, KeyForm};
 use crate::engine::table::room::Room;
 use crate::engine::table::{Place, Probe, Table};
-use crate::model::problem::NO_VALUE;
 
-type Entries = Table<24>;
+type Entries = Table<23>;
 
-/// What is true of a subtree however the search got there.
-#[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
-    /// No completion gains more than this.
-    pub gain: i64,
-    /// Whether a limit on depth, which is then in the key, left something out.
-    pub cut_short: bool,
-    /// How many completions are good enough; empty if that is not known.
-    pub counts: &'a [u64],
-}
-
-/// A record's note: its rank, two flags, and the lowest bits of its depth.
+/// A record's note: its rank, a flag, and the lowest bits of its depth.
 #[derive(Clone, Copy)]
 pub(super) struct Note(u64);
 
 impl Note {
     /// A rank starts at the logarithm of the work that the entry saves, and rises with each hit.
-    const RANKS: u64 = 64;
+    const RANKS: u64 = 32;
     const CUT_SHORT: u64 = Self::RANKS;
-    /// Without it the data holds no gain, which is then 0 if there are counts, and no value if not.
-    const HAS_GAIN: u64 = 2 * Self::RANKS;
-    const DEPTH_SHIFT: u32 = 8;
-    const DEPTHS: usize = 32;
+    const DEPTH_SHIFT: u32 = 6;
 
     /// For a subtree at this depth that took so many nodes.
     #[inline(always)]
-    pub fn new(depth: usize, work: u64) -> Self {
-        Self(u64::from((work | 1).ilog2()) | ((depth % Self::DEPTHS) as u64) << Self::DEPTH_SHIFT)
+    pub fn new(depth: usize, work: u64, cut_short: bool) -> Self {
+        let flag = if cut_short { Self::CUT_SHORT } else { 0 };
+        let depth = u64::from(depth as u8) << Self::DEPTH_SHIFT;
+        Self(u64::from((work | 1).ilog2()).min(Self::RANKS - 1) | flag | depth)
     }
 
+    #[inline(always)]
     fn rank(self) -> u64 {
         self.0 % Self::RANKS
     }
+
+    /// About the number of nodes that the entry saves.
+    #[inline(always)]
+    pub fn work(self) -> u64 {
+        1 << self.rank()
+    }
+
+    /// Whether a limit on depth, which is then in the key, left something out.
+    pub fn is_cut_short(self) -> bool {
+        self.0 & Self::CUT_SHORT != 0
+    }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub place: Place,
+    pub note: Note,
+    /// The words of its data, and the first of them.
+    pub len: usize,
+    pub first: u64,
+}
+
+/// An entry's data is what is true of a subtree however the search got there. With a score, it begins with
+/// the most that a completion gains. Then come the digits of the count, if that is known. Without a
+/// score, an entry that has no digits has no solution.
 #[derive(Default)]
 pub(super) struct Shard {
     entries: Entries,
@@ -65,60 +76,57 @@ impl Shard {
         self.entries = Entries::default();
     }
 
-    /// The place of the key's entry.
+    #[inline]
+    pub fn has_evicted(&self) -> bool {
+        self.stats.evictions > 0
+    }
+
+    /// The key's entry.
     #[inline(always)]
-    pub fn find(&self, key: Hashed<'_>) -> Option<Place> {
-        self.entries.probe(key).place
+    pub fn find(&self, key: Hashed<'_>) -> Option<Entry> {
+        let probe = self.entries.probe(key);
+        let (note, len) = Entries::found(probe);
+        Some(Entry { place: probe.place?, note: Note(note), len, first: probe.first })
     }
 
     #[inline(always)]
-    pub fn entry(&self, place: Place) -> Entry<'_> {
-        let (note, data) = (self.entries.note(place), self.entries.data(place));
-        let cut_short = note & Note::CUT_SHORT != 0;
-        match data {
-            [] => Entry { gain: NO_VALUE, cut_short, counts: data },
-            _ if note & Note::HAS_GAIN == 0 => Entry { gain: 0, cut_short, counts: data },
-            [gain, counts @ ..] => Entry { gain: *gain as i64, cut_short, counts },
-        }
+    pub fn data(&self, entry: Entry, key: Hashed<'_>) -> &[u64] {
+        self.entries.data(entry.place, key)
     }
 
-    /// Notes a hit at this depth, and gives about the number of nodes that it saves.
     #[inline(always)]
-    pub fn hit(&mut self, place: Place, depth: usize) -> u64 {
-        let note = Note(self.entries.note(place));
-        self.entries.set_note(place, note.0 + u64::from(note.rank() + 1 < Note::RANKS));
+    pub fn count_hit(&mut self, note: Note, depth: usize) {
         self.stats.hits += 1;
-        let is_at_other_depth = (note.0 >> Note::DEPTH_SHIFT) as usize != depth % Note::DEPTHS;
+        let is_at_other_depth = (note.0 >> Note::DEPTH_SHIFT) as u8 != depth as u8;
         self.stats.hits_at_other_depths += u64::from(is_at_other_depth);
-        1 << note.rank()
     }
 
-    /// Stores an entry unless a better one is there. `data` is its gain, then its counts.
+    /// Has an entry that was hit stay longer in a full table.
+    #[inline]
+    pub fn promote(&mut self, place: Place) -> Note {
+        let note = Note(self.entries.note(place));
+        if self.has_evicted() && note.rank() + 1 < Note::RANKS {
+            self.entries.set_note(place, note.0 + 1);
+        }
+        note
+    }
+
+    /// Stores an entry, unless the one that is there `is_as_good`.
     #[inline(always)]
     pub fn store(
         &mut self,
         key: Hashed<'_>,
-        mut note: Note,
-        cut_short: bool,
-        mut data: &[u64],
+        (note, data): (Note, &[u64]),
+        is_as_good: impl FnOnce(&[u64]) -> bool,
         cap: usize,
     ) {
-        let (gain, has_counts) = (data[0] as i64, data.len() > 1);
-        if gain == if has_counts { 0 } else { NO_VALUE } {
-            data = &data[1..];
-        } else {
-            note.0 |= Note::HAS_GAIN;
-        }
-        if cut_short {
-            note.0 |= Note::CUT_SHORT;
-        }
         let mut probe = self.entries.probe(key);
         if let Some(place) = probe.place {
-            let old = self.entry(place);
-            if !old.counts.is_empty() || (!has_counts && old.gain <= gain) {
+            let old = self.entries.data_mut(place, key);
+            if is_as_good(old) {
                 return;
-            } else if self.entries.data(place).len() == data.len() {
-                self.entries.data_mut(place).copy_from_slice(data);
+            } else if old.len() == data.len() {
+                old.iter_mut().zip(data).for_each(|(old, &word)| *old = word);
                 self.stats.stores += 1;
                 return self.entries.set_note(place, note.0);
             }
@@ -129,13 +137,13 @@ impl Shard {
     }
 
     /// For an ordered key: an entry whose resources are no worse than these, and whose gain is no higher.
+    #[inline]
     pub fn find_dominant(
         &self,
         key: Hashed<'_>,
         node: Standing<'_>,
     ) -> Option<(Place, Standing<'_>)> {
-        let place = self.entries.find_no_worse(self.entries.probe(key), node)?;
-        Some((place, self.entries.standing(place)))
+        self.entries.find_no_worse(self.entries.probe(key), key, node)
     }
 
     pub fn note_dominance(&mut self, is_dominated: bool) {
@@ -145,7 +153,7 @@ impl Shard {
     /// For an ordered key: stores a limit on the gain, as the cost of `entry`.
     pub fn store_ordered(&mut self, key: Hashed<'_>, note: Note, entry: Standing<'_>, cap: usize) {
         let mut probe = self.entries.probe(key);
-        if self.entries.find_no_worse(probe, entry).is_none()
+        if self.entries.find_no_worse(probe, key, entry).is_none()
             && self.reserve(&mut probe, key, entry.words(), cap)
         {
             self.entries.insert_standing(probe, key, note.0, entry, |_| {});
@@ -157,27 +165,28 @@ impl Shard {
     fn reserve(&mut self, probe: &mut Probe, key: Hashed<'_>, data: usize, cap: usize) -> bool {
         let words = key.words.len() + data;
         if data > Entries::MOST_DATA || !self.entries.has_room(1, words) {
-            if data > Entries::MOST_DATA || !self.make_room(words, cap) {
-                self.stats.evictions += 1;
-                return false;
-            }
-            *probe = self.entries.probe(key);
+            let Some(fresh) = self.make_room(key.form, key.words, data, cap) else { return false };
+            *probe = fresh;
         }
         self.stats.stores += 1;
         true
     }
 
-    /// Grows if the cap allows, and evicts otherwise.
+    /// Grows if the cap allows, and evicts otherwise. Gives the key's new slot.
     #[cold]
-    fn make_room(&mut self, words: usize, cap: usize) -> bool {
-        if words * size_of::<u64>() > cap / 4 {
-            return false;
-        }
+    #[inline(never)]
+    fn make_room(&mut self, form: KeyForm, key: &[u64], data: usize, cap: usize) -> Option<Probe> {
+        let words = key.len() + data;
         let room = Room::new(cap.saturating_sub(self.entries.bytes()));
-        if !self.entries.reserve(1, words, &room) {
+        let could_fit = data <= Entries::MOST_DATA && words * size_of::<u64>() <= cap / 4;
+        if could_fit && !self.entries.reserve(1, words, &room) {
             self.evict_half();
         }
-        self.entries.reserve(1, words, &room)
+        if !(could_fit && self.entries.reserve(1, words, &room)) {
+            self.stats.evictions += 1;
+            return None;
+        }
+        Some(self.entries.probe(Hashed::new(form, key)))
     }
 
     /// Drops half of the words. The newest quarter stays, as a depth-first search is likeliest to meet
@@ -215,7 +224,8 @@ impl Shard {
         let mut entries = std::mem::take(&mut self.entries);
         entries.shrink();
         for place in entries.places() {
-            let (key, data) = (entries.key(place), entries.data(place));
+            let key = entries.key(place);
+            let data = entries.data(place, key);
             let table = &mut shards[Hashed::part_of(key.hash, shards.len())].entries;
             let room = Room::new(shard_cap.saturating_sub(table.bytes()));
             if table.reserve(1, key.words.len() + data.len(), &room) {

@@ -17,6 +17,12 @@ impl KeyForm {
         (self.0 % (1 << Self::LEN_BITS)) as usize
     }
 
+    /// Itself, for a form that is not ordered, so that the compiler knows that too.
+    #[inline(always)]
+    pub fn unordered(self) -> Self {
+        Self(self.0 % Self::ORDERED)
+    }
+
     /// The form under which the memo holds the state's cost, apart from what lies below it.
     pub fn of_cost(self) -> Self {
         Self(self.0 | Self::OF_COST)
@@ -33,25 +39,18 @@ impl KeyForm {
 const MOST_RESOURCES: usize = 255;
 
 impl Key {
-    /// Starts another key after those that it holds, and says where.
     #[inline(always)]
-    pub(crate) fn begin(&mut self) -> usize {
+    pub(crate) fn clear(&mut self) {
+        self.words.truncate(0);
         self.shape = 0;
         self.resources.clear();
-        self.words.len()
     }
 
-    /// Whether the key that began at `start` has anything in it.
+    /// Ends the key, and gives it with the resources that are to be compared by order. Without `dominance`
+    /// they are part of it. `None` if it is empty, or too long for a table.
     #[inline(always)]
-    pub(crate) fn is_written_from(&self, start: usize) -> bool {
-        self.words.len() > start || !self.resources.is_empty()
-    }
-
-    /// Ends the key that began at `start`. Its resources follow its words, and are part of those unless
-    /// `dominance` holds. `None` if it is too long for a table.
-    #[inline(always)]
-    pub(crate) fn end(&mut self, start: usize, dominance: bool) -> Option<KeyForm> {
-        let mut len = self.words.len() - start;
+    pub(crate) fn seal(&mut self, dominance: bool) -> Option<(Hashed<'_>, &[u64])> {
+        let mut len = self.words.len();
         let mut form = (self.shape << KeyForm::LEN_BITS) % KeyForm::OF_COST;
         if !self.resources.is_empty() {
             self.words.extend(self.resources.iter().map(|&resource| resource as u64));
@@ -61,7 +60,8 @@ impl Key {
                 len += self.resources.len();
             }
         }
-        (len < 1 << KeyForm::LEN_BITS).then_some(KeyForm(form | len as u32))
+        let fits = !self.words.is_empty() && len < 1 << KeyForm::LEN_BITS;
+        fits.then(|| Hashed::with_resources(KeyForm(form | len as u32), &self.words))
     }
 }
 
@@ -74,23 +74,28 @@ pub(crate) struct Hashed<'a> {
 }
 
 impl<'a> Hashed<'a> {
-    /// The key of this form at the start of `words`.
     #[inline(always)]
     pub fn new(form: KeyForm, words: &'a [u64]) -> Self {
-        let words = &words[..form.len()];
         Self { form, words, hash: hash_words(words) }
+    }
+
+    /// The key of this form at the start of `words`, and the words that follow it.
+    #[inline(always)]
+    pub fn with_resources(form: KeyForm, words: &'a [u64]) -> (Self, &'a [u64]) {
+        let (words, resources) = words.split_at(form.len());
+        (Self::new(form, words), resources)
     }
 
     /// Which of so many tables, a power of two, is to hold the key with this hash. A table's index uses
     /// other bits.
     #[inline(always)]
     pub fn part_of(hash: u64, parts: usize) -> usize {
-        (hash >> 16) as usize & (parts - 1)
+        (hash >> 32) as usize & (parts - 1)
     }
 }
 
 #[inline(always)]
-pub(crate) fn hash_words(words: &[u64]) -> u64 {
+fn hash_words(words: &[u64]) -> u64 {
     /// The first 64 bits of the fractions of π and of the golden ratio.
     const SEED: u64 = 0x243f_6a88_85a3_08d3;
     const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -98,10 +103,8 @@ pub(crate) fn hash_words(words: &[u64]) -> u64 {
         let product = u128::from(hash ^ word) * u128::from(MULTIPLIER);
         (product >> 64) as u64 ^ product as u64
     };
-    let hash = match words {
+    match words {
         [word] => mix(SEED, word),
         _ => words.iter().fold(SEED, mix),
-    };
-    // Linear probing needs neighbouring keys to land far apart.
-    hash.wrapping_mul(MULTIPLIER)
+    }
 }

@@ -34,11 +34,15 @@ impl Room {
         growth.inspect(|growth| list.reserve_exact(list.capacity() + growth - list.len())).is_some()
     }
 
-    /// A list doubles, but takes no more than a quarter of what is left, as other lists grow with it.
+    /// A list doubles, or more while it is small, but takes no more than a quarter of what is left, as other lists grow with it.
     #[cold]
     fn take_growth(&self, capacity: usize, needed: usize, item_bytes: usize) -> Option<usize> {
         const FIRST_BYTES: usize = 1 << 10;
-        let wanted = capacity.max(FIRST_BYTES / item_bytes).min(self.left() / 4 / item_bytes);
+        const SMALL_BYTES: usize = 1 << 16;
+        let item_bytes = item_bytes.max(1);
+        let factor = if capacity * item_bytes < SMALL_BYTES { 3 } else { 1 };
+        let wanted =
+            (factor * capacity).max(FIRST_BYTES / item_bytes).min(self.left() / 4 / item_bytes);
         // Smaller steps would copy the list too often.
         let growth = wanted.max(capacity / 64).max(needed - capacity);
         self.take(growth * item_bytes).then_some(growth)

@@ -1,0 +1,287 @@
+//! What becomes of a child: it is judged, waits in a batch, and is merged into the next level.
+
+use std::ops::ControlFlow;
+
+use super::batch::{Batch, Child};
+use super::expand::{Expansion, Growing, Halt};
+use super::findings::Findings;
+use super::level::{Nodes, holds_states};
+use super::merge::Arrivals;
+use super::plan::Aim;
+use crate::engine::lock;
+use crate::engine::rules::{Judged, RuleRunner, Which};
+use crate::engine::stats::Stats;
+use crate::model::key::Key;
+use crate::model::policy::schedule::RuleMasks;
+use crate::model::problem::{NO_VALUE, SearchProblem, apply, value_of};
+use crate::model::undo::Rewind;
+
+/// The children that are merged at once into one part, unless their keys take more than so many words.
+const BATCH: usize = 128;
+const BATCH_WORDS: usize = 1 << 13;
+
+/// What the rules say of a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MoveBound {
+    Made(i64),
+    Skipped,
+    SkipsRest,
+}
+
+impl From<Judged> for MoveBound {
+    #[inline(always)]
+    fn from(judged: Judged) -> Self {
+        match judged {
+            ControlFlow::Continue(bound) => Self::Made(bound),
+            ControlFlow::Break(cutoff) if cutoff.rest => Self::SkipsRest,
+            ControlFlow::Break(_) => Self::Skipped,
+        }
+    }
+}
+
+/// One thread's children and solutions.
+pub(super) struct Output<P: SearchProblem> {
+    /// The nodes that it may still enter, less the moves that are granted.
+    pub budget: u64,
+    /// The moves before it looks at the interrupts again, and how many there were last time.
+    unpolled: u64,
+    interval: u64,
+    /// The words of a long key, going by the last batch.
+    key_words: usize,
+    pub findings: Findings,
+    pub stats: Option<Box<Stats>>,
+    key: Key,
+    batch: Batch,
+    states: Vec<P::State>,
+}
+
+impl<P: SearchProblem> Output<P> {
+    pub fn new() -> Self {
+        Self {
+            budget: 0,
+            unpolled: u64::MAX,
+            interval: 0,
+            key_words: 0,
+            findings: Findings::default(),
+            stats: None,
+            key: Key::default(),
+            batch: Batch::default(),
+            states: Vec::new(),
+        }
+    }
+
+    fn batch_size(&self, level: &Expansion<'_, P>) -> usize {
+        let size = (BATCH * level.children.len()).min(level.plan.bytes >> 11);
+        if self.key_words * size > BATCH_WORDS { BATCH_WORDS / self.key_words } else { size }.max(1)
+    }
+
+    /// Takes from the budget the moves up to the next look at it, at the interrupts or at the batch.
+    pub fn grant(&mut self, level: &Expansion<'_, P>) -> u64 {
+        self.unpolled = self.unpolled.min(level.interrupts.interval(self.interval));
+        let room = self.batch_size(level).saturating_sub(self.batch.children.len());
+        let granted = self.budget.min(self.unpolled).min(room as u64);
+        self.budget -= granted;
+        self.unpolled -= granted;
+        granted
+    }
+
+    #[inline]
+    pub fn give_back(&mut self, granted: u64) {
+        self.budget += granted;
+        self.unpolled += granted;
+    }
+
+    /// Sees to all three once the granted moves are spent, and grants more.
+    #[cold]
+    #[inline(never)]
+    pub fn look_up(&mut self, level: &Expansion<'_, P>, parents: &Nodes) -> Result<u64, Halt> {
+        if 4 * self.batch.children.len() >= 3 * self.batch_size(level) {
+            self.flush(level, parents)?;
+        }
+        if self.unpolled == 0 {
+            self.interval = level.interrupts.interval(self.interval.saturating_mul(2));
+            self.unpolled = self.interval;
+            if level.interrupts.are_due() {
+                return Err(Halt::Budget);
+            }
+        }
+        Some(self.grant(level)).filter(|&granted| granted > 0).ok_or(Halt::Budget)
+    }
+
+    /// The rules on a child of this parent, each by a call, with statistics. Gives its bound, which is no
+    /// value if it is cut.
+    #[inline(never)]
+    pub fn judge_apart(
+        &mut self,
+        level: &Expansion<'_, P>,
+        rules: &RuleRunner<'_, P>,
+        parents: &Nodes,
+        parent: u32,
+        state: &mut P::State,
+    ) -> i64 {
+        if let Some(stats) = &mut self.stats {
+            stats.note_node(level.depth_below(parents, parent));
+        }
+        let (which, stats) = (Which::Called(&rules.schedule.on_nodes), self.stats.as_deref_mut());
+        bound_of(rules.bound_node(which, rules.problem, state, level.plan.target, stats))
+    }
+
+    #[inline(never)]
+    pub fn judge_move_apart(
+        &mut self,
+        rules: &RuleRunner<'_, P>,
+        state: &P::State,
+        step: P::Move,
+        wanted: i64,
+    ) -> MoveBound {
+        let which = Which::Called(&rules.schedule.on_moves);
+        rules
+            .bound_move(which, rules.problem, state, step, wanted, self.stats.as_deref_mut())
+            .into()
+    }
+
+    /// Makes a move and judges the child. Its rules are inlined if they have `masks`.
+    #[inline(always)]
+    pub fn enter(
+        &mut self,
+        problem: &P,
+        level: &Expansion<'_, P>,
+        (rules, masks): (&RuleRunner<'_, P>, Option<RuleMasks>),
+        parents: &Nodes,
+        (state, step): (&mut P::State, P::Move),
+        child: Child,
+    ) -> Result<(), Halt> {
+        apply(problem, state, step);
+        let mut judge_apart =
+            |state: &mut _| self.judge_apart(level, rules, parents, child.parent, state);
+        let bound = match masks {
+            Some(masks) => {
+                let which = Which::Inlined(masks.on_nodes);
+                bound_of(rules.bound_node(which, problem, state, level.plan.target, None))
+            }
+            // The call gets a copy, so that the state itself can stay in registers.
+            None if const { holds_states::<P>() } => edit_copy(state, judge_apart),
+            None => judge_apart(state),
+        };
+        self.take(problem, level, parents, state, Child { bound: bound.min(child.bound), ..child })
+    }
+
+    /// Takes a child that has been judged.
+    #[inline(always)]
+    pub fn take(
+        &mut self,
+        problem: &P,
+        level: &Expansion<'_, P>,
+        parents: &Nodes,
+        state: &P::State,
+        mut child: Child,
+    ) -> Result<(), Halt> {
+        if child.bound == NO_VALUE {
+            return Ok(());
+        }
+        child.value = value_of(problem, state);
+        if problem.goal(state) && child.value >= level.plan.target {
+            self.take_goal(level, parents, child)?;
+        }
+        if const { holds_states::<P>() } {
+            push_copy(&mut self.states, state);
+        }
+        self.key.clear();
+        problem.key(state, &mut self.key);
+        // In two calls, the compiler knows the length of the key in each.
+        if const { P::OBJECTIVE.is_scored() && !P::UNBOUNDED }
+            && level.how.keys_on_value
+            && !self.key.is_empty()
+        {
+            self.key.push(child.value as u64);
+            self.batch.push(child, &mut self.key, false);
+        } else {
+            self.batch.push(child, &mut self.key, level.plan.dominance);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn take_goal(
+        &mut self,
+        level: &Expansion<'_, P>,
+        parents: &Nodes,
+        child: Child,
+    ) -> Result<(), Halt> {
+        // The walk gives way at that node's level.
+        if level.depth_below(parents, child.parent) > level.config.max_depth {
+            return Ok(());
+        }
+        self.stats.iter_mut().for_each(|stats| stats.goals += 1);
+        if level.plan.aim == Aim::Extent {
+            self.batch.goals.push(self.batch.children.len() as u32);
+        }
+        if self.findings.add(level.plan.aim, child, parents) { Err(Halt::Solved) } else { Ok(()) }
+    }
+
+    /// Ends the expansion of a part, and merges what is left of its batch.
+    pub fn finish(
+        &mut self,
+        level: &Expansion<'_, P>,
+        rules: &RuleRunner<'_, P>,
+        parents: &Nodes,
+        expanded: Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        self.findings.target_was_read |= rules.context.target_was_read.get();
+        match expanded {
+            Ok(()) | Err(Halt::Budget) if !self.batch.children.is_empty() => {
+                self.flush(level, parents).and(expanded)
+            }
+            _ => expanded,
+        }
+    }
+
+    #[inline(never)]
+    fn flush(&mut self, level: &Expansion<'_, P>, parents: &Nodes) -> Result<(), Halt> {
+        let Expansion { how, room, plan, depth, children, .. } = *level;
+        self.batch.sort_into(children.len());
+        for (number, part) in children.iter().enumerate() {
+            let numbers = self.batch.of_part(number);
+            let arrivals = Arrivals { batch: &self.batch, numbers, parents, depth, how, room };
+            let states = if holds_states::<P>() { numbers.len() } else { 0 };
+            let Growing { part, merger } = &mut *lock(part);
+            while !(merger.reserve(&mut part.nodes, &arrivals)
+                && room.reserve(&mut part.states, states))
+            {
+                if !(how.states_recur && merger.forget_oldest(room, plan.bytes)) {
+                    return Err(Halt::NoRoom);
+                }
+            }
+            merger.merge(&mut part.nodes, &arrivals);
+            if const { holds_states::<P>() } {
+                for &(child, node) in &merger.placed {
+                    part.put_state(node as usize, &self.states[child as usize]);
+                }
+            }
+        }
+        if !self.batch.long_keys.is_empty() {
+            self.key_words = self.batch.long_keys.len() / self.batch.children.len();
+        }
+        self.batch.clear();
+        self.states.clear();
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn bound_of(judged: Judged) -> i64 {
+    judged.continue_value().unwrap_or(NO_VALUE)
+}
+
+#[inline(always)]
+fn push_copy<S: Rewind>(states: &mut Vec<S>, state: &S) {
+    states.push(state.fork());
+}
+
+#[inline(always)]
+fn edit_copy<S: Rewind, T>(state: &mut S, edit: impl FnOnce(&mut S) -> T) -> T {
+    let mut copy = state.fork();
+    let result = edit(&mut copy);
+    *state = copy;
+    result
+}
