@@ -93,10 +93,10 @@ impl Count {
 
     /// Appends those digits.
     #[inline]
-    pub(crate) fn write_words(&self, words: &mut Vec<u64>) {
+    pub(crate) fn write_words(&self, words: &mut impl Extend<u64>) {
         match self.to_u64() {
             Some(0) => {}
-            Some(number) => words.push(number),
+            Some(number) => words.extend([number]),
             None => {
                 words.extend([self.low, self.high]);
                 words.extend(self.rest.iter().flat_map(|rest| rest.iter_u64_digits()));

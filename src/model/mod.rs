@@ -8,6 +8,7 @@ pub(crate) mod key;
 pub(crate) mod migration;
 pub(crate) mod moves;
 pub(crate) mod observer;
+mod packer;
 pub(crate) mod policy;
 pub(crate) mod prepared;
 pub(crate) mod problem;

@@ -77,6 +77,27 @@ pub(super) struct Arrivals<'a> {
     pub room: &'a Room,
 }
 
+/// The node that is to get a child's state, if `is_made`.
+struct Placement {
+    node: usize,
+    is_made: bool,
+}
+
+impl Placement {
+    const NONE: Self = Self { node: 0, is_made: false };
+}
+
+impl Arrivals<'_> {
+    #[inline(always)]
+    fn way(&self, &Child { parent, index, value, bound }: &Child, place: Place) -> Way {
+        let depth = match self.parents.ways.get(parent as usize) {
+            Some(parent) if self.how.states_recur => parent.depth + 1,
+            _ => self.depth,
+        };
+        Way { value, bound, link: self.parents.link_to(parent, index), depth, place: place as u32 }
+    }
+}
+
 struct Merge<'a> {
     merger: &'a mut Merger,
     nodes: &'a mut Nodes,
@@ -99,7 +120,7 @@ impl Merger {
 
     /// Merges arrivals for which there is room.
     pub fn merge(&mut self, nodes: &mut Nodes, from: &Arrivals<'_>) {
-        self.placed.clear();
+        self.placed.resize(from.numbers.len(), (0, 0));
         let Some(&first) = from.numbers.first() else { return };
         if self.keys.end() > CACHED_WORDS {
             // Where a level has its own table, most hits are on recent records.
@@ -122,8 +143,21 @@ impl Merger {
             (true, true) => self.merge_by_length::<true, true>(nodes, from, shape),
             (false, _) => self.merge_by_length::<false, true>(nodes, from, shape),
         }
+        if from.how.keeps_ways && !from.how.states_recur {
+            self.take_better_ways(nodes, from);
+        }
         if let Some(beam) = &mut self.beam {
             beam.narrow_if_crowded(&mut nodes.ways);
+        }
+    }
+
+    fn take_better_ways(&self, nodes: &mut Nodes, from: &Arrivals<'_>) {
+        for &(number, node) in &self.placed {
+            let way = &mut nodes.ways[node as usize];
+            let child = &from.batch.children[number as usize].child;
+            // A new node has its way already, and may have been dominated since.
+            let bound = if child.value == way.value { way.bound } else { child.bound };
+            *way = Way { bound, ..from.way(child, 0) };
         }
     }
 
@@ -153,34 +187,31 @@ impl Merger {
     ) {
         let from = *from;
         let mut merge = Merge { merger: self, nodes, from };
+        let mut placed = 0;
         for &number in from.numbers {
             let waiting = &from.batch.children[number as usize];
-            if !COUNTS
-                && merge.merger.beam.as_mut().is_some_and(|beam| beam.turns_away(&waiting.child))
-            {
+            let beam = merge.merger.beam.as_mut();
+            if !COUNTS && beam.is_some_and(|beam| beam.turns_away(&waiting.child)) {
                 continue;
             }
-            let node = if LEN == 0 {
+            let Placement { node, is_made } = if LEN == 0 {
                 merge.any(number, waiting)
             } else if waiting.shape == shape {
-                let key = Hashed {
-                    form: shape.form.unordered(),
-                    words: &waiting.short[..LEN],
-                    hash: waiting.hash,
-                };
+                let (words, hash) = (&waiting.short[..LEN], waiting.hash);
+                let key = Hashed { form: shape.form.unordered(), words, hash };
                 merge.by_equality(&waiting.child, key, COUNTS, COSTS)
             } else {
-                merge.merger.merge_all::<0, false, false>(
-                    merge.nodes,
-                    &Arrivals { numbers: &[number], ..from },
-                    shape,
-                );
-                None
+                merge.merger.merge_one(merge.nodes, &from, number)
             };
-            if let Some(node) = node {
-                merge.merger.placed.push((number, node as u32));
-            }
+            merge.merger.placed[placed] = (number, node as u32);
+            placed += usize::from(is_made);
         }
+        self.placed.truncate(placed);
+    }
+
+    #[inline(never)]
+    fn merge_one(&mut self, nodes: &mut Nodes, from: &Arrivals<'_>, number: u32) -> Placement {
+        Merge { merger: self, nodes, from: *from }.any(number, &from.batch.children[number as usize])
     }
 
     /// Where states recur and room is short, drops the oldest quarter of the keys. A state that is
@@ -212,10 +243,9 @@ impl Merger {
     }
 }
 
-/// Each way to merge a child gives the node that is to get its state, unless another stands for it.
 impl Merge<'_> {
     #[inline(always)]
-    fn any(&mut self, number: u32, waiting: &Waiting) -> Option<usize> {
+    fn any(&mut self, number: u32, waiting: &Waiting) -> Placement {
         let (child, Arrivals { batch, how, .. }) = (&waiting.child, self.from);
         let Some((key, resources)) = batch.key(waiting) else {
             self.merger.graph.iter_mut().for_each(Graph::spoil);
@@ -241,7 +271,7 @@ impl Merge<'_> {
                 self.from.parents.ways.get(child.parent as usize),
                 child.value,
                 place,
-                node.map(|_| is_goal),
+                node.is_made.then_some(is_goal),
             );
         }
         node
@@ -259,7 +289,7 @@ impl Merge<'_> {
         key: Hashed<'_>,
         counts: bool,
         costs: bool,
-    ) -> Option<usize> {
+    ) -> Placement {
         let cost = self.cost(child);
         let keys = &mut self.merger.keys;
         let probe = keys.probe(key);
@@ -271,7 +301,11 @@ impl Merge<'_> {
         };
         self.merger.stats.hits += 1;
         let node = Keys::found(probe).0 as usize;
-        if costs && cost < probe.first as i64 {
+        if costs && !counts && !self.from.how.states_recur {
+            // Which way is better cannot be predicted, so it is decided without a branch.
+            *keys.first_word(place, key) = cost.min(probe.first as i64) as u64;
+            return Placement { node, is_made: cost < probe.first as i64 };
+        } else if costs && cost < probe.first as i64 {
             *keys.first_word(place, key) = cost as u64;
             return self.improve(child, node, place, counts);
         }
@@ -281,18 +315,18 @@ impl Merge<'_> {
                 self.merger.has_lost_a_count = true;
             }
         }
-        None
+        Placement::NONE
     }
 
     #[inline(always)]
-    fn by_dominance(&mut self, child: &Child, key: Hashed<'_>, resources: &[u64]) -> Option<usize> {
+    fn by_dominance(&mut self, child: &Child, key: Hashed<'_>, resources: &[u64]) -> Placement {
         let standing = Standing { cost: self.cost(child), resources };
         let Merger { keys, stats, .. } = &mut *self.merger;
         let probe = keys.probe(key);
         if let Some((_, better)) = keys.find_no_worse(probe, key, standing) {
             stats.hits += 1;
             stats.dominated += u64::from(!better.resources.iter().eq(resources));
-            return None;
+            return Placement::NONE;
         }
         let place = keys.insert_standing(probe, key, self.nodes.len as u64, standing, |node| {
             stats.hits += 1;
@@ -317,37 +351,27 @@ impl Merge<'_> {
     }
 
     #[inline(always)]
-    fn way(&self, &Child { parent, index, value, bound }: &Child, place: Place) -> Way {
-        let parents = self.from.parents;
-        let depth = parents.ways.get(parent as usize).map_or(0, |parent| parent.depth + 1);
-        Way { value, bound, link: parents.link_to(parent, index), depth, place: place as u32 }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, child: &Child, place: Place, counts: bool) -> Option<usize> {
+    fn add(&mut self, child: &Child, place: Place, counts: bool) -> Placement {
         if !counts || self.from.how.keeps_ways {
-            self.nodes.ways.push(self.way(child, place));
+            self.nodes.ways.push(self.from.way(child, place));
         }
         if counts {
             self.nodes.counts.push(&self.from.parents.counts, child.parent);
         }
         self.merger.stats.stores += 1;
         self.nodes.len += 1;
-        Some(self.nodes.len - 1)
+        Placement { node: self.nodes.len - 1, is_made: true }
     }
 
     /// Takes a cheaper way to a node. Where states recur, that node may be of another level.
     #[inline(always)]
-    fn improve(&mut self, child: &Child, node: usize, place: Place, counts: bool) -> Option<usize> {
+    fn improve(&mut self, child: &Child, node: usize, place: Place, counts: bool) -> Placement {
         if self.from.how.states_recur {
             return self.add(child, place, false);
-        }
-        if !counts || self.from.how.keeps_ways {
-            self.nodes.ways[node] = self.way(child, place);
         }
         if counts {
             self.nodes.counts.set(node, self.from.parents.counts.get(child.parent as usize));
         }
-        Some(node)
+        Placement { node, is_made: true }
     }
 }

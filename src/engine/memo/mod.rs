@@ -6,6 +6,7 @@ pub(crate) mod hits;
 pub(crate) mod open_nodes;
 pub(crate) mod recurring;
 mod shard;
+mod subtree;
 pub(crate) mod sums;
 
 use std::sync::atomic::{AtomicUsize, Ordering};

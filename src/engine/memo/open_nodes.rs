@@ -5,11 +5,11 @@ use super::gate::Gate;
 use super::hits::{Known, Lookup, Terms};
 use super::recurring::{DEAD_STATE, Detour, Path};
 use super::shard::Note;
+use super::subtree::Subtree;
 use super::sums::{Sums, Values};
 use super::{Counts, MemoUse};
 use crate::engine::table::append_words;
-use crate::engine::table::dominance::Standing;
-use crate::engine::table::keys::{Hashed, KeyForm};
+use crate::engine::table::keys::KeyForm;
 use crate::model::count::Count;
 use crate::model::key::Key;
 use crate::model::problem::NO_VALUE;
@@ -46,9 +46,8 @@ pub(crate) struct OpenNodes {
     cut_short: usize,
     path: Path,
     gate: Gate,
-    /// The key and the entry being written.
+    /// The key being written.
     key: Key,
-    data: Vec<u64>,
 }
 
 impl Default for OpenNodes {
@@ -66,7 +65,6 @@ impl Default for OpenNodes {
             path: Path::default(),
             gate: Gate::NEW,
             key: Key::default(),
-            data: Vec::new(),
         }
     }
 }
@@ -284,100 +282,31 @@ impl OpenNodes {
     /// Ends the innermost open node, and stores what was found below it if that is the whole truth. Says
     /// whether the memo still looks up every node.
     pub fn close(&mut self, call: &mut MemoCall<'_>, values: &mut Values) -> bool {
-        let Some(node) = self.open.last() else { return true };
-        let (index, key_start) = (self.open.len() - 1, node.key_start);
+        let Some(node) = self.open.pop() else { return true };
+        let (index, work) = (self.open.len(), self.nodes - node.nodes);
         let highest = values.highest();
         values.accept(node.highest);
-        if call.memo.counts == Counts::ByValue {
-            self.data.clear();
-            self.data.extend(call.memo.is_scored.then_some(0));
-            self.sums.close_classes(node.value, &mut self.data);
-        }
         // A leaf is as quickly searched as found.
-        if self.nodes > node.nodes && index >= self.incomplete {
-            let note = Note::new(node.depth, self.nodes - node.nodes, index < self.cut_short);
-            self.store(call, note, highest);
+        let is_stored = work > 0 && index >= self.incomplete;
+        let subtree = Subtree {
+            form: node.form,
+            key: &self.keys[node.key_start..],
+            note: Note::new(node.depth, work, index < self.cut_short),
+            value: node.value,
+            highest,
+        };
+        if call.memo.counts == Counts::ByValue {
+            let classes = self.sums.close_classes();
+            if is_stored {
+                subtree.store_classes(call, &classes);
+            }
+        } else if is_stored {
+            subtree.store(call, &self.sums.count, &node.count);
         }
         self.incomplete = self.incomplete.min(index);
         self.cut_short = self.cut_short.min(index);
-        self.keys.truncate(key_start);
-        self.open.truncate(index);
-        call.is_plain &= call.access.is_simple();
+        self.keys.truncate(node.key_start);
         self.gate.miss();
         !self.gate.is_shut(&call.memo)
-    }
-
-    #[inline(always)]
-    fn store(&mut self, call: &mut MemoCall<'_>, note: Note, highest: i64) {
-        let Some(node) = self.open.last() else { return };
-        let MemoUse { is_scored, counts, .. } = call.memo;
-        let count = self.sums.count.saturating_sub(&node.count);
-        let gain = match highest.checked_sub(node.value) {
-            // Without a score, an entry that has no count can only say that there is no solution.
-            _ if !is_scored && counts == Counts::Nothing && count != 0 => return,
-            _ if highest == NO_VALUE || !is_scored => NO_VALUE,
-            None | Some(NO_VALUE) => return,
-            Some(gain) => gain,
-        };
-        let gains = &[gain as u64][..usize::from(is_scored)];
-        let short = [gain as u64, count.saturated()];
-        let data = match counts {
-            Counts::Nothing => gains,
-            Counts::ByValue => {
-                self.data[..gains.len()].copy_from_slice(gains);
-                &self.data
-            }
-            _ if is_scored && count == 0 => gains,
-            _ if count.to_u64().is_some() => &short[1 - gains.len()..],
-            _ => {
-                self.data.clear();
-                self.data.extend(gains);
-                count.write_words(&mut self.data);
-                &self.data
-            }
-        };
-        let entry = NewEntry { form: node.form, note, gain, data, is_scored };
-        // Each of the usual lengths gets code without loops.
-        match &self.keys[node.key_start..] {
-            _ if node.form.is_ordered() => entry.store_ordered(call, &self.keys[node.key_start..]),
-            &[word] => entry.store(call, &[word]),
-            &[first, second] => entry.store(call, &[first, second]),
-            words => entry.store(call, words),
-        }
-    }
-}
-
-/// What is to be stored of a subtree.
-#[derive(Clone, Copy)]
-struct NewEntry<'a> {
-    form: KeyForm,
-    note: Note,
-    gain: i64,
-    data: &'a [u64],
-    is_scored: bool,
-}
-
-impl NewEntry<'_> {
-    #[inline(always)]
-    fn store(self, call: &mut MemoCall<'_>, words: &[u64]) {
-        let key = Hashed::new(self.form, words);
-        // A count is exact, and a lower gain cuts more.
-        let is_as_good = |old: &[u64]| match old {
-            &[gain] if self.is_scored => self.data.len() == 1 && gain as i64 <= self.gain,
-            _ => true,
-        };
-        call.access.with_shard(
-            key,
-            #[inline(always)]
-            |shard, cap| shard.store(key, (self.note, self.data), is_as_good, cap),
-        );
-    }
-
-    #[inline(never)]
-    fn store_ordered(self, call: &mut MemoCall<'_>, words: &[u64]) {
-        let (key, resources) = Hashed::with_resources(self.form, words);
-        let standing = Standing { cost: self.gain, resources };
-        call.access
-            .with_shard(key, |shard, cap| shard.store_ordered(key, self.note, standing, cap));
     }
 }

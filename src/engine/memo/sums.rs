@@ -36,16 +36,11 @@ impl Sums {
         }
     }
 
-    /// Ends the innermost open node, which has this value. Writes each of its classes as its gain, its
-    /// length and its digits.
-    pub(super) fn close_classes(&mut self, value: i64, words: &mut Vec<u64>) {
-        for (class, count) in self.open_classes.pop().into_iter().flatten() {
-            words.extend([class.wrapping_sub(value) as u64, 0]);
-            let start = words.len();
-            count.write_words(words);
-            words[start - 1] = (words.len() - start) as u64;
-            self.add_class(class, &count, false);
-        }
+    /// Ends the innermost open node, and gives its classes.
+    pub(super) fn close_classes(&mut self) -> Classes {
+        let classes = self.open_classes.pop().unwrap_or_default();
+        classes.iter().for_each(|(&value, count)| self.add_class(value, count, false));
+        classes
     }
 }
 

@@ -18,7 +18,7 @@ pub(crate) type Place = usize;
 const DEAD: u64 = 1 << KeyForm::BITS;
 const DATA_SHIFT: u32 = KeyForm::BITS + 1;
 const FIRST_SLOTS: usize = 256;
-const CACHED_SLOTS: usize = 1 << 16;
+const CACHED_SLOTS: usize = 1 << 18;
 const READY_WORDS: usize = 1 << 11;
 
 /// A record is a header, a key, and its owner's data. The header holds the key's form, whether the
@@ -219,7 +219,7 @@ impl<const DATA_BITS: u32> Table<DATA_BITS> {
         let mut slots = (2 * keys).next_power_of_two().max(FIRST_SLOTS);
         // While the index fits the cache, fewer steps and shorter probes are worth its memory.
         if keys > FIRST_SLOTS / 2 && slots <= CACHED_SLOTS {
-            slots = (8 * keys).next_power_of_two();
+            slots = (8 * keys).next_power_of_two().min(2 * CACHED_SLOTS);
         }
         // The records need at least twice the memory of their slots.
         let most_bytes = free_bytes.min((free_bytes + bytes_of(&self.words)) / 3);

@@ -14,6 +14,8 @@ use crate::run::task::Task;
 
 /// The passes' nodes at the first review. They double from one review to the next.
 const FIRST_REVIEW: u64 = 1 << 10;
+/// A walk of whole levels does all the passes' work again, which only a larger search makes up for.
+const FIRST_REVIEW_WITHOUT_BEAM: u64 = 1 << 13;
 /// Keys repeat if there is a hit for each so many stores.
 const STORES_PER_HIT: u64 = 8;
 /// Where they do not, beams get one node for each so many of the passes', unless they find better.
@@ -69,7 +71,8 @@ impl Watch {
             _ if is_committed || is_earned => 0,
             // The passes may have no end, so the nodes of earlier runs count, however short each was.
             Some(Aim::Extent) => FIRST_REVIEW.saturating_sub(frontier.tally.nodes),
-            _ => FIRST_REVIEW,
+            Some(Aim::Best) if situation.schedules.get(false).has_bounds => FIRST_REVIEW,
+            _ => FIRST_REVIEW_WITHOUT_BEAM,
         };
         let is_late = aim.is_some() && frontier.tally.nodes > 0;
         Self {
