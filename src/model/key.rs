@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use super::packer::{Packer, ShortBytes};
+use super::packer::{Packer, ShortBytes, push_wide_indices};
 use super::words::Words;
 
 /// A memo key under construction. Keys are stored and compared whole, never by their hash alone.
@@ -13,6 +13,8 @@ pub struct Key {
     pub(crate) words: Words,
     /// Tells apart keys that pack different numbers of fields into the same words.
     pub(crate) shape: u32,
+    /// The indices for which the words have only a mark.
+    pub(crate) wide_indices: Vec<u64>,
     /// Less is better in each.
     pub(crate) resources: Vec<i64>,
     /// Room to pack a long value in. It is empty between calls.
@@ -29,6 +31,13 @@ impl Key {
     pub fn add(&mut self, value: &(impl Hash + ?Sized)) {
         let mut packer = Packer::new(ShortBytes::default());
         value.hash(&mut packer);
+        if packer.has_wide_index {
+            let (len, shape) = (self.words.len(), self.shape);
+            push_wide_indices(&mut self.wide_indices, value);
+            // These are as they were, but the compiler would no longer know that.
+            self.words.truncate(len);
+            self.shape = shape;
+        }
         match packer.bytes.words() {
             Some(words) => {
                 self.words.extend(words);

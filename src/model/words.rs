@@ -58,9 +58,15 @@ impl Words {
         &mut self.long
     }
 
+    /// Goes back to an earlier length.
     #[inline(always)]
     pub fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
     }
 }
 

@@ -48,6 +48,20 @@ pub(super) struct Batch {
 impl Batch {
     #[inline(always)]
     pub fn push(&mut self, child: Child, key: &mut Key, dominance: bool) {
+        if key.is_plain() {
+            self.push_inline(child, key, false);
+        } else {
+            self.push_apart(child, key, dominance);
+        }
+    }
+
+    #[inline(never)]
+    fn push_apart(&mut self, child: Child, key: &mut Key, dominance: bool) {
+        self.push_inline(child, key, dominance);
+    }
+
+    #[inline(always)]
+    fn push_inline(&mut self, child: Child, key: &mut Key, dominance: bool) {
         // Children without a key are spread over the parts by their parents.
         let mut waiting = Waiting {
             child,

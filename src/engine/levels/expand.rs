@@ -136,6 +136,7 @@ trait ExpandPart: SearchProblem {
             let mut index = std::mem::take(&mut next.index);
             let way = nodes.ways.get(parent as usize);
             if Self::OBJECTIVE.is_scored()
+                && index == 0
                 && way.is_some_and(|way| way.bound <= out.findings.best_value())
             {
                 continue;

@@ -115,6 +115,7 @@ impl Merger {
             && self.keys.reserve(more, words, room)
             && (!how.keeps_ways || room.reserve(&mut nodes.ways, more))
             && (!how.counts || nodes.counts.reserve(more, &parents.counts, room))
+            && self.beam.as_mut().is_none_or(|beam| beam.reserve(nodes.len + more, room))
             && self.graph.as_mut().is_none_or(|graph| graph.reserve(more, room))
     }
 
@@ -211,7 +212,8 @@ impl Merger {
 
     #[inline(never)]
     fn merge_one(&mut self, nodes: &mut Nodes, from: &Arrivals<'_>, number: u32) -> Placement {
-        Merge { merger: self, nodes, from: *from }.any(number, &from.batch.children[number as usize])
+        Merge { merger: self, nodes, from: *from }
+            .any(number, &from.batch.children[number as usize])
     }
 
     /// Where states recur and room is short, drops the oldest quarter of the keys. A state that is

@@ -12,7 +12,7 @@ use crate::engine::lock;
 use crate::engine::rules::{Judged, RuleRunner, Which};
 use crate::engine::stats::Stats;
 use crate::model::key::Key;
-use crate::model::policy::schedule::RuleMasks;
+use crate::model::policy::schedule::{PRUNE_BIT, RuleMasks};
 use crate::model::problem::{NO_VALUE, SearchProblem, apply, value_of};
 use crate::model::undo::Rewind;
 
@@ -155,9 +155,24 @@ impl<P: SearchProblem> Output<P> {
         let mut judge_apart =
             |state: &mut _| self.judge_apart(level, rules, parents, child.parent, state);
         let bound = match masks {
-            Some(masks) => {
-                let which = Which::Inlined(masks.on_nodes);
-                bound_of(rules.bound_node(which, problem, state, level.plan.target, None))
+            Some(RuleMasks { on_nodes: mut mask, .. }) => {
+                // A child that is kept needs all its bounds, so `prune` saves more by going first.
+                if P::OBJECTIVE.is_scored()
+                    && mask & PRUNE_BIT != 0
+                    && rules.schedule.deductions.is_empty()
+                {
+                    if problem.prune(state) {
+                        return Ok(());
+                    }
+                    mask &= !PRUNE_BIT;
+                }
+                bound_of(rules.bound_node(
+                    Which::Inlined(mask),
+                    problem,
+                    state,
+                    level.plan.target,
+                    None,
+                ))
             }
             // The call gets a copy, so that the state itself can stay in registers.
             None if const { holds_states::<P>() } => edit_copy(state, judge_apart),

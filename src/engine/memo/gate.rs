@@ -6,13 +6,15 @@ use crate::model::policy::plan::MemoPlan;
 /// Under `memo=auto` a miss costs so much credit, and a hit earns so much besides the nodes that it saves.
 const MISS: u64 = 2;
 const HIT: u64 = 3 * MISS;
-const FIRST_CREDIT: u64 = 64 * MISS;
+const DEPTH: u64 = 4 * MISS;
+const FIRST_CREDIT: u64 = 16 * MISS;
 const MOST_CREDIT: u64 = 4096 * MISS;
 /// Without credit, it looks again after the first of so many nodes, doubling up to the second.
 const QUIET_NODES: (u64, u64) = (512, 1 << 14);
 
 pub(super) struct Gate {
     credit: u64,
+    deepest: usize,
     /// Without credit, only a node that is no deeper than any since the last look is looked up. Those
     /// are few, and hold the largest subtrees.
     shallowest: usize,
@@ -21,8 +23,13 @@ pub(super) struct Gate {
 }
 
 impl Gate {
-    pub const NEW: Self =
-        Self { credit: FIRST_CREDIT, shallowest: 0, next_look: 0, quiet_nodes: QUIET_NODES.0 };
+    pub const NEW: Self = Self {
+        credit: FIRST_CREDIT,
+        deepest: 0,
+        shallowest: 0,
+        next_look: 0,
+        quiet_nodes: QUIET_NODES.0,
+    };
 
     /// Whether `memo=auto` has stopped looking up every node. Where states recur it never does.
     #[inline]
@@ -56,7 +63,12 @@ impl Gate {
     }
 
     #[inline]
-    pub fn miss(&mut self) {
+    pub fn miss(&mut self, depth: usize) {
+        // No key can come back before the search has backed out of its first long branch.
+        if depth > self.deepest {
+            self.credit += DEPTH * (depth - self.deepest) as u64;
+            self.deepest = depth;
+        }
         self.credit = self.credit.min(MOST_CREDIT).saturating_sub(MISS);
     }
 }

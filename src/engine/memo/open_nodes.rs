@@ -151,7 +151,7 @@ impl OpenNodes {
         values: &mut Values,
         is_scored: bool,
     ) -> Option<Known> {
-        if !(call.is_plain && self.key.resources.is_empty()) {
+        if !(call.is_plain && self.key.is_plain()) {
             return self.look_up_any(call, depth, value, values);
         }
         let (key, _) = self.key.seal(false)?;
@@ -306,7 +306,7 @@ impl OpenNodes {
         self.incomplete = self.incomplete.min(index);
         self.cut_short = self.cut_short.min(index);
         self.keys.truncate(node.key_start);
-        self.gate.miss();
+        self.gate.miss(node.depth);
         !self.gate.is_shut(&call.memo)
     }
 }

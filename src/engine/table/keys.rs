@@ -43,13 +43,23 @@ impl Key {
     pub(crate) fn clear(&mut self) {
         self.words.truncate(0);
         self.shape = 0;
+        self.wide_indices.clear();
         self.resources.clear();
+    }
+
+    /// Whether its words are all of it, so that sealing it leaves its length as the compiler knows it.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.wide_indices.is_empty() && self.resources.is_empty()
     }
 
     /// Ends the key, and gives it with the resources that are to be compared by order. Without `dominance`
     /// they are part of it. `None` if it is empty, or too long for a table.
     #[inline(always)]
     pub(crate) fn seal(&mut self, dominance: bool) -> Option<(Hashed<'_>, &[u64])> {
+        if !self.wide_indices.is_empty() {
+            self.words.extend(self.wide_indices.iter().copied());
+        }
         let mut len = self.words.len();
         let mut form = (self.shape << KeyForm::LEN_BITS) % KeyForm::OF_COST;
         if !self.resources.is_empty() {

@@ -66,7 +66,8 @@ impl Watch {
             || matches!(aim, Some(Aim::Cheapest(_)))
             || (aim == Some(Aim::Extent) && frontier.task == Task::CountByScore);
         let saved = &frontier.short_cut;
-        let is_earned = saved.is_running || (aim == Some(Aim::Extent) && saved.nodes > 0);
+        let is_trial_due = frontier.tally.nodes >= saved.trial_at.max(FIRST_REVIEW);
+        let is_earned = saved.is_running || (aim == Some(Aim::Extent) && is_trial_due);
         let head_start = match aim {
             _ if is_committed || is_earned => 0,
             // The passes may have no end, so the nodes of earlier runs count, however short each was.
@@ -122,17 +123,18 @@ impl Watch {
         let Situation { schedules, memo, .. } = situation;
         let mut plan = frontier.walk_plan(aim, schedules);
         let mut most_nodes = u64::MAX;
-        if aim == Aim::Extent && !self.is_committed {
-            // The passes may well end first, so it gets no more nodes than they have had.
-            most_nodes = frontier.tally.nodes.max(FIRST_REVIEW);
-            self.head_start = searched + most_nodes;
-        } else if !self.is_committed {
-            self.is_committed = keys_repeat(&memo.stats().since(&self.first_stats));
-            let is_beams_turn =
-                plan.width.is_some() && self.walked * NODES_PER_BEAM_NODE <= searched;
-            if !(self.is_committed || is_beams_turn || self.is_earned) {
+        if aim != Aim::Extent {
+            self.is_committed |= keys_repeat(&memo.stats().since(&self.first_stats));
+        }
+        if !self.is_committed {
+            let is_beams_turn = self.is_earned || self.walked * NODES_PER_BEAM_NODE <= searched;
+            let trial = frontier.short_cut.trial_at.max(self.first_node + FIRST_REVIEW);
+            let is_trials_turn = self.is_earned || frontier.tally.nodes >= trial;
+            if !if plan.width.is_some() { is_beams_turn } else { is_trials_turn } {
                 self.head_start = 2 * searched.max(FIRST_REVIEW / 2);
                 return Choice::After(self.head_start - searched);
+            } else if plan.width.is_none() {
+                most_nodes = trial_nodes(aim, frontier);
             }
         }
         self.is_earned = false;
@@ -144,8 +146,20 @@ impl Watch {
     }
 }
 
+/// The nodes of a walk that is only a trial. The passes may well end before the solutions' extent is known.
+/// For other aims, the passes begin at the bottom of the tree, and keys may repeat only nearer its top.
+fn trial_nodes(aim: Aim, frontier: &Frontier) -> u64 {
+    let before = frontier.tally.nodes.saturating_sub(frontier.short_cut.nodes);
+    (if aim == Aim::Extent { before } else { before.isqrt() * 16 }).max(FIRST_REVIEW)
+}
+
+/// The frontier's nodes at the trial after one that has shown nothing.
+pub(super) fn next_trial(aim: Aim, nodes: u64) -> u64 {
+    nodes.saturating_mul(if aim == Aim::Extent { 2 } else { 8 })
+}
+
 /// Whether states are met again, and at the same depth.
-fn keys_repeat(stats: &MemoStats) -> bool {
+pub(super) fn keys_repeat(stats: &MemoStats) -> bool {
     stats.hits * STORES_PER_HIT > stats.stores && stats.hits_at_other_depths * 8 <= stats.hits
 }
 

@@ -6,11 +6,11 @@ mod results;
 pub(crate) mod short_cut;
 
 pub(super) use choice::Situation;
-use choice::{Choice, Watch};
+use choice::{Choice, Watch, keys_repeat, next_trial};
 
 use super::explorer::Explorer;
 use super::frontier::Frontier;
-use crate::engine::levels::plan::{LevelStats, WalkPlan};
+use crate::engine::levels::plan::{Aim, LevelStats, WalkPlan};
 use crate::engine::memo::{Memo, MemoStats};
 use crate::engine::pass::{PassConfig, Pause, Slice};
 use crate::model::policy::schedule::Schedules;
@@ -38,7 +38,7 @@ struct Walking {
     /// The number of the pass, as rules and orders see it throughout.
     pass: u64,
     nodes: u64,
-    /// It is dropped after so many, to be tried again later.
+    /// A trial is dropped after so many, unless it has shown that keys repeat.
     most_nodes: u64,
 }
 
@@ -134,6 +134,12 @@ impl Levels {
         let mut advanced =
             Advanced { nodes: walked.nodes, new_nodes, pause: Pause::Done, ends_pass: false };
         advanced.ends_pass = frontier.start_passes_at(&walk.plan, walked.least_cost);
+        if walk.plan.aim != Aim::Extent
+            && keys_repeat(&walked.stats.memo)
+            && walk.nodes == walk.most_nodes
+        {
+            walk.most_nodes = u64::MAX;
+        }
         if walked.end.is_some() || walk.nodes == walk.most_nodes || frontier.finished {
             leader.drop_walk();
             frontier.short_cut.end_walk(walk.nodes);
@@ -144,6 +150,9 @@ impl Levels {
                 let ended = (end, &walk.plan, &merged);
                 advanced.ends_pass |=
                     self.take_result(ended, frontier, (leader, &config), schedules);
+            } else {
+                frontier.short_cut.nodes = 0;
+                frontier.short_cut.trial_at = next_trial(walk.plan.aim, frontier.tally.nodes);
             }
         } else {
             if walked.nodes >= free_nodes {

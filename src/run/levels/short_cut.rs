@@ -11,6 +11,8 @@ pub(crate) struct ShortCut {
     /// The runs that have been stopped before they got as far again. The more there are, the longer the
     /// next leaves to the passes first, whose progress is saved.
     pub failures: u64,
+    /// The frontier's nodes before which no walk is tried out again.
+    pub trial_at: u64,
     /// The width of the last beam that was finished.
     pub width: u64,
     /// No solution that beats the best so far is worth more.
@@ -43,17 +45,18 @@ impl ShortCut {
         let bound = self.bound.map_or([0; 2], |bound| [1, bound as u64]);
         let extent =
             self.extent.map_or([0; 3], |extent| [1, extent.depth, extent.least_value as u64]);
-        let mut notes = [&[self.failures, self.width][..], &bound, &extent].concat();
+        let mut notes = [&[self.failures, self.trial_at, self.width][..], &bound, &extent].concat();
         while notes.pop_if(|last| *last == 0).is_some() {}
         notes
     }
 
     #[cfg(feature = "serde")]
     pub fn with_notes(self, mut notes: impl Iterator<Item = u64>) -> Self {
-        let [failures, width, has_bound, bound, has_extent, depth, least_value] =
+        let [failures, trial_at, width, has_bound, bound, has_extent, depth, least_value] =
             std::array::from_fn(|_| notes.next().unwrap_or(0));
         Self {
             failures,
+            trial_at,
             width,
             bound: (has_bound != 0).then_some(bound as i64),
             extent: (has_extent != 0).then_some(Extent { depth, least_value: least_value as i64 }),
