@@ -25,6 +25,10 @@ impl PathCounts {
         self.words.clear();
     }
 
+    pub fn drop_first(&mut self, numbers: usize, room: &Room) {
+        room.drop_first(&mut self.words, numbers * self.width);
+    }
+
     #[inline(always)]
     pub fn get(&self, node: usize) -> &[u64] {
         &self.words[node * self.width..][..self.width]

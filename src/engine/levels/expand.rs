@@ -22,6 +22,8 @@ use crate::model::problem::SearchProblem;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Halt {
     Budget,
+    /// Room is short, and the nodes that have been expanded can give theirs back.
+    Crowded,
     NoRoom,
     Solved,
 }
@@ -108,9 +110,15 @@ impl<P: SearchProblem> Expander<P> {
         root: &dyn Fn() -> P::State,
     ) -> Result<(), Halt> {
         let rules = &level.rules();
-        let Part { nodes, states, next } = part;
-        let expanded = level.problem.expand_part(self, (level, rules, root), nodes, states, next);
-        self.out.finish(level, rules, nodes, expanded)
+        loop {
+            let Part { nodes, states, next } = part;
+            let expanded =
+                level.problem.expand_part(self, (level, rules, root), nodes, states, next);
+            match self.out.finish(level, rules, nodes, expanded) {
+                Err(Halt::Crowded) => part.drop_expanded(level.room),
+                expanded => return expanded,
+            }
+        }
     }
 }
 
@@ -158,7 +166,7 @@ trait ExpandPart: SearchProblem {
             while let Some(step) = cursor.take_move(stored) {
                 if granted == 0 {
                     *next = Position { node: parent, index };
-                    granted = out.look_up(level, nodes)?;
+                    granted = out.look_up(level, nodes, parent)?;
                     next.index = 0;
                 }
                 granted -= 1;

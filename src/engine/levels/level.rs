@@ -3,6 +3,7 @@
 use super::counts::PathCounts;
 use super::links::{Link, NO_LINK};
 use crate::engine::marks::is_small;
+use crate::engine::table::room::Room;
 use crate::model::problem::{NO_VALUE, SearchProblem};
 use crate::model::undo::Rewind;
 
@@ -89,6 +90,17 @@ impl<S: Rewind> Part<S> {
             Some(slot) => *slot = state.fork(),
             None => self.states.push(state.fork()),
         }
+    }
+
+    /// Gives back the memory of the nodes that have been expanded.
+    #[cold]
+    pub fn drop_expanded(&mut self, room: &Room) {
+        let expanded = std::mem::take(&mut self.next.node) as usize;
+        self.nodes.len -= expanded;
+        room.drop_first(&mut self.nodes.ways, expanded);
+        room.drop_first(&mut self.nodes.links, expanded);
+        self.nodes.counts.drop_first(expanded, room);
+        room.drop_first(&mut self.states, expanded);
     }
 
     pub fn clear(&mut self) {

@@ -171,7 +171,7 @@ impl<P: SearchProblem> Walk<P> {
             self.ledger.nodes += budget - self.expander.out.budget;
             match expanded {
                 Err(Halt::Budget) => return Ok(false),
-                Err(Halt::NoRoom) => return Err(GaveWay::NoRoom),
+                Err(Halt::NoRoom | Halt::Crowded) => return Err(GaveWay::NoRoom),
                 Err(Halt::Solved) => return Ok(true),
                 Ok(()) if self.begin_level(call)? => {}
                 Ok(()) => return Ok(true),

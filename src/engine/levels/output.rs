@@ -20,6 +20,9 @@ use crate::model::undo::Rewind;
 const BATCH: usize = 128;
 const BATCH_WORDS: usize = 1 << 13;
 
+/// Fewer hold too little memory to give back.
+const FEW_NODES: usize = 256;
+
 /// What the rules say of a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MoveBound {
@@ -94,7 +97,16 @@ impl<P: SearchProblem> Output<P> {
     /// Sees to all three once the granted moves are spent, and grants more.
     #[cold]
     #[inline(never)]
-    pub fn look_up(&mut self, level: &Expansion<'_, P>, parents: &Nodes) -> Result<u64, Halt> {
+    pub fn look_up(
+        &mut self,
+        level: &Expansion<'_, P>,
+        parents: &Nodes,
+        next: u32,
+    ) -> Result<u64, Halt> {
+        let expanded = next as usize;
+        if expanded >= FEW_NODES.max(parents.len / 8) && level.room.left() < level.plan.bytes / 4 {
+            return Err(Halt::Crowded);
+        }
         if 4 * self.batch.children.len() >= 3 * self.batch_size(level) {
             self.flush(level, parents)?;
         }
@@ -244,7 +256,7 @@ impl<P: SearchProblem> Output<P> {
     ) -> Result<(), Halt> {
         self.findings.target_was_read |= rules.context.target_was_read.get();
         match expanded {
-            Ok(()) | Err(Halt::Budget) if !self.batch.children.is_empty() => {
+            Ok(()) | Err(Halt::Budget | Halt::Crowded) if !self.batch.children.is_empty() => {
                 self.flush(level, parents).and(expanded)
             }
             _ => expanded,
@@ -255,11 +267,15 @@ impl<P: SearchProblem> Output<P> {
     fn flush(&mut self, level: &Expansion<'_, P>, parents: &Nodes) -> Result<(), Halt> {
         let Expansion { how, room, plan, depth, children, .. } = *level;
         self.batch.sort_into(children.len());
-        for (number, part) in children.iter().enumerate() {
+        // Threads start at different parts, so as not to queue behind each other.
+        let first = self.batch.children.first().map_or(0, |waiting| waiting.hash as usize);
+        for number in
+            (0..children.len()).map(|offset| first.wrapping_add(offset) & (children.len() - 1))
+        {
             let numbers = self.batch.of_part(number);
             let arrivals = Arrivals { batch: &self.batch, numbers, parents, depth, how, room };
             let states = if holds_states::<P>() { numbers.len() } else { 0 };
-            let Growing { part, merger } = &mut *lock(part);
+            let Growing { part, merger } = &mut *lock(&children[number]);
             while !(merger.reserve(&mut part.nodes, &arrivals)
                 && room.reserve(&mut part.states, states))
             {

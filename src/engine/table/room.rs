@@ -34,6 +34,14 @@ impl Room {
         growth.inspect(|growth| list.reserve_exact(list.capacity() + growth - list.len())).is_some()
     }
 
+    /// Drops up to so many items from the start of `list`, and takes back all the memory that it does not use.
+    pub fn drop_first<T>(&self, list: &mut Vec<T>, items: usize) {
+        let bytes = bytes_of(list);
+        list.drain(..items.min(list.len()));
+        list.shrink_to_fit();
+        self.give_back(bytes - bytes_of(list));
+    }
+
     /// A list doubles, or more while it is small, but takes no more than a quarter of what is left, as other lists grow with it.
     #[cold]
     fn take_growth(&self, capacity: usize, needed: usize, item_bytes: usize) -> Option<usize> {

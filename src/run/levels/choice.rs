@@ -66,12 +66,13 @@ impl Watch {
             || matches!(aim, Some(Aim::Cheapest(_)))
             || (aim == Some(Aim::Extent) && frontier.task == Task::CountByScore);
         let saved = &frontier.short_cut;
-        let is_trial_due = frontier.tally.nodes >= saved.trial_at.max(FIRST_REVIEW);
-        let is_earned = saved.is_running || (aim == Some(Aim::Extent) && is_trial_due);
+        let is_earned = saved.is_running;
         let head_start = match aim {
             _ if is_committed || is_earned => 0,
             // The passes may have no end, so the nodes of earlier runs count, however short each was.
-            Some(Aim::Extent) => FIRST_REVIEW.saturating_sub(frontier.tally.nodes),
+            Some(Aim::Extent) => {
+                saved.trial_at.max(FIRST_REVIEW).saturating_sub(frontier.tally.nodes)
+            }
             Some(Aim::Best) if situation.schedules.get(false).has_bounds => FIRST_REVIEW,
             _ => FIRST_REVIEW_WITHOUT_BEAM,
         };
@@ -128,9 +129,10 @@ impl Watch {
         }
         if !self.is_committed {
             let is_beams_turn = self.is_earned || self.walked * NODES_PER_BEAM_NODE <= searched;
-            let trial = frontier.short_cut.trial_at.max(self.first_node + FIRST_REVIEW);
-            let is_trials_turn = self.is_earned || frontier.tally.nodes >= trial;
-            if !if plan.width.is_some() { is_beams_turn } else { is_trials_turn } {
+            let is_trials_turn =
+                self.is_earned || frontier.tally.nodes >= frontier.short_cut.trial_at;
+            let is_due = if plan.width.is_some() { is_beams_turn } else { is_trials_turn };
+            if !is_due {
                 self.head_start = 2 * searched.max(FIRST_REVIEW / 2);
                 return Choice::After(self.head_start - searched);
             } else if plan.width.is_none() {
