@@ -11,7 +11,7 @@ use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
 
 /// How much of the native stack the recursion may use before it unwinds and starts afresh.
-const STACK_BYTES: usize = 48 << 10;
+const STACK_BYTES: usize = 20 << 10;
 
 impl<P: SearchProblem> Dfs<'_, P> {
     /// Counts the subtree of the node just entered in batches, if that suits it.

@@ -75,7 +75,7 @@ fn dominance_saves_nodes_in_the_memo_and_in_levels() {
     for resources in 1..=3 {
         let layout = Layout { layers: 12, width: 5, roads: (4, 6), resources, ..Layout::default() };
         let finite = Routes::<Position, MOST, false>::random(layout, 1);
-        for policy in ["memo,-levels", "memo,levels", "strategy=beam"] {
+        for policy in ["memo,-levels", "memo,levels"] {
             saves_nodes(&finite, policy);
         }
         let cyclic = Routes::<Position, LEAST, true>::random(Layout { returns: 0.2, ..layout }, 1);

@@ -164,22 +164,23 @@ trait ExpandPart: SearchProblem {
                 (0..index).for_each(|_| _ = cursor.take_move(stored));
             }
             while let Some(step) = cursor.take_move(stored) {
-                if granted == 0 {
-                    *next = Position { node: parent, index };
-                    granted = out.look_up(level, nodes, parent)?;
-                    next.index = 0;
-                }
-                granted -= 1;
-                let child = Child { parent, index, value: 0, bound: i64::MAX };
-                index += 1;
                 let judged = match masks {
                     Some(masks) => rules
                         .bound_move(Which::Inlined(masks.on_moves), self, state, step, wanted, None)
                         .into(),
                     None => out.judge_move_apart(rules, state, step, wanted),
                 };
-                let MoveBound::Made(bound) = judged else {
+                if granted == 0 {
+                    *next = Position { node: parent, index };
+                    granted = out.look_up(level, nodes, parent, judged)?;
+                    next.index = 0;
+                } else if !matches!(judged, MoveBound::Made(_)) {
                     out.budget += 1;
+                }
+                granted -= 1;
+                let child = Child { parent, index, value: 0, bound: i64::MAX };
+                index += 1;
+                let MoveBound::Made(bound) = judged else {
                     if judged == MoveBound::SkipsRest { break } else { continue }
                 };
                 let (child, rules) = (Child { bound, ..child }, (rules, masks));

@@ -142,7 +142,7 @@ impl<P: SearchProblem> Walk<P> {
     pub fn advance(&mut self, call: &WalkCall<'_, P>, stats: &mut Option<Box<Stats>>) -> Walked {
         let nodes_before = self.ledger.nodes;
         self.expander.out.stats = stats.take();
-        self.expander.out.budget = call.slice.budget;
+        self.expander.out.budget = call.slice.budget.min(i64::MAX as u64);
         let is_over = self.walk(call);
         *stats = self.expander.out.stats.take();
 

@@ -94,7 +94,7 @@ impl<P: SearchProblem> Output<P> {
         self.unpolled += granted;
     }
 
-    /// Sees to all three once the granted moves are spent, and grants more.
+    /// Sees to all three once the granted moves are spent, and grants more, from this move of the `next` node on.
     #[cold]
     #[inline(never)]
     pub fn look_up(
@@ -102,6 +102,7 @@ impl<P: SearchProblem> Output<P> {
         level: &Expansion<'_, P>,
         parents: &Nodes,
         next: u32,
+        judged: MoveBound,
     ) -> Result<u64, Halt> {
         let expanded = next as usize;
         if expanded >= FEW_NODES.max(parents.len / 8) && level.room.left() < level.plan.bytes / 4 {
@@ -117,6 +118,8 @@ impl<P: SearchProblem> Output<P> {
                 return Err(Halt::Budget);
             }
         }
+        // A move that is skipped is no node, and so needs no budget.
+        self.budget += u64::from(!matches!(judged, MoveBound::Made(_)));
         Some(self.grant(level)).filter(|&granted| granted > 0).ok_or(Halt::Budget)
     }
 

@@ -15,7 +15,7 @@ use crate::run::task::Task;
 /// The passes' nodes at the first review. They double from one review to the next.
 const FIRST_REVIEW: u64 = 1 << 10;
 /// A walk of whole levels does all the passes' work again, which only a larger search makes up for.
-const FIRST_REVIEW_WITHOUT_BEAM: u64 = 1 << 13;
+const FIRST_REVIEW_WITHOUT_BEAM: u64 = 1 << 12;
 /// Keys repeat if there is a hit for each so many stores.
 const STORES_PER_HIT: u64 = 8;
 /// Where they do not, beams get one node for each so many of the passes', unless they find better.
