@@ -3,6 +3,8 @@
 //! Judging and merging are then two short loops, the cache misses of many children overlap, and a part's
 //! lock is taken once for all of them.
 
+use std::ops::Range;
+
 use crate::engine::table::keys::{Hashed, KeyForm};
 use crate::model::key::Key;
 
@@ -37,7 +39,7 @@ pub(super) struct Shape {
 
 #[derive(Default)]
 pub(super) struct Batch {
-    pub children: Vec<Waiting>,
+    pub waiting: Vec<Waiting>,
     pub long_keys: Vec<u64>,
     /// The numbers of the children that are goals, if the walk needs them.
     pub goals: Vec<u32>,
@@ -65,7 +67,7 @@ impl Batch {
         // Children without a key are spread over the parts by their parents.
         let mut waiting = Waiting {
             child,
-            hash: u64::from(child.parent) << 32,
+            hash: u64::from(child.parent.reverse_bits()) << 16,
             short: [0; SHORT],
             shape: Shape::default(),
         };
@@ -79,7 +81,7 @@ impl Batch {
                 _ => [self.push_long(&key.words), 0, 0],
             };
         }
-        self.children.push(waiting);
+        self.waiting.push(waiting);
     }
 
     fn push_long(&mut self, words: &[u64]) -> u64 {
@@ -97,16 +99,32 @@ impl Batch {
         (words > 0).then_some((Hashed { form, words: key, hash: waiting.hash }, resources))
     }
 
-    /// Sorts the children into so many parts, a power of two.
+    /// Sorts the children into so many parts.
     pub fn sort_into(&mut self, parts: usize) {
         self.by_part.resize_with(parts, Vec::new);
         self.by_part.iter_mut().for_each(Vec::clear);
         if let [all] = &mut self.by_part[..] {
-            return all.extend(0..self.children.len() as u32);
+            return all.extend(0..self.waiting.len() as u32);
         }
-        for (waiting, number) in self.children.iter().zip(0..) {
+        for (waiting, number) in self.waiting.iter().zip(0..) {
             self.by_part[Hashed::part_of(waiting.hash, parts)].push(number);
         }
+    }
+
+    /// Becomes a batch of one part, with the children of that part of `other`. Their parents are numbered
+    /// from the first of them, and it gives the range that they had.
+    pub fn copy_part(&mut self, other: &Self, part: usize) -> Range<usize> {
+        let parent = |waiting: Option<&Waiting>| waiting.map_or(0, |waiting| waiting.child.parent);
+        let (first, last) = (parent(other.waiting.first()), parent(other.waiting.last()));
+        self.waiting.clear();
+        self.waiting.extend(other.of_part(part).iter().map(|&number| {
+            let mut waiting = other.waiting[number as usize];
+            waiting.child.parent -= first;
+            waiting
+        }));
+        self.long_keys.clone_from(&other.long_keys);
+        self.sort_into(1);
+        first as usize..last as usize + 1
     }
 
     /// The numbers of the children that were sorted into this part.
@@ -115,7 +133,7 @@ impl Batch {
     }
 
     pub fn clear(&mut self) {
-        self.children.clear();
+        self.waiting.clear();
         self.long_keys.clear();
         self.goals.clear();
     }

@@ -25,6 +25,7 @@ fn rank(bound: i64, value: i64) -> Rank {
 }
 
 const LEEWAY: usize = 4;
+const REVIEW: usize = 128;
 
 pub(super) struct Beam {
     pub width: usize,
@@ -34,6 +35,7 @@ pub(super) struct Beam {
     floor: Rank,
     /// The level's nodes at that time.
     narrowed_at: usize,
+    arrivals: usize,
     ranks: Vec<(Rank, u32)>,
 }
 
@@ -46,7 +48,7 @@ impl Beam {
 
     pub fn new(width: usize) -> Self {
         let floor = (NO_VALUE, NO_VALUE);
-        Self { width, dropped: NO_VALUE, floor, narrowed_at: 0, ranks: Vec::new() }
+        Self { width, dropped: NO_VALUE, floor, narrowed_at: 0, arrivals: 0, ranks: Vec::new() }
     }
 
     /// Whether a child is worse than the worst of a level that is full already.
@@ -59,9 +61,15 @@ impl Beam {
         is_worse
     }
 
-    /// Narrows a level that is still growing, so that its later children can be turned away.
-    pub fn narrow_if_crowded(&mut self, ways: &mut [Way]) {
-        if ways.len() - self.narrowed_at > self.width.saturating_mul(3) {
+    /// Reviews come after fixed numbers of children, so that pauses have no say in them.
+    pub fn arrivals_to_review(&self) -> usize {
+        REVIEW - self.arrivals
+    }
+
+    /// Narrows a level that is still growing if it is crowded, so that later children can be turned away.
+    pub fn note_arrivals(&mut self, arrivals: usize, ways: &mut [Way]) {
+        self.arrivals = (self.arrivals + arrivals) % REVIEW;
+        if self.arrivals == 0 && ways.len() - self.narrowed_at > self.width.saturating_mul(2) {
             self.narrow(ways);
         }
     }
@@ -70,6 +78,7 @@ impl Beam {
         self.narrow(ways);
         self.floor = (NO_VALUE, NO_VALUE);
         self.narrowed_at = 0;
+        self.arrivals = 0;
     }
 
     fn narrow(&mut self, ways: &mut [Way]) {

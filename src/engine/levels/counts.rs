@@ -1,5 +1,7 @@
 //! The number of paths to each node of a level, exact at any size.
 
+use std::ops::Range;
+
 use crate::engine::table::append_words;
 use crate::engine::table::room::Room;
 
@@ -25,8 +27,21 @@ impl PathCounts {
         self.words.clear();
     }
 
+    /// Becomes some numbers of `other`, if that has any.
+    pub fn copy_from(&mut self, other: &Self, numbers: Range<usize>) {
+        self.width = other.width;
+        self.words.clear();
+        let words = other.words.get(numbers.start * self.width..numbers.end * self.width);
+        self.words.extend_from_slice(words.unwrap_or_default());
+    }
+
     pub fn drop_first(&mut self, numbers: usize, room: &Room) {
         room.drop_first(&mut self.words, numbers * self.width);
+    }
+
+    #[inline(always)]
+    pub fn lowest_word(&self, node: usize) -> Option<u64> {
+        self.words.get(node * self.width).copied()
     }
 
     #[inline(always)]

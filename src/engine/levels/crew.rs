@@ -1,5 +1,4 @@
-//! Expanding a large level on several threads. Each takes whole parts of it, and merges its children
-//! into the parts of the next level under their locks.
+//! Expanding a large level on several threads. Each takes a part of it, and owns a part of the next.
 
 use std::panic::resume_unwind;
 use std::sync::Mutex;
@@ -7,6 +6,7 @@ use std::sync::Mutex;
 use super::expand::{Expander, Expansion, Halt};
 use super::findings::Findings;
 use super::level::Part;
+use super::next::Post;
 use crate::engine::stats::Stats;
 use crate::engine::{HELPER_STACK_BYTES, lock};
 use crate::model::problem::SearchProblem;
@@ -15,8 +15,8 @@ use crate::model::problem::SearchProblem;
 pub(crate) type ShareCrew<P> = for<'s> fn(&'s Crew<'s, P>) -> &'s (dyn Work + Sync);
 
 pub(crate) trait Work {
-    /// Expands parts on the calling thread, for at most so many nodes.
-    fn work(&self, budget: u64);
+    /// Expands parts on the calling thread, which has this number, for at most so many nodes.
+    fn work(&self, thread: usize, budget: u64);
 }
 
 pub(crate) struct Crew<'a, P: SearchProblem> {
@@ -36,9 +36,10 @@ pub(super) struct Board<S> {
 }
 
 impl<P: SearchProblem> Work for Crew<'_, P> {
-    fn work(&self, budget: u64) {
+    fn work(&self, thread: usize, budget: u64) {
         let mut expander = Expander::new(0);
         expander.out.budget = budget;
+        expander.out.post = Some(Post::new(thread));
         let catalog = self.level.book.catalog();
         expander.out.stats = self.gathers_stats.then(|| Box::new(Stats::new(catalog)));
         let root = || unreachable!("threads share only levels that hold their states");
@@ -54,6 +55,13 @@ impl<P: SearchProblem> Work for Crew<'_, P> {
             }
             board.spent.push(part);
         }
+        drop(board);
+        // Whoever ends last leaves no parcel behind.
+        let mut post = Post::new(thread);
+        let terms = self.level.terms();
+        let has_room = self.level.children.iter().all(|part| post.empty_inbox(part, terms).is_ok());
+        let mut board = lock(&self.board);
+        board.halt = board.halt.max((!has_room).then_some(Halt::NoRoom));
         board.nodes += budget - expander.out.budget;
         board.findings.absorb(&expander.out.findings);
         expander.out.stats.inspect(|stats| board.stats.absorb(stats));
@@ -66,9 +74,9 @@ pub(super) fn work_together(crew: &(dyn Work + Sync), threads: usize, budget: u6
     std::thread::scope(|scope| {
         let builder = || std::thread::Builder::new().stack_size(HELPER_STACK_BYTES);
         // If the system has no more threads, it makes do with those that it has.
-        let spawn = |_| builder().spawn_scoped(scope, || crew.work(share)).ok();
+        let spawn = |thread| builder().spawn_scoped(scope, move || crew.work(thread, share)).ok();
         let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-        crew.work(share);
+        crew.work(0, share);
         for helper in helpers {
             helper.join().unwrap_or_else(|panic| resume_unwind(panic));
         }

@@ -1,11 +1,10 @@
 //! Expanding the nodes of a level. Their children are judged by the rules as in the depth-first step.
 
-use std::sync::Mutex;
-
 use super::batch::Child;
 use super::level::{Nodes, Part, Position, holds_states};
 use super::links::Links;
-use super::merge::{Merger, Merging};
+use super::merge::Merging;
+use super::next::{NextPart, Terms};
 use super::output::{MoveBound, Output};
 use super::plan::WalkPlan;
 use super::rebuilt::Rebuilder;
@@ -28,12 +27,6 @@ pub(super) enum Halt {
     Solved,
 }
 
-/// One part of the next level.
-pub(super) struct Growing<S> {
-    pub part: Part<S>,
-    pub merger: Merger,
-}
-
 /// What the threads that expand a level share.
 pub(super) struct Expansion<'a, P: SearchProblem> {
     pub problem: &'a P,
@@ -48,7 +41,7 @@ pub(super) struct Expansion<'a, P: SearchProblem> {
     pub depth: u32,
     pub links: &'a Links,
     pub room: &'a Room,
-    pub children: &'a [Mutex<Growing<P::State>>],
+    pub children: &'a [NextPart<P::State>],
 }
 
 impl<'a, P: SearchProblem> Expansion<'a, P> {
@@ -61,6 +54,10 @@ impl<'a, P: SearchProblem> Expansion<'a, P> {
         );
         rules.context.limits = Some(self.interrupts);
         rules
+    }
+
+    pub fn terms(&self) -> Terms<'a> {
+        Terms { how: self.how, depth: self.depth, room: self.room, cap: self.plan.bytes }
     }
 
     /// The depth of a node's children.

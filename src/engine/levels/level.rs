@@ -1,5 +1,7 @@
 //! The nodes of a level, a column for each thing that is known of them.
 
+use std::ops::Range;
+
 use super::counts::PathCounts;
 use super::links::{Link, NO_LINK};
 use crate::engine::marks::is_small;
@@ -53,6 +55,13 @@ impl Nodes {
     /// A level with one path to it, of which the root is the only child.
     pub fn above_root() -> Self {
         Self { len: 1, counts: PathCounts::one(), ..Self::default() }
+    }
+
+    /// Takes what the children of some of `other`'s nodes need of them, in a level that is a depth.
+    pub fn copy_as_parents(&mut self, other: &Self, nodes: Range<usize>) {
+        self.counts.copy_from(&other.counts, nodes.clone());
+        self.links.clear();
+        self.links.extend(other.links.get(nodes).into_iter().flatten());
     }
 
     /// The link of the child that a node's move leads to.

@@ -124,18 +124,9 @@ impl Merger {
         self.placed.resize(from.numbers.len(), (0, 0));
         let Some(&first) = from.numbers.first() else { return };
         if self.keys.end() > CACHED_WORDS {
-            // Where a level has its own table, most hits are on recent records.
-            for with_record in
-                [false, true].into_iter().take(1 + usize::from(from.how.states_recur))
-            {
-                let hashes =
-                    from.numbers.iter().map(|&number| from.batch.children[number as usize].hash);
-                std::hint::black_box(
-                    hashes.fold(0, |sum, hash| sum ^ self.keys.touch(hash, with_record)),
-                );
-            }
+            self.read_ahead(nodes, from);
         }
-        let shape = from.batch.children[first as usize].shape;
+        let shape = from.batch.waiting[first as usize].shape;
         match (from.how.counts, from.how.cost.is_some()) {
             _ if shape.form.is_ordered() || self.graph.is_some() => {
                 self.merge_all::<0, false, false>(nodes, from, shape)
@@ -148,14 +139,27 @@ impl Merger {
             self.take_better_ways(nodes, from);
         }
         if let Some(beam) = &mut self.beam {
-            beam.narrow_if_crowded(&mut nodes.ways);
+            beam.note_arrivals(from.numbers.len(), &mut nodes.ways);
         }
+    }
+
+    /// Reads what merging will, in loops without branches, so that the cache misses overlap.
+    fn read_ahead(&self, nodes: &Nodes, from: &Arrivals<'_>) {
+        let hashes = from.numbers.iter().map(|&number| from.batch.waiting[number as usize].hash);
+        let mut sum = hashes.clone().fold(0, |sum, hash| sum ^ self.keys.likely_place(hash) as u64);
+        // Where a level has its own table, most hits are on recent records.
+        if from.how.states_recur || self.keys.end() > 4 * CACHED_WORDS {
+            let notes = hashes.map(|hash| self.keys.likely_note(hash));
+            sum ^= notes
+                .fold(0, |sum, node| sum ^ nodes.counts.lowest_word(node as usize).unwrap_or(node));
+        }
+        std::hint::black_box(sum);
     }
 
     fn take_better_ways(&self, nodes: &mut Nodes, from: &Arrivals<'_>) {
         for &(number, node) in &self.placed {
             let way = &mut nodes.ways[node as usize];
-            let child = &from.batch.children[number as usize].child;
+            let child = &from.batch.waiting[number as usize].child;
             // A new node has its way already, and may have been dominated since.
             let bound = if child.value == way.value { way.bound } else { child.bound };
             *way = Way { bound, ..from.way(child, 0) };
@@ -190,7 +194,7 @@ impl Merger {
         let mut merge = Merge { merger: self, nodes, from };
         let mut placed = 0;
         for &number in from.numbers {
-            let waiting = &from.batch.children[number as usize];
+            let waiting = &from.batch.waiting[number as usize];
             let beam = merge.merger.beam.as_mut();
             if !COUNTS && beam.is_some_and(|beam| beam.turns_away(&waiting.child)) {
                 continue;
@@ -212,8 +216,7 @@ impl Merger {
 
     #[inline(never)]
     fn merge_one(&mut self, nodes: &mut Nodes, from: &Arrivals<'_>, number: u32) -> Placement {
-        Merge { merger: self, nodes, from: *from }
-            .any(number, &from.batch.children[number as usize])
+        Merge { merger: self, nodes, from: *from }.any(number, &from.batch.waiting[number as usize])
     }
 
     /// Where states recur and room is short, drops the oldest quarter of the keys. A state that is
@@ -346,7 +349,7 @@ impl Merge<'_> {
 
     #[inline(always)]
     fn sample(&mut self, key: Hashed<'_>) {
-        if (key.hash >> 42).is_multiple_of(SAMPLED) && !self.from.how.states_recur {
+        if (key.hash >> 48).is_multiple_of(SAMPLED) && !self.from.how.states_recur {
             std::hint::cold_path();
             self.merger.samples.push(key.hash);
         }

@@ -21,22 +21,24 @@ mod ledger;
 mod level;
 mod links;
 mod merge;
+mod next;
 mod output;
 pub(crate) mod plan;
 mod queue;
 mod rebuilt;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 
 use beam::Beam;
 use crew::{Board, Crew, ShareCrew, work_together};
-use expand::{Expander, Expansion, Growing, Halt};
+use expand::{Expander, Expansion, Halt};
 use findings::Findings;
 use graph::Graph;
 use ledger::Ledger;
 use level::{Part, holds_states};
 use links::NO_LINK;
 use merge::{Merger, Merging};
+use next::{Growing, NextPart};
 use plan::{Aim, GaveWay, WalkEnd, WalkPlan, WalkStats, Walked};
 use queue::Queue;
 
@@ -49,8 +51,6 @@ use crate::model::undo::Rewind;
 
 /// A level with fewer nodes is not worth starting threads for.
 const SHARED_NODES: usize = 1 << 12;
-/// Enough that the threads end a level at about the same time.
-const PARTS_PER_THREAD: usize = 8;
 /// The nodes that are taken from the queue at once. They have equal bounds, unless the queue is so long
 /// that a few out of turn do no harm.
 const QUEUED_LEVEL: usize = 16;
@@ -72,14 +72,14 @@ pub(crate) struct Walk<P: SearchProblem> {
     /// The parts of the level being expanded that have nodes left, and those whose memory is free.
     parents: Vec<Part<P::State>>,
     spares: Vec<Part<P::State>>,
-    children: Vec<Mutex<Growing<P::State>>>,
+    children: Vec<NextPart<P::State>>,
     queue: Queue,
     queued: Part<P::State>,
     expander: Expander<P>,
 }
 
-fn unlocked<T>(mutex: &mut Mutex<T>) -> &mut T {
-    mutex.get_mut().unwrap_or_else(PoisonError::into_inner)
+fn unlocked<S>(part: &mut NextPart<S>) -> &mut Growing<S> {
+    part.growing.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// What the expansion of the current level needs of a walk and its call.
@@ -129,7 +129,7 @@ impl<P: SearchProblem> Walk<P> {
                 graph: (plan.aim == Aim::Extent).then(Graph::default),
                 ..Merger::default()
             };
-            Mutex::new(Growing { part: Part::default(), merger })
+            NextPart::new(merger)
         });
         for (beam, width) in (self.children.iter_mut())
             .filter_map(|growing| unlocked(growing).merger.beam.as_mut().zip(plan.width))
@@ -250,7 +250,7 @@ impl<P: SearchProblem> Walk<P> {
         }
         let can_share = holds_states::<P>() && !P::UNBOUNDED && call.share.is_some();
         if can_share && call.threads > 1 && width >= SHARED_NODES && self.children.len() == 1 {
-            self.divide_levels((call.threads * PARTS_PER_THREAD).next_power_of_two().min(256));
+            self.divide_levels(call.threads);
         }
         Ok(self.ledger.begin_level(width))
     }

@@ -2,13 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::batch::{Batch, Child};
-use super::expand::{Expansion, Growing, Halt};
+use super::batch::Child;
+use super::expand::{Expansion, Halt};
 use super::findings::Findings;
 use super::level::{Nodes, holds_states};
-use super::merge::Arrivals;
+use super::next::{Children, NoRoom, Post};
 use super::plan::Aim;
-use crate::engine::lock;
 use crate::engine::rules::{Judged, RuleRunner, Which};
 use crate::engine::stats::Stats;
 use crate::model::key::Key;
@@ -18,6 +17,7 @@ use crate::model::undo::Rewind;
 
 /// The children that are merged at once into one part, unless their keys take more than so many words.
 const BATCH: usize = 128;
+const SHARED_BATCH: usize = 256;
 const BATCH_WORDS: usize = 1 << 13;
 
 /// Fewer hold too little memory to give back.
@@ -54,8 +54,9 @@ pub(super) struct Output<P: SearchProblem> {
     pub findings: Findings,
     pub stats: Option<Box<Stats>>,
     key: Key,
-    batch: Batch,
-    states: Vec<P::State>,
+    children: Children<P::State>,
+    /// Its way to other threads' parts, if it shares the level.
+    pub post: Option<Post<P::State>>,
 }
 
 impl<P: SearchProblem> Output<P> {
@@ -68,20 +69,22 @@ impl<P: SearchProblem> Output<P> {
             findings: Findings::default(),
             stats: None,
             key: Key::default(),
-            batch: Batch::default(),
-            states: Vec::new(),
+            children: Children::default(),
+            post: None,
         }
     }
 
     fn batch_size(&self, level: &Expansion<'_, P>) -> usize {
-        let size = (BATCH * level.children.len()).min(level.plan.bytes >> 11);
+        let parts = level.children.len();
+        let size = if parts == 1 { BATCH } else { SHARED_BATCH * parts };
+        let size = size.min((level.plan.bytes >> 11) / (parts * parts));
         if self.key_words * size > BATCH_WORDS { BATCH_WORDS / self.key_words } else { size }.max(1)
     }
 
     /// Takes from the budget the moves up to the next look at it, at the interrupts or at the batch.
     pub fn grant(&mut self, level: &Expansion<'_, P>) -> u64 {
         self.unpolled = self.unpolled.min(level.interrupts.interval(self.interval));
-        let room = self.batch_size(level).saturating_sub(self.batch.children.len());
+        let room = self.batch_size(level).saturating_sub(self.children.batch.waiting.len());
         let granted = self.budget.min(self.unpolled).min(room as u64);
         self.budget -= granted;
         self.unpolled -= granted;
@@ -108,7 +111,7 @@ impl<P: SearchProblem> Output<P> {
         if expanded >= FEW_NODES.max(parents.len / 8) && level.room.left() < level.plan.bytes / 4 {
             return Err(Halt::Crowded);
         }
-        if 4 * self.batch.children.len() >= 3 * self.batch_size(level) {
+        if 4 * self.children.batch.waiting.len() >= 3 * self.batch_size(level) {
             self.flush(level, parents)?;
         }
         if self.unpolled == 0 {
@@ -214,7 +217,7 @@ impl<P: SearchProblem> Output<P> {
             self.take_goal(level, parents, child)?;
         }
         if const { holds_states::<P>() } {
-            push_copy(&mut self.states, state);
+            push_copy(&mut self.children.states, state);
         }
         self.key.clear();
         problem.key(state, &mut self.key);
@@ -224,9 +227,9 @@ impl<P: SearchProblem> Output<P> {
             && !self.key.is_empty()
         {
             self.key.push(child.value as u64);
-            self.batch.push(child, &mut self.key, false);
+            self.children.batch.push(child, &mut self.key, false);
         } else {
-            self.batch.push(child, &mut self.key, level.plan.dominance);
+            self.children.batch.push(child, &mut self.key, level.plan.dominance);
         }
         Ok(())
     }
@@ -244,7 +247,7 @@ impl<P: SearchProblem> Output<P> {
         }
         self.stats.iter_mut().for_each(|stats| stats.goals += 1);
         if level.plan.aim == Aim::Extent {
-            self.batch.goals.push(self.batch.children.len() as u32);
+            self.children.batch.goals.push(self.children.batch.waiting.len() as u32);
         }
         if self.findings.add(level.plan.aim, child, parents) { Err(Halt::Solved) } else { Ok(()) }
     }
@@ -259,7 +262,9 @@ impl<P: SearchProblem> Output<P> {
     ) -> Result<(), Halt> {
         self.findings.target_was_read |= rules.context.target_was_read.get();
         match expanded {
-            Ok(()) | Err(Halt::Budget | Halt::Crowded) if !self.batch.children.is_empty() => {
+            Ok(()) | Err(Halt::Budget | Halt::Crowded)
+                if !self.children.batch.waiting.is_empty() =>
+            {
                 self.flush(level, parents).and(expanded)
             }
             _ => expanded,
@@ -268,36 +273,22 @@ impl<P: SearchProblem> Output<P> {
 
     #[inline(never)]
     fn flush(&mut self, level: &Expansion<'_, P>, parents: &Nodes) -> Result<(), Halt> {
-        let Expansion { how, room, plan, depth, children, .. } = *level;
-        self.batch.sort_into(children.len());
-        // Threads start at different parts, so as not to queue behind each other.
-        let first = self.batch.children.first().map_or(0, |waiting| waiting.hash as usize);
-        for number in
-            (0..children.len()).map(|offset| first.wrapping_add(offset) & (children.len() - 1))
-        {
-            let numbers = self.batch.of_part(number);
-            let arrivals = Arrivals { batch: &self.batch, numbers, parents, depth, how, room };
-            let states = if holds_states::<P>() { numbers.len() } else { 0 };
-            let Growing { part, merger } = &mut *lock(&children[number]);
-            while !(merger.reserve(&mut part.nodes, &arrivals)
-                && room.reserve(&mut part.states, states))
-            {
-                if !(how.states_recur && merger.forget_oldest(room, plan.bytes)) {
-                    return Err(Halt::NoRoom);
-                }
+        self.children.batch.sort_into(level.children.len());
+        let (children, terms) = (&self.children, level.terms());
+        let merged = match &mut self.post {
+            Some(post) if const { holds_states::<P>() } => {
+                post.send(level.children, children, parents, terms)
             }
-            merger.merge(&mut part.nodes, &arrivals);
-            if const { holds_states::<P>() } {
-                for &(child, node) in &merger.placed {
-                    part.put_state(node as usize, &self.states[child as usize]);
-                }
-            }
+            _ => (level.children.iter().enumerate())
+                .try_for_each(|(number, part)| part.merge(children, number, parents, terms)),
+        };
+        merged.map_err(|NoRoom| Halt::NoRoom)?;
+        if !self.children.batch.long_keys.is_empty() {
+            self.key_words =
+                self.children.batch.long_keys.len() / self.children.batch.waiting.len();
         }
-        if !self.batch.long_keys.is_empty() {
-            self.key_words = self.batch.long_keys.len() / self.batch.children.len();
-        }
-        self.batch.clear();
-        self.states.clear();
+        self.children.batch.clear();
+        self.children.states.clear();
         Ok(())
     }
 }

@@ -96,11 +96,11 @@ impl<'a> Hashed<'a> {
         (Self::new(form, words), resources)
     }
 
-    /// Which of so many tables, a power of two, is to hold the key with this hash. A table's index uses
+    /// Which of so many tables is to hold the key with this hash. A table's index uses
     /// other bits.
     #[inline(always)]
     pub fn part_of(hash: u64, parts: usize) -> usize {
-        (hash >> 32) as usize & (parts - 1)
+        (usize::from((hash >> 32) as u16) * parts) >> u16::BITS
     }
 }
 

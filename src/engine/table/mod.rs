@@ -98,17 +98,18 @@ impl<const DATA_BITS: u32> Table<DATA_BITS> {
         (hash >> 32) as u32 & !self.place_mask
     }
 
-    /// Reads the key's slot, and the record that it points to if `with_record`. Done for many keys in
-    /// a row, their cache misses overlap.
+    /// Where the key with this hash lies if it is in its first slot, and otherwise 0. It has no branch to
+    /// mispredict, and so serves to fetch memory ahead of time.
     #[inline(always)]
-    pub fn touch(&self, hash: u64, with_record: bool) -> u64 {
-        let slot = self.slots.get(self.first_slot(hash)).copied().unwrap_or(0);
-        if !with_record {
-            return slot.into();
-        }
-        let place = slot ^ self.tag(hash);
-        let place = std::hint::select_unpredictable(place <= self.place_mask, place, 0);
-        self.words.get(place as usize).copied().unwrap_or(0)
+    pub fn likely_place(&self, hash: u64) -> Place {
+        let place = self.slots.get(self.first_slot(hash)).map_or(0, |slot| slot ^ self.tag(hash));
+        std::hint::select_unpredictable(place <= self.place_mask, place, 0) as Place
+    }
+
+    /// The note at that place.
+    #[inline(always)]
+    pub fn likely_note(&self, hash: u64) -> u64 {
+        self.words.get(self.likely_place(hash)).map_or(0, |header| header >> Self::NOTE_SHIFT)
     }
 
     #[inline(always)]
