@@ -206,6 +206,7 @@ impl<P: SearchProblem> Engine<P> {
     /// Takes its walk on by a slice, or begins one with this plan. Its branch stays as it is.
     pub fn walk(&mut self, plan: &WalkPlan, call: &WalkCall<'_, P>) -> Walked {
         let walk = self.walk.get_or_insert_with(|| Box::new(Walk::new(*plan, call)));
+        walk.widen_room(plan.bytes);
         walk.advance(call, &mut self.stats)
     }
 

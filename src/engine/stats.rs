@@ -5,7 +5,7 @@ use std::fmt;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use super::levels::plan::{GaveWay, LevelStats};
+use super::levels::plan::LevelStats;
 use super::memo::MemoStats;
 use crate::model::observer::{Effect, Node, Observer, RuleCall, Verdict};
 use crate::model::policy::catalog::{Catalog, PRUNE_NAMES};
@@ -78,7 +78,7 @@ impl Stats {
 
     /// Whether the memo's cap has been reached, so that a larger one would help.
     pub fn is_memo_full(&self) -> bool {
-        self.memo.evictions > 0 || self.levels.gave_way == Some(GaveWay::NoRoom)
+        self.memo.evictions > 0
     }
 
     /// Adds the figures of another search. The memo's bytes are the larger of the two.

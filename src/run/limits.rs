@@ -12,6 +12,9 @@ pub enum Stop {
     NodeLimit,
     /// Its time ran out.
     TimeLimit,
+    /// Its time ran out, and its memo was full, which may have slowed it a great deal. Like a time limit, it
+    /// leaves a search that can go on.
+    MemoFull,
     /// Its [`Cancel`] handle was used, or its visitor asked for no more.
     Cancelled,
     /// It reached [`Search::max_depth`](crate::Search::max_depth).
@@ -30,6 +33,7 @@ impl fmt::Display for Stop {
         f.write_str(match self {
             Self::NodeLimit => "node limit reached",
             Self::TimeLimit => "time limit reached",
+            Self::MemoFull => "time limit reached, and the memo is full: raise `memo_size`",
             Self::Cancelled => "cancelled",
             Self::DepthLimit => {
                 "depth limit reached (if a branch can go on for ever, as when states recur, the \

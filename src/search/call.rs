@@ -70,6 +70,15 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         self.run.frontier().expect("the task has begun")
     }
 
+    /// A [`call`](Self::call) for the library's user, who is told if a full memo may be why time ran out.
+    #[inline]
+    pub(super) fn ask(&mut self, task: Task, call: Call<'_, P>) -> Option<Stop> {
+        match self.call(task, call)? {
+            Stop::TimeLimit if self.stats().is_memo_full() => Some(Stop::MemoFull),
+            stop => Some(stop),
+        }
+    }
+
     /// Works on `task` until it is finished or stopped.
     pub(crate) fn call(&mut self, task: Task, call: Call<'_, P>) -> Option<Stop> {
         self.begin(task);

@@ -57,7 +57,7 @@ impl<P: SearchProblem> Search<'_, P> {
         visitors(&mut |visitor| {
             let call =
                 Call { visitor: Some(visitor), visitors: Some(&visitors), ..Call::default() };
-            stop = self.call(Task::Enumerate, call);
+            stop = self.ask(Task::Enumerate, call);
         });
         let classes = classes.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.classes = stop.map(|_| Box::new((classes.clone(), self.run.counted())) as _);

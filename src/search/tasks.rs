@@ -71,8 +71,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         &mut self,
         mut visit: impl FnMut(Node<'_, P>) -> ControlFlow<()>,
     ) -> Outcome<Count> {
-        let stop =
-            self.call(Task::Enumerate, Call { visitor: Some(&mut visit), ..Call::default() });
+        let stop = self.ask(Task::Enumerate, Call { visitor: Some(&mut visit), ..Call::default() });
         Outcome::new(stop, self.run.counted())
     }
 
@@ -91,7 +90,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// Works on a task without asking for its result, and says what stopped it, if anything did.
     #[inline]
     pub fn run(&mut self, task: Task) -> Option<Stop> {
-        self.call(task, Call::default())
+        self.ask(task, Call::default())
     }
 
     /// The best score found so far.

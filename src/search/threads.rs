@@ -44,6 +44,6 @@ impl<P: Threaded> Search<'_, P> {
         let visitors = |lend: &mut dyn FnMut(&mut dyn Visitor<P>)| lend(&mut &visit);
         let call =
             Call { visitor: Some(&mut &visit), visitors: Some(&visitors), ..Call::default() };
-        Outcome::new(self.call(Task::Enumerate, call), self.run.counted())
+        Outcome::new(self.ask(Task::Enumerate, call), self.run.counted())
     }
 }

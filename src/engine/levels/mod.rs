@@ -138,6 +138,12 @@ impl<P: SearchProblem> Walk<P> {
         }
     }
 
+    /// Lets it take so many bytes in all, which are no fewer than before.
+    pub fn widen_room(&mut self, bytes: usize) {
+        let more = bytes - std::mem::replace(&mut self.ledger.plan.bytes, bytes);
+        self.ledger.room.give_back(more - more / 8);
+    }
+
     /// Walks on until the slice is used up or the walk is over.
     pub fn advance(&mut self, call: &WalkCall<'_, P>, stats: &mut Option<Box<Stats>>) -> Walked {
         let nodes_before = self.ledger.nodes;

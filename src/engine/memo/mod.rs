@@ -199,6 +199,11 @@ impl Memo {
         self.all_shards().for_each(|mut shard| shard.release());
     }
 
+    /// Notes that a walk has found no room under the cap.
+    pub fn note_turned_away(&self) {
+        lock(&self.whole).note_turned_away();
+    }
+
     /// The part of the cap that the table leaves for the keys of open nodes.
     #[inline]
     fn spare_bytes(&self) -> usize {

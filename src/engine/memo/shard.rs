@@ -76,6 +76,10 @@ impl Shard {
         self.entries = Entries::default();
     }
 
+    pub fn note_turned_away(&mut self) {
+        self.stats.evictions += 1;
+    }
+
     #[inline]
     pub fn has_evicted(&self) -> bool {
         self.stats.evictions > 0
@@ -183,7 +187,7 @@ impl Shard {
             self.evict_half();
         }
         if !(could_fit && self.entries.reserve(1, words, &room)) {
-            self.stats.evictions += 1;
+            self.note_turned_away();
             return None;
         }
         Some(self.entries.probe(Hashed::new(form, key)))

@@ -37,6 +37,8 @@ struct Walking {
     plan: WalkPlan,
     /// The number of the pass, as rules and orders see it throughout.
     pass: u64,
+    /// The memo's cap, from which its room was worked out.
+    cap: usize,
     nodes: u64,
     /// A trial is dropped after so many, unless it has shown that keys repeat.
     most_nodes: u64,
@@ -97,8 +99,13 @@ impl Levels {
                 }
                 frontier.short_cut.begin_walk();
                 self.stats.walks += 1;
-                self.walk =
-                    Some(Walking { plan, pass: frontier.pass.number, nodes: 0, most_nodes });
+                self.walk = Some(Walking {
+                    plan,
+                    pass: frontier.pass.number,
+                    cap: situation.memo.cap(),
+                    nodes: 0,
+                    most_nodes,
+                });
             }
         }
         self.is_due()
@@ -118,6 +125,9 @@ impl Levels {
         slice.budget = slice.budget.min(nodes_left.saturating_add(free_nodes));
         slice.budget = slice.budget.min(walk.most_nodes - walk.nodes);
         config.number = walk.pass;
+        // The cap may have been raised since.
+        let cap = config.memo.map_or(walk.cap, |memo| memo.table.cap()).max(walk.cap);
+        walk.plan.bytes += cap - std::mem::replace(&mut walk.cap, cap);
 
         let walked = leader.walk(&config, &slice, &walk.plan, threads);
 

@@ -1,7 +1,7 @@
 //! What comes of a walk: the answer to its phase, or a head start for the passes.
 
 use super::Levels;
-use crate::engine::levels::plan::{Aim, Extent, WalkEnd, WalkPlan};
+use crate::engine::levels::plan::{Aim, Extent, GaveWay, WalkEnd, WalkPlan};
 use crate::engine::memo::{Cost, MemoStats};
 use crate::engine::pass::{Found, PassConfig};
 use crate::model::policy::plan::Strategy;
@@ -56,6 +56,9 @@ impl Levels {
             }
             (WalkEnd::GaveWay { reason, best }, aim) => {
                 self.stats.gave_way = Some(reason);
+                if let Some(memo) = leader.1.memo.filter(|_| reason == GaveWay::NoRoom) {
+                    memo.table.note_turned_away();
+                }
                 best.filter(|_| aim == Aim::Best).map(|best| frontier.improve(best, leader));
                 false
             }
