@@ -96,7 +96,7 @@ fn wide_and_negative_numbers_are_kept_whole() {
     are_told_apart(&pairs(&unsigned, &signed));
     are_told_apart(&pairs(&pairs(&[-1i8, 0, 1], &signed), &[-1i16, 0, 255]));
     are_told_apart(&pairs(&[0u8, 1], &pairs(&[0, 1, 1 << 64, u128::MAX], &[-1i64, 0, 1 << 32])));
-    let half = u32::MAX as usize;
+    let half = usize::MAX >> (usize::BITS / 2);
     are_told_apart(&lists(&[None, Some(0), Some(1), Some(half), Some(!half), Some(!1)], 4));
 }
 
