@@ -1,5 +1,6 @@
 //! What the engine is told and what it answers. None of it depends on the problem's type.
 
+use std::iter::zip;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use web_time::Instant;
@@ -148,6 +149,17 @@ pub(crate) struct Found {
 }
 
 impl Found {
+    /// The depth of the deepest node that is on both paths, and whose rules saw the same target on both.
+    pub fn shared_depth(&self, other: &Self) -> Option<usize> {
+        let moves = zip(&self.path, &other.path).take_while(|(a, b)| a == b).count();
+        let targets = zip(&self.targets, &other.targets).take_while(|(a, b)| a == b).count();
+        let changes = [self, other].into_iter().filter_map(|found| found.targets.get(targets));
+        match changes.map(|&(depth, _)| depth as usize).min() {
+            Some(depth) => Some(depth.checked_sub(1)?.min(moves)),
+            None => Some(moves),
+        }
+    }
+
     /// The branch of its own moves.
     pub fn below(&self) -> Branch {
         let path = [&self.path[..], &[0]].concat();

@@ -27,19 +27,48 @@ impl<P: SearchProblem> Engine<P> {
         self.is_busy = true;
         (self.min_depth, self.spent_depth) = (branch.min_depth as usize, 0);
         if !branch.path.is_empty() {
-            let interrupts = Interrupts::default();
-            let slice =
-                Slice { budget: 0, target: NO_VALUE, solutions: None, is_exact: false, interrupts };
-            let mut working = self.working.take().expect("the root is built");
-            let mut dfs = Dfs::new(self, rules, config, &slice, None);
-            let exists = dfs.replay(&mut working.state, branch).is_some();
-            dfs.finish();
-            drop(dfs);
-            self.working = Some(working);
-            self.is_busy = exists;
+            self.is_busy = self.replay(rules, config, branch, None);
         }
         self.is_busy &= self.min_depth <= self.depth();
         self.is_busy
+    }
+
+    /// Goes from the solution that it has [loaded](Self::load) to another, by way of the last node that
+    /// their paths share. False if the tree has no such path.
+    pub fn move_between(
+        &mut self,
+        rules: RuleRunner<'_, P>,
+        config: &PassConfig<'_>,
+        shared_depth: usize,
+        next: &Found,
+    ) -> bool {
+        let depths = shared_depth..self.depth();
+        let state = &mut self.working.as_mut().expect("a solution is loaded").state;
+        for depth in depths.rev() {
+            self.marks.undo(rules.problem, depth, state, self.moves[depth]);
+        }
+        self.frames.truncate(shared_depth);
+        self.replay(rules, config, &next.below(), Some(shared_depth))
+    }
+
+    /// Follows a branch's path from the root, or else from a node on it whose deductions are made.
+    fn replay(
+        &mut self,
+        rules: RuleRunner<'_, P>,
+        config: &PassConfig<'_>,
+        branch: &Branch,
+        from: Option<usize>,
+    ) -> bool {
+        let interrupts = Interrupts::default();
+        let slice =
+            Slice { budget: 0, target: NO_VALUE, solutions: None, is_exact: false, interrupts };
+        let mut working = self.working.take().expect("the root is built");
+        let mut dfs = Dfs::new(self, rules, config, &slice, None);
+        let exists = dfs.replay(&mut working.state, branch, from).is_some();
+        dfs.finish();
+        drop(dfs);
+        self.working = Some(working);
+        exists
     }
 
     pub fn is_busy(&self) -> bool {
@@ -139,15 +168,16 @@ impl<P: SearchProblem> Engine<P> {
 }
 
 impl<P: SearchProblem> Dfs<'_, P> {
-    fn replay(&mut self, state: &mut P::State, branch: &Branch) -> Option<()> {
-        let (problem, mut target) = (self.rules.problem, ANY_VALUE);
-        for (depth, &index) in branch.path.iter().enumerate() {
-            let change = branch.targets.iter().find(|change| change.0 as usize == depth);
-            target = change.map_or(target, |change| change.1);
+    fn replay(&mut self, state: &mut P::State, branch: &Branch, from: Option<usize>) -> Option<()> {
+        let problem = self.rules.problem;
+        for (depth, &index) in branch.path.iter().enumerate().skip(from.unwrap_or(0)) {
+            let changes = branch.targets.partition_point(|change| change.0 as usize <= depth);
+            let target = branch.targets[..changes].last().map_or(ANY_VALUE, |change| change.1);
             self.note_target(depth, target);
-            self.rules
-                .judge_node(&self.rules.schedule.deductions, state, target)
-                .continue_value()?;
+            if Some(depth) != from {
+                let deductions = &self.rules.schedule.deductions;
+                self.rules.judge_node(deductions, state, target).continue_value()?;
+            }
             if let Some(cost) = self.config.memo.and_then(|memo| memo.cost) {
                 let cost = cost.of(value_of(problem, state), depth);
                 problem.key(state, self.engine.open.new_key());

@@ -16,6 +16,8 @@ pub(crate) struct Kept<'k, 'e, 'a, P: SearchProblem> {
     found: &'k Found,
     config: &'k PassConfig<'k>,
     spare: &'k mut Adapter<'e, 'a, P>,
+    /// The solution that the spare engine stands at.
+    loaded: Option<&'k Found>,
 }
 
 impl<'k, P: SearchProblem> Kept<'k, '_, '_, P> {
@@ -23,9 +25,15 @@ impl<'k, P: SearchProblem> Kept<'k, '_, '_, P> {
         &self.found.path
     }
 
-    /// Replays the path from the root.
+    /// Replays the path from where it leaves the one that was replayed last.
     pub fn node(&mut self) -> Option<Node<'_, P>> {
-        self.spare.load(self.config, &self.found.below()).then(|| self.spare.node())
+        let Self { found, config, spare, loaded } = self;
+        let exists = match loaded.and_then(|loaded| loaded.shared_depth(found)) {
+            Some(depth) => spare.engine.move_between(spare.rules(config), config, depth, found),
+            None => spare.load(config, &found.below()),
+        };
+        *loaded = exists.then_some(found);
+        exists.then(|| spare.node())
     }
 }
 
@@ -75,17 +83,17 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             }
         }
         let frontier = self.run.frontier()?;
-        let mut paths = self.run.kept().skip(skip).peekable();
+        let mut paths = self.run.kept().skip(skip);
         self.with_spare(|spare, schedules, seed| {
             let config = frontier.config_of(true, 0, schedules, seed);
-            while let Some(found) = paths.next() {
-                let next = paths.peek().copied();
-                visit(&mut Kept { found, config: &config, spare });
-                if let Some(reason) = next.and_then(|_| stop()) {
+            let mut kept = Kept { found: paths.next()?, config: &config, spare, loaded: None };
+            loop {
+                visit(&mut kept);
+                kept.found = paths.next()?;
+                if let Some(reason) = stop() {
                     return Some(reason);
                 }
             }
-            None
         })?
     }
 }

@@ -185,6 +185,16 @@ impl SearchProblem for Digits {
 }
 
 #[test]
+fn picks_share_the_replay_of_their_common_moves() {
+    let digits = Digits(0.into());
+    let picks = Search::new(&digits).sample(1000).unwrap();
+    let spelled = |moves: &[u32]| moves.iter().fold(0, |number, digit| 10 * number + digit);
+    assert_eq!(picks.len(), 1000);
+    assert!(picks.iter().all(|pick| pick.state == (104, spelled(&pick.moves))));
+    assert!(digits.0.into_inner() < 10_000);
+}
+
+#[test]
 fn a_sample_keeps_to_its_time_while_it_replays_and_still_ends() {
     let digits = Digits(0.into());
     let states = |picks: Vec<tremaux::Solution<Digits>>| -> Vec<_> {
