@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
-
 use super::levels::plan::LevelStats;
 use super::memo::MemoStats;
 use crate::model::observer::{Effect, Node, Observer, RuleCall, Verdict};
-use crate::model::policy::catalog::{Catalog, PRUNE_NAMES};
+use crate::model::policy::catalog::{Catalog, Names, PRUNE_NAMES};
 use crate::model::policy::plan::Plan;
 use crate::model::problem::SearchProblem;
 use crate::table::Table;
@@ -23,7 +20,7 @@ pub struct Stats {
     /// Nodes without moves that were not solutions.
     pub dead_ends: u64,
     /// Every rule of the catalog, in its order.
-    pub rules: IndexMap<&'static str, RuleStats, FixedState>,
+    pub rules: Names<RuleStats>,
     /// The memo's figures.
     pub memo: MemoStats,
     /// What the search did level by level.

@@ -6,6 +6,8 @@ pub(crate) mod dice;
 pub(crate) mod failures;
 pub(crate) mod key;
 pub(crate) mod migration;
+#[cfg(doctest)]
+mod mistakes;
 pub(crate) mod moves;
 pub(crate) mod observer;
 mod packer;

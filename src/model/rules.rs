@@ -49,40 +49,9 @@ const MAX_NAMES: usize = 16;
 /// ```
 ///
 /// A bound needs an objective, and a deduction cannot be taken back by `UNDO`. Either mistake is a
-/// compile error:
+/// compile error.
 ///
-/// ```compile_fail,E0080
-/// # use tremaux::*;
-/// # struct Aimless;
-/// impl SearchProblem for Aimless {
-///     const RULES: Rules<Self> = Rules::<Self>::new().bound("so-far", "", |_, &cost| cost);
-/// #   type State = i64;
-/// #   type Move = i64;
-/// #   type Moves = std::ops::Range<i64>;
-/// #   fn root(&self) -> i64 { 0 }
-/// #   fn moves(&self, _: &i64, _: Buffer<i64>) -> Self::Moves { 0..0 }
-/// #   fn apply(&self, _: &mut i64, _: i64) {}
-/// #   fn goal(&self, _: &i64) -> bool { true }
-/// }
-/// # Search::new(&Aimless).best();
-/// ```
-///
-/// ```compile_fail,E0080
-/// # use tremaux::*;
-/// # struct Undone;
-/// impl SearchProblem for Undone {
-///     const UNDO: Option<fn(&Self, &mut i64, i64)> = Some(|_, sum, step| *sum -= step);
-///     const RULES: Rules<Self> = Rules::<Self>::new().deduce("forced", "", |_, _| Deduced::Nothing);
-/// #   type State = i64;
-/// #   type Move = i64;
-/// #   type Moves = std::ops::Range<i64>;
-/// #   fn root(&self) -> i64 { 0 }
-/// #   fn moves(&self, _: &i64, _: Buffer<i64>) -> Self::Moves { 0..0 }
-/// #   fn apply(&self, _: &mut i64, _: i64) {}
-/// #   fn goal(&self, _: &i64) -> bool { true }
-/// }
-/// # Search::new(&Undone).best();
-/// ```
+/// Begin with `Rules::<Self>::new()`. Without the `Self`, the compiler cannot infer the types in a closure.
 pub struct Rules<P: SearchProblem> {
     pub(crate) names: Declared,
     pub(crate) tests: List<Test<P>, MAX_RULES>,

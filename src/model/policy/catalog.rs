@@ -1,6 +1,7 @@
 //! The names that a policy may use.
 
 use std::fmt;
+use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
@@ -11,8 +12,21 @@ use crate::model::problem::Objective;
 use crate::model::rule::{Keeps, RuleInfo, RuleKind};
 use crate::model::rules::{Declared, MAX_RULES};
 
-/// A map in declared order, whose hasher needs no entropy.
-pub(crate) type Names<T> = IndexMap<&'static str, T, FixedState>;
+/// A map in declared order.
+pub(crate) type Names<T> = IndexMap<&'static str, T, NameHasher>;
+
+/// It needs no entropy. It is not exported, so that the choice of hasher is no part of the interface.
+#[derive(Clone, Debug, Default)]
+pub struct NameHasher(FixedState);
+
+impl BuildHasher for NameHasher {
+    type Hasher = <FixedState as BuildHasher>::Hasher;
+
+    #[inline]
+    fn build_hasher(&self) -> Self::Hasher {
+        self.0.build_hasher()
+    }
+}
 
 /// The names of the rule that stands for [`SearchProblem::prune`](crate::SearchProblem::prune): the
 /// first, unless the problem has given that to a rule or a policy.
