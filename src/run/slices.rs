@@ -13,38 +13,34 @@ use crate::model::policy::schedule::Schedules;
 const LONG_DIVE: usize = 32;
 
 /// A worker's copy of the failures that its pass sees, and the blames that it has yet to report.
-#[derive(Default)]
 pub(super) struct Learning {
-    /// The number of that pass, if it counts failures.
-    pass: Option<u64>,
+    pass: u64,
     totals: Vec<u64>,
     blames: Blames,
 }
 
 impl Learning {
-    /// Follows the frontier to the pass of `config`.
+    /// That of the pass of `config`, if it counts failures. `last` is of the worker's last slice.
     #[inline]
-    pub fn follow(&mut self, frontier: &Frontier, config: &PassConfig<'_>) {
-        let totals = frontier.failures(config);
-        let pass = totals.map(|_| config.number);
-        if pass != self.pass {
-            self.pass = pass;
-            self.totals = totals.unwrap_or_default().to_vec();
-        }
+    pub fn of(
+        frontier: &Frontier,
+        config: &PassConfig<'_>,
+        last: Option<Box<Self>>,
+    ) -> Option<Box<Self>> {
+        let totals = frontier.failures(config)?;
+        let pass = config.number;
+        let new = || Box::new(Self { pass, totals: totals.to_vec(), blames: Blames::default() });
+        Some(last.filter(|last| last.pass == pass).unwrap_or_else(new))
     }
 
-    #[inline]
     pub fn failures(&self) -> Failures<'_> {
-        Failures { totals: &self.totals, blames: self.pass.map(|_| &self.blames) }
+        Failures { totals: &self.totals, blames: Some(&self.blames) }
     }
 
-    #[inline]
     pub fn report(&mut self, frontier: &mut Frontier, schedules: &Schedules) {
-        if self.pass.is_some() {
-            let passes = frontier.passes(schedules);
-            for (item, count) in self.blames.drain() {
-                passes.note_blames(&mut frontier.pass, item, count);
-            }
+        let passes = frontier.passes(schedules);
+        for (item, count) in self.blames.drain() {
+            passes.note_blames(&mut frontier.pass, item, count);
         }
     }
 }

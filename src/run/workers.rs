@@ -21,7 +21,6 @@ use crate::engine::memo::Memo;
 use crate::engine::pass::{Branch, Interrupts, PassConfig, Pause, Slice};
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
-use crate::model::failures::Failures;
 use crate::model::policy::schedule::Schedules;
 
 /// Long enough to hide the cost of a report, short enough that an idle worker soon gets a branch.
@@ -65,7 +64,7 @@ pub(super) struct Worker<'w> {
     pub pace: u64,
     pub now: Option<Instant>,
     pub donates_from: Option<Instant>,
-    learning: Learning,
+    learning: Option<Box<Learning>>,
 }
 
 pub(super) struct Workers<'a> {
@@ -210,10 +209,11 @@ impl<'a> Workers<'a> {
     fn search<'g>(&'g self, mut guard: Guard<'g, 'a>, worker: &mut Worker<'_>) -> Guard<'g, 'a> {
         let shared = &mut *guard;
         let fresh = if worker.explorer.is_busy() { None } else { shared.frontier.branches.pop() };
-        let mut learning = std::mem::take(&mut worker.learning);
         let mut config = self.config(shared);
-        learning.follow(shared.frontier, &config);
-        config.failures = learning.failures();
+        let mut learning = Learning::of(shared.frontier, &config, worker.learning.take());
+        if let Some(learning) = &learning {
+            config.failures = learning.failures();
+        }
         let pace = self.options.poll_every.unwrap_or(worker.pace);
         let budget =
             pace.min(shared.nodes_left).min(shared.levels.nodes_to_review(shared.frontier));
@@ -227,7 +227,10 @@ impl<'a> Workers<'a> {
         drop(guard);
 
         if let Some(branch) = &fresh {
+            // A replay must not blame again.
+            let blames = config.failures.blames.take();
             worker.take_up(&config, branch);
+            config.failures.blames = blames;
         }
         let (pause, tally) = worker.explorer.step(&config, &slice);
         worker.end_slice(tally.nodes, SLICE, self.deadline.is_some());
@@ -247,7 +250,9 @@ impl<'a> Workers<'a> {
             self.schedules,
             ranks,
         );
-        learning.report(frontier, self.schedules);
+        if let Some(learning) = &mut learning {
+            learning.report(frontier, self.schedules);
+        }
         worker.learning = learning;
         self.report(shared, worker, pause);
         guard
@@ -399,13 +404,12 @@ impl Shared<'_> {
 impl<'w> Worker<'w> {
     #[inline]
     pub fn new(id: usize, explorer: &'w mut dyn Explorer, pace: u64) -> Self {
-        Self { id, explorer, pace, now: None, donates_from: None, learning: Learning::default() }
+        Self { id, explorer, pace, now: None, donates_from: None, learning: None }
     }
 
     fn take_up(&mut self, config: &PassConfig<'_>, branch: &Branch) {
         let began = self.now.filter(|_| !branch.path.is_empty()).map(|_| Instant::now());
-        let failures = Failures { blames: None, ..config.failures };
-        load(self.explorer, &PassConfig { failures, ..*config }, branch);
+        load(self.explorer, config, branch);
         if let Some(began) = began {
             let now = Instant::now();
             (self.now, self.donates_from) = (Some(now), Some(now + (now - began) * WORK_PER_LOAD));
