@@ -146,10 +146,9 @@ impl<'a> Workers<'a> {
             || shared.is_unprepared() || shared.frontier.is_sequential(self.schedules);
         // A running slice may give some of its share back.
         let is_used_up = shared.nodes_left == 0 || shared.solutions_left == Some(0);
-        (worker.explorer.is_busy() || !shared.frontier.branches.is_empty())
-            && !(is_used_up && shared.running > 0)
-            && !shared.levels.is_due()
-            && (worker.id == LEADER || !(shared.is_ticking || is_for_leader()))
+        let has_work = worker.explorer.is_busy() || !shared.frontier.branches.is_empty();
+        let must_wait = (is_used_up && shared.running > 0) || shared.levels.is_due();
+        has_work && !must_wait && (worker.id == LEADER || !(shared.is_ticking || is_for_leader()))
     }
 
     fn wait<'g>(
