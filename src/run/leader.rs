@@ -39,7 +39,7 @@ impl Run {
         let frontier = frontier.as_mut().filter(|frontier| !frontier.finished)?;
         let &Setup { schedules, cancel, has_key, .. } = setup;
         let may_walk = !setup.is_observed && !options.single_pass;
-        if !may_walk {
+        if !may_walk || levels.exceeds_cap(memo) {
             levels.stand_down(leader);
         }
         let mut readiness = Readiness::new(setup.has_preparations);

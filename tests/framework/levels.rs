@@ -284,6 +284,24 @@ fn a_search_that_is_stopped_with_a_full_memo_says_so() {
     assert_eq!(search(128 << 10).max_nodes(11_000).best().unwrap().unwrap().score, 102);
 }
 
+#[test]
+fn a_cap_that_is_changed_after_a_stop_holds_for_the_rest() {
+    let grid = Routes::<Position, LEAST, true>::through(Network::grid(100));
+    let stopped = |bytes, nodes| {
+        let mut search =
+            Search::new(&grid).policy("memo").unwrap().memo_size(bytes).max_nodes(nodes);
+        assert_eq!(search.best().stop(), Some(Stop::NodeLimit));
+        search
+    };
+    // Before the walk has given way, and after.
+    for nodes in [200, 20_000] {
+        let mut raised = stopped(20 << 10, nodes).memo_size(AMPLE).max_nodes(50_000);
+        assert_eq!(raised.best().unwrap().unwrap().score, 198);
+    }
+    let mut lowered = stopped(AMPLE, 20_000).memo_size(20 << 10).max_nodes(1000);
+    assert!(lowered.best().stop().is_some() && lowered.stats().memo.bytes <= 20 << 10);
+}
+
 /// Each run is a new search from the last one's frontier, and is cancelled after so many nodes, whether
 /// or not they are new.
 fn in_short_runs<P: SearchProblem, T>(

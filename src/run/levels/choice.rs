@@ -54,6 +54,8 @@ pub(super) struct Watch {
     walked: u64,
     /// The passes' nodes that come before the next walk.
     head_start: u64,
+    /// The memo's cap, if a walk has given way for want of room.
+    pub outgrown_cap: Option<usize>,
 }
 
 impl Watch {
@@ -86,12 +88,14 @@ impl Watch {
             first_stats: if is_late { situation.memo.stats() } else { MemoStats::default() },
             walked: 0,
             head_start: head_start.max(saved.failures.saturating_mul(saved.nodes.div_ceil(2))),
+            outgrown_cap: None,
         }
     }
 
+    /// False in another phase, and once a cap that was too small has been raised.
     #[inline]
-    pub fn is_of(&self, frontier: &Frontier) -> bool {
-        self.phase == frontier.phase
+    pub fn holds(&self, frontier: &Frontier, memo: &Memo) -> bool {
+        self.phase == frontier.phase && self.outgrown_cap.is_none_or(|cap| memo.cap() <= cap)
     }
 
     pub fn note_walked(&mut self, nodes: u64) {

@@ -56,11 +56,18 @@ pub(super) struct Advanced {
 }
 
 impl Levels {
-    /// Drops any walk, for a call that must search by passes alone.
+    /// Drops any walk, for a call that must search by passes alone, or under a lower cap.
     pub fn stand_down(&mut self, leader: &mut dyn Explorer) {
         leader.drop_walk();
         self.walk = None;
         self.watch = None;
+        self.close_figures();
+    }
+
+    /// Whether the cap has been lowered below what a walk may take.
+    #[inline]
+    pub fn exceeds_cap(&self, memo: &Memo) -> bool {
+        self.walk.as_ref().is_some_and(|walk| walk.plan.bytes > memo.cap())
     }
 
     /// Whether the passes must wait for a walk.
@@ -80,7 +87,8 @@ impl Levels {
     /// Decides whether a walk is to begin now, and says so.
     #[inline]
     pub fn review(&mut self, frontier: &mut Frontier, situation: Situation<'_>) -> bool {
-        let is_watched = self.watch.as_ref().is_some_and(|watch| watch.is_of(frontier));
+        let holds = |watch: &Watch| watch.holds(frontier, situation.memo);
+        let is_watched = self.watch.as_ref().is_some_and(holds);
         if is_watched && (self.is_due() || frontier.tally.nodes < self.review_at) {
             return false;
         }
@@ -153,8 +161,7 @@ impl Levels {
         if walked.end.is_some() || walk.nodes == walk.most_nodes || frontier.finished {
             leader.drop_walk();
             frontier.short_cut.end_walk(walk.nodes);
-            let merged = std::mem::take(&mut self.merged[1]);
-            self.merged[0].add(&MemoStats { bytes: 0, ..merged });
+            let merged = self.close_figures();
             self.review_at = 0;
             if let Some(end) = walked.end {
                 let ended = (end, &walk.plan, &merged);
@@ -171,6 +178,13 @@ impl Levels {
             self.walk = Some(walk);
         }
         advanced
+    }
+
+    /// Adds the figures of a walk that is over to those of the earlier ones, and gives them.
+    fn close_figures(&mut self) -> MemoStats {
+        let merged = std::mem::take(&mut self.merged[1]);
+        self.merged[0].add(&MemoStats { bytes: 0, ..merged });
+        merged
     }
 
     /// The memo's figures, with those of the walks' tables.

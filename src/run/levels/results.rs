@@ -58,6 +58,7 @@ impl Levels {
                 self.stats.gave_way = Some(reason);
                 if let Some(memo) = leader.1.memo.filter(|_| reason == GaveWay::NoRoom) {
                     memo.table.note_turned_away();
+                    watch.outgrown_cap = Some(memo.table.cap());
                 }
                 best.filter(|_| aim == Aim::Best).map(|best| frontier.improve(best, leader));
                 false
