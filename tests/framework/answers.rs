@@ -20,7 +20,7 @@ const KNOWN_COST: i64 = 40;
 /// What the searches of a test have done, so that it can tell that it covers what it means to.
 #[derive(Debug, Default)]
 pub struct Seen {
-    /// The questions in which levels ran and did not give way, and those that took several walks.
+    /// The questions in which levels ran and did not give way, and those with several walks.
     pub answered: u32,
     pub widened: u32,
     pub gave_way: Vec<GaveWay>,

@@ -106,3 +106,23 @@ fn a_beam_improves_its_solution_and_its_bound_as_it_widens() {
     let levels = search.stats().levels;
     assert!(levels.walks > 1 && levels.gave_way == Some(GaveWay::NoRoom), "{levels:?}");
 }
+
+fn stops_change_nothing<P: SearchProblem>(problem: &P, policy: &str, max_nodes: u64) {
+    let finish = |max_nodes| {
+        let mut search = Search::new(problem).policy(policy).unwrap().max_nodes(max_nodes);
+        while search.best().stop().is_some() {}
+        (search.best_score(), search.nodes())
+    };
+    assert_eq!(finish(max_nodes), finish(NO_LIMIT), "{policy}");
+}
+
+#[test]
+fn the_nodes_of_a_beam_do_not_depend_on_where_it_is_stopped() {
+    for seed in 0..40 {
+        let dice = &mut Dice::new(seed);
+        let routes = Routes::<Position, MOST, false>::random(tight(dice), seed);
+        for policy in ["strategy=beam", "bound,memo=auto"] {
+            stops_change_nothing(&routes, policy, dice.between(1, 200) as u64);
+        }
+    }
+}

@@ -137,7 +137,7 @@ fn a_search_turns_to_levels_by_itself_unless_its_state_is_costly_to_copy() {
         ..BY_ITSELF
     };
     let seen = run(0..3, &ACYCLIC[..3], choices, |_| layout);
-    assert!(seen.answered >= 3 && seen.gave_way.is_empty());
+    assert!(seen.answered >= 3 && seen.widest > 1000 && seen.gave_way.is_empty());
     let seen = run(0..2, &ACYCLIC[3..], choices, |_| layout);
     assert!(seen.answered == 0 && seen.gave_way == [GaveWay::LargeState]);
     let seen = run(0..1, &ACYCLIC, Choices { memo_sizes: &[40_000], ..choices }, |_| layout);
@@ -241,8 +241,9 @@ fn watched<P: SearchProblem>(terms: &str, watch: impl Fn() + Send + Sync + 'stat
 
 #[test]
 fn levels_give_way_where_keys_come_back_at_many_depths() {
-    let choices = Choices { memo_sizes: &[AMPLE], max_nodes: &[NO_LIMIT], ..BY_ITSELF };
-    let layout = Layout { layers: 40, width: 400, roads: (2, 3), leaps: 0.5, ..Layout::default() };
+    let choices =
+        Choices { terms: &[&["memo"]], memo_sizes: &[AMPLE], max_nodes: &[NO_LIMIT], ..BY_ITSELF };
+    let layout = Layout { layers: 60, width: 250, roads: (2, 3), leaps: 0.5, ..Layout::default() };
     let seen = run(0..1, &ACYCLIC[..1], choices, |_| layout);
     assert_eq!(seen.gave_way, [GaveWay::ManyDepths]);
 }
