@@ -40,7 +40,7 @@ impl Key {
         }
         match packer.bytes.words() {
             Some(words) => {
-                self.words.extend(words);
+                self.extend(words);
                 self.shape = self.shape.wrapping_add(packer.shape);
             }
             None => self.add_long(value),

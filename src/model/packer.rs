@@ -1,11 +1,11 @@
 //! Packs the fields of a value end to end, as its `Hash` gives them.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 /// What stands for an index that does not fit in four bytes.
 const WIDE: u32 = u32::MAX;
 
-pub(super) trait Bytes: AsRef<[u8]> {
+pub(super) trait Bytes {
     fn put(&mut self, bytes: &[u8]);
 }
 
@@ -16,37 +16,52 @@ impl Bytes for Vec<u8> {
     }
 }
 
+const WORD: usize = size_of::<u64>();
+const SHORT_WORDS: usize = 4;
+
 /// Room for the usual value. Filling it calls nothing, so the value's `hash` is inlined, and the compiler
-/// works out where each field goes.
+/// works out where each field goes. It is written in whole words, as reading a word that was just written
+/// in pieces stalls the processor.
 #[derive(Default)]
 pub(super) struct ShortBytes {
-    bytes: [u8; 32],
+    /// The last is only there to be written to.
+    words: [u64; SHORT_WORDS + 1],
     len: usize,
 }
 
 impl ShortBytes {
     /// Its bytes, filled up with zeros. `None` if the value did not fit.
     #[inline(always)]
-    pub fn words(&self) -> Option<impl ExactSizeIterator<Item = u64>> {
-        let words = self.bytes.as_chunks().0.get(..self.len.div_ceil(size_of::<u64>()))?;
-        Some(words.iter().map(|&word| u64::from_le_bytes(word)))
+    pub fn words(&self) -> Option<&[u64]> {
+        self.words[..SHORT_WORDS].get(..self.len.div_ceil(WORD))
     }
-}
 
-impl AsRef<[u8]> for ShortBytes {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
+    #[inline(always)]
+    fn put_word(&mut self, at: usize, word: u64) {
+        let shifted = u128::from(word) << (at % WORD * 8);
+        self.words[at / WORD % SHORT_WORDS] |= shifted as u64;
+        self.words[at / WORD % SHORT_WORDS + 1] |= (shifted >> u64::BITS) as u64;
     }
 }
 
 impl Bytes for ShortBytes {
     #[inline(always)]
     fn put(&mut self, bytes: &[u8]) {
-        let end = self.len.saturating_add(bytes.len());
-        if let Some(room) = self.bytes.get_mut(self.len..end) {
-            room.copy_from_slice(bytes);
+        let start = self.len;
+        self.len = start.saturating_add(bytes.len());
+        if self.len > SHORT_WORDS * WORD {
+            return;
         }
-        self.len = end;
+        let (words, rest) = bytes.as_chunks();
+        for (index, &word) in words.iter().enumerate() {
+            self.put_word(start + index * WORD, u64::from_le_bytes(word));
+        }
+        let last = match *rest {
+            [] => return,
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            _ => rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        self.put_word(self.len - rest.len(), last);
     }
 }
 
@@ -76,7 +91,7 @@ macro_rules! write_as_field {
 
 impl<B: Bytes> Hasher for Packer<B> {
     fn finish(&self) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(self.bytes.as_ref())
+        self.shape.into()
     }
 
     #[inline(always)]

@@ -48,18 +48,27 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    /// Adds a child. With `keys_on_value`, its value is the last word of its key.
     #[inline(always)]
-    pub fn push(&mut self, child: Child, key: &mut Key, dominance: bool) {
-        if key.is_plain() {
+    pub fn push(&mut self, child: Child, key: &mut Key, dominance: bool, keys_on_value: bool) {
+        if key.is_plain() && !keys_on_value {
             self.push_inline(child, key, false);
         } else {
-            self.push_apart(child, key, dominance);
+            self.push_apart(child, key, dominance, keys_on_value);
         }
     }
 
     #[inline(never)]
-    fn push_apart(&mut self, child: Child, key: &mut Key, dominance: bool) {
-        self.push_inline(child, key, dominance);
+    fn push_apart(&mut self, child: Child, key: &mut Key, dominance: bool, keys_on_value: bool) {
+        if keys_on_value && !key.is_empty() {
+            key.push(child.value as u64);
+        }
+        // The usual length gets code without loops.
+        if key.words.len() == 2 && key.is_plain() {
+            self.push_inline(child, key, false);
+        } else {
+            self.push_inline(child, key, dominance);
+        }
     }
 
     #[inline(always)]

@@ -77,7 +77,7 @@ impl Ledger {
 
     /// Why to leave the rest to the depth-first engine, if at all.
     pub fn reason_to_give_way(&self, merger: &Merger) -> Option<GaveWay> {
-        let mostly_repeats = self.samples >= FEWEST_SAMPLES && 3 * self.repeats > 2 * self.samples;
+        let mostly_repeats = self.samples >= FEWEST_SAMPLES && 2 * self.repeats > self.samples;
         if self.plan.is_optional && mostly_repeats {
             Some(GaveWay::ManyDepths)
         } else if self.nodes > self.most_nodes || merger.has_lost_a_count {
@@ -103,7 +103,7 @@ impl Ledger {
             deepest = deepest.max(way.depth);
             if way.is_dropped() { NO_LINK } else { self.links.push(way.link) }
         }));
-        if deepest as usize > max_depth.min(u32::MAX as usize - 2) {
+        if deepest as usize > max_depth.min(Keys::MOST_NOTE as usize - 1) {
             return Err(GaveWay::TooDeep);
         }
         Ok(())
@@ -175,7 +175,11 @@ impl Ledger {
         for place in keys.places() {
             let state = keys.key(place);
             if !state.form.is_ordered() {
-                access.reach(state, Some(keys.cost(place)));
+                let is_depth = self.how.cost == Some(Cost::Depth);
+                access.reach(
+                    state,
+                    Some(if is_depth { keys.note(place) as i64 } else { keys.cost(place) }),
+                );
             }
         }
     }

@@ -12,7 +12,8 @@ use crate::engine::table::room::Room;
 use crate::engine::table::{Place, Table};
 use crate::model::problem::NO_VALUE;
 
-/// A record's note is its node's number. Where two ways to a state differ, its data is the least cost.
+/// A record's note is its node's number, or its depth if nothing else tells ways apart. Where their scores
+/// do, its data is the least cost.
 pub(super) type Keys = Table<9>;
 
 /// A smaller table stays in the cache, and gains nothing from being read ahead.
@@ -127,13 +128,14 @@ impl Merger {
             self.read_ahead(nodes, from);
         }
         let shape = from.batch.waiting[first as usize].shape;
-        match (from.how.counts, from.how.cost.is_some()) {
+        match (from.how.counts, from.how.cost == Some(Cost::Score)) {
             _ if shape.form.is_ordered() || self.graph.is_some() => {
                 self.merge_all::<0, false, false>(nodes, from, shape)
             }
             (true, false) => self.merge_by_length::<true, false>(nodes, from, shape),
             (true, true) => self.merge_by_length::<true, true>(nodes, from, shape),
-            (false, _) => self.merge_by_length::<false, true>(nodes, from, shape),
+            (false, true) => self.merge_by_length::<false, true>(nodes, from, shape),
+            (false, false) => self.merge_by_length::<false, false>(nodes, from, shape),
         }
         if from.how.keeps_ways && !from.how.states_recur {
             self.take_better_ways(nodes, from);
@@ -161,8 +163,10 @@ impl Merger {
             let way = &mut nodes.ways[node as usize];
             let child = &from.batch.waiting[number as usize].child;
             // A new node has its way already, and may have been dominated since.
-            let bound = if child.value == way.value { way.bound } else { child.bound };
-            *way = Way { bound, ..from.way(child, 0) };
+            way.bound =
+                std::hint::select_unpredictable(child.value == way.value, way.bound, child.bound);
+            way.value = child.value;
+            way.link = from.parents.link_to(child.parent, child.index);
         }
     }
 
@@ -267,7 +271,7 @@ impl Merge<'_> {
                 _ => self.by_dominance(child, key, resources),
             };
         }
-        let node = self.by_equality(child, key, how.counts, how.cost.is_some());
+        let node = self.by_equality(child, key, how.counts, how.cost == Some(Cost::Score));
         if let Some(graph) = &mut self.merger.graph
             && let Some(place) = self.merger.keys.probe(key).place
         {
@@ -283,11 +287,6 @@ impl Merge<'_> {
     }
 
     #[inline(always)]
-    fn cost(&self, child: &Child) -> i64 {
-        if self.from.how.cost == Some(Cost::Depth) { self.from.depth.into() } else { -child.value }
-    }
-
-    #[inline(always)]
     fn by_equality(
         &mut self,
         child: &Child,
@@ -295,12 +294,14 @@ impl Merge<'_> {
         counts: bool,
         costs: bool,
     ) -> Placement {
-        let cost = self.cost(child);
+        let cost = -child.value;
         let keys = &mut self.merger.keys;
         let probe = keys.probe(key);
         let Some(place) = probe.place else {
             let data = &[cost as u64][..usize::from(costs)];
-            let place = keys.insert(probe, key, self.nodes.len as u64, data);
+            let is_by_depth = !counts && !costs;
+            let note = if is_by_depth { self.from.depth.into() } else { self.nodes.len as u64 };
+            let place = keys.insert(probe, key, note, data);
             self.sample(key);
             return self.add(child, place, counts);
         };
@@ -325,7 +326,9 @@ impl Merge<'_> {
 
     #[inline(always)]
     fn by_dominance(&mut self, child: &Child, key: Hashed<'_>, resources: &[u64]) -> Placement {
-        let standing = Standing { cost: self.cost(child), resources };
+        let cost =
+            self.from.how.cost.map_or(0, |cost| cost.of(child.value, self.from.depth as usize));
+        let standing = Standing { cost, resources };
         let Merger { keys, stats, .. } = &mut *self.merger;
         let probe = keys.probe(key);
         if let Some((_, better)) = keys.find_no_worse(probe, key, standing) {

@@ -221,16 +221,9 @@ impl<P: SearchProblem> Output<P> {
         }
         self.key.clear();
         problem.key(state, &mut self.key);
-        // In two calls, the compiler knows the length of the key in each.
-        if const { P::OBJECTIVE.is_scored() && !P::UNBOUNDED }
-            && level.how.keys_on_value
-            && !self.key.is_empty()
-        {
-            self.key.push(child.value as u64);
-            self.children.batch.push(child, &mut self.key, false);
-        } else {
-            self.children.batch.push(child, &mut self.key, level.plan.dominance);
-        }
+        let keys_on_value =
+            const { P::OBJECTIVE.is_scored() && !P::UNBOUNDED } && level.how.keys_on_value;
+        self.children.batch.push(child, &mut self.key, level.plan.dominance, keys_on_value);
         Ok(())
     }
 
