@@ -339,7 +339,8 @@ impl<'a> Workers<'a> {
     /// Sees whether a walk is due. Helpers then hand in their branches, which it may make idle.
     fn review_levels(&self, shared: &mut Shared<'_>, worker: &mut Worker<'_>) {
         let Self { schedules, memo, has_key, .. } = *self;
-        if shared.levels.review(shared.frontier, Situation { schedules, memo, has_key }) {
+        let situation = Situation { schedules, memo, has_key, depth: worker.explorer.depth() };
+        if shared.levels.review(shared.frontier, situation) {
             self.wake_all(shared);
         }
         if shared.levels.is_due()

@@ -9,7 +9,7 @@ use crate::model::policy::plan::{LevelsPlan, MemoPlan, MoveOrder, Strategy};
 use crate::model::policy::schedule::Schedules;
 use crate::model::problem::{ANY_VALUE, Objective};
 use crate::run::frontier::{Frontier, Phase};
-use crate::run::strategy::beam;
+use crate::run::strategy::beam::{self, Beams};
 use crate::run::task::Task;
 
 /// The passes' nodes at the first review. They double from one review to the next.
@@ -18,8 +18,6 @@ const FIRST_REVIEW: u64 = 1 << 10;
 const FIRST_REVIEW_WITHOUT_BEAM: u64 = 1 << 12;
 /// Keys repeat if there is a hit for each so many stores.
 const STORES_PER_HIT: u64 = 8;
-/// Where they do not, beams get one node for each so many of the passes', unless they find better.
-const NODES_PER_BEAM_NODE: u64 = 16;
 
 /// What a review needs of its search.
 #[derive(Clone, Copy)]
@@ -27,6 +25,8 @@ pub(in crate::run) struct Situation<'a> {
     pub schedules: &'a Schedules,
     pub memo: &'a Memo,
     pub has_key: bool,
+    /// That of the node that a pass is at.
+    pub depth: usize,
 }
 
 pub(super) enum Choice {
@@ -46,13 +46,18 @@ pub(super) struct Watch {
     pub aim: Option<Aim>,
     /// Whether walks follow each other with no passes in between.
     is_committed: bool,
-    /// Whether the next walk begins whatever the memo shows.
-    is_earned: bool,
+    /// Whether keys have been seen to repeat, or a beam has beaten the passes.
+    is_promising: bool,
+    /// Whether a walk was under way when the frontier was taken. It then begins again at once.
+    is_resumed: bool,
     /// The frontier's nodes and the memo's figures when it began, and the nodes of walks since.
     first_node: u64,
     first_stats: MemoStats,
     walked: u64,
-    /// The passes' nodes that come before the next walk.
+    /// The nodes of the last beam, and about how deep the tree is.
+    last_beam: u64,
+    depth: usize,
+    /// The passes' nodes that come before the first walk.
     head_start: u64,
     /// The memo's cap, if a walk has given way for want of room.
     pub outgrown_cap: Option<usize>,
@@ -68,9 +73,9 @@ impl Watch {
             || matches!(aim, Some(Aim::Cheapest(_)))
             || (aim == Some(Aim::Extent) && frontier.task == Task::CountByScore);
         let saved = &frontier.short_cut;
-        let is_earned = saved.is_running;
+        let is_resumed = saved.is_running;
         let head_start = match aim {
-            _ if is_committed || is_earned => 0,
+            _ if is_committed || is_resumed => 0,
             // The passes may have no end, so the nodes of earlier runs count, however short each was.
             Some(Aim::Extent) => {
                 saved.trial_at.max(FIRST_REVIEW).saturating_sub(frontier.tally.nodes)
@@ -83,10 +88,13 @@ impl Watch {
             phase: frontier.phase.clone(),
             aim,
             is_committed,
-            is_earned,
+            is_resumed,
             first_node: frontier.tally.nodes,
             first_stats: if is_late { situation.memo.stats() } else { MemoStats::default() },
+            is_promising: false,
             walked: 0,
+            last_beam: 0,
+            depth: 0,
             head_start: head_start.max(saved.failures.saturating_mul(saved.nodes.div_ceil(2))),
             outgrown_cap: None,
         }
@@ -103,9 +111,9 @@ impl Watch {
     }
 
     /// Takes in a beam that has not settled the phase.
-    pub fn note_beam(&mut self, has_improved: bool, merged: &MemoStats) {
-        self.is_committed |= keys_repeat(merged);
-        self.is_earned = has_improved;
+    pub fn note_beam(&mut self, nodes: u64, has_improved: bool, merged: &MemoStats) {
+        self.is_promising |= has_improved || keys_repeat(merged);
+        self.last_beam = nodes;
     }
 
     #[inline]
@@ -128,23 +136,29 @@ impl Watch {
         let Situation { schedules, memo, .. } = situation;
         let mut plan = frontier.walk_plan(aim, schedules);
         let mut most_nodes = u64::MAX;
-        if aim != Aim::Extent {
-            self.is_committed |= keys_repeat(&memo.stats().since(&self.first_stats));
-        }
-        if !self.is_committed {
-            let is_beams_turn = self.is_earned || self.walked * NODES_PER_BEAM_NODE <= searched;
-            let is_trials_turn =
-                self.is_earned || frontier.tally.nodes >= frontier.short_cut.trial_at;
-            let is_due = if plan.width.is_some() { is_beams_turn } else { is_trials_turn };
-            if !is_due {
-                self.head_start = 2 * searched.max(FIRST_REVIEW / 2);
-                return Choice::After(self.head_start - searched);
-            } else if plan.width.is_none() {
+        self.is_promising |=
+            aim != Aim::Extent && keys_repeat(&memo.stats().since(&self.first_stats));
+        match plan.width {
+            _ if self.is_committed => {}
+            Some(width) => {
+                let best = frontier.best.as_ref().map_or(0, |best| best.path.len());
+                self.depth = self.depth.max(situation.depth).max(best);
+                let beams =
+                    Beams { so_far: self.walked, last: self.last_beam, width, depth: self.depth };
+                let due = beams.passes_due(self.is_promising);
+                if searched < due && !self.is_resumed {
+                    // The memo's hits may bring that forward.
+                    return Choice::After((due - searched).min(searched.max(FIRST_REVIEW)));
+                }
+            }
+            None if self.is_promising => {}
+            None if self.is_resumed || frontier.tally.nodes >= frontier.short_cut.trial_at => {
                 most_nodes = trial_nodes(aim, frontier);
             }
+            None => return Choice::After(searched.max(FIRST_REVIEW)),
         }
-        self.is_earned = false;
-        if self.is_committed && memo.stats().bytes > memo.cap() as u64 / 4 {
+        self.is_resumed = false;
+        if (self.is_committed || self.is_promising) && memo.stats().bytes > memo.cap() as u64 / 4 {
             memo.release();
         }
         plan.bytes = memo.cap().saturating_sub(memo.stats().bytes as usize);

@@ -40,9 +40,9 @@ impl Levels {
                 let saved = &mut frontier.short_cut;
                 saved.bound = Some(saved.bound.map_or(dropped, |bound| bound.min(dropped)));
                 saved.width = plan.width.unwrap_or(0) as u64;
-                saved.nodes = 0;
+                let nodes = std::mem::take(&mut saved.nodes);
                 watch.aim = Some(Aim::Best);
-                watch.note_beam(has_improved, merged);
+                watch.note_beam(nodes, has_improved, merged);
                 false
             }
             (WalkEnd::Searched { .. }, _) if frontier.is_counting() => false,
