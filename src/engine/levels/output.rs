@@ -77,7 +77,8 @@ impl<P: SearchProblem> Output<P> {
     fn batch_size(&self, level: &Expansion<'_, P>) -> usize {
         let parts = level.children.len();
         let size = if parts == 1 { BATCH } else { SHARED_BATCH * parts };
-        let size = size.min((level.plan.bytes >> 11) / (parts * parts));
+        // Threads hold some dozens of batches in their parcels.
+        let size = size.min(level.plan.bytes >> if parts == 1 { 11 } else { 16 });
         if self.key_words * size > BATCH_WORDS { BATCH_WORDS / self.key_words } else { size }.max(1)
     }
 
