@@ -1,6 +1,6 @@
 //! What the rules and orders need of a maze, however it is stored.
 
-use tremaux::{Deduced, Key};
+use tremaux::Deduced;
 
 use super::direction::Direction;
 
@@ -25,8 +25,6 @@ pub(super) trait Board {
     /// Drops the free cells that are on no path from the dog to the door. On a large board
     /// it rests below the root while more than `most_cells` are undecided.
     fn drop_pockets(&mut self, most_cells: u32) -> Deduced;
-    /// Writes all that decides how the walk can be completed.
-    fn key(&self, key: &mut Key);
 }
 
 /// Evaluates `$body` with `$board` bound to whichever [`Board`] the walk has. Only on a small one are

@@ -33,7 +33,7 @@ use std::hint::cold_path;
 
 use tremaux::{Buffer, Key, OnDemand, Rules, SearchProblem, reversible};
 
-use board::{Board, on_board};
+use board::Board;
 pub use direction::Direction;
 use direction::Sides;
 use large::Large;
@@ -90,7 +90,7 @@ impl SearchProblem for Tempter {
             }
             _ => {
                 cold_path();
-                walk.enlarge(&self.maze).apply(step);
+                walk.enlarge(&self.maze).apply(step, &self.origins);
             }
         }
     }
@@ -102,7 +102,10 @@ impl SearchProblem for Tempter {
 
     #[inline]
     fn key(&self, walk: &Walk, key: &mut Key) {
-        on_board!(walk, |board| board.key(key));
+        match walk.large.get() {
+            Some(large) => large.key(&self.origins, key),
+            None => walk.small.key(key),
+        }
     }
 }
 

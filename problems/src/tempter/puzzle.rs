@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::large::Outlook;
+use super::large::{Origins, Outlook};
 use super::maze::{Draft, Maze, MazeError};
 
 /// A maze whose door opens at one step only.
@@ -10,6 +10,7 @@ use super::maze::{Draft, Maze, MazeError};
 pub struct Tempter {
     pub(super) maze: Maze,
     outlook: OnceLock<Box<Outlook>>,
+    pub(super) origins: Origins,
 }
 
 impl Tempter {
@@ -49,7 +50,7 @@ impl Tempter {
 
     #[inline]
     pub(super) fn of(maze: Maze) -> Self {
-        Self { maze, outlook: OnceLock::new() }
+        Self { maze, outlook: OnceLock::new(), origins: Origins::default() }
     }
 
     /// `None` for a maze that fits a bitboard, which the search alone settles soon enough.

@@ -80,6 +80,11 @@ impl Small {
             Deduced::Changed
         }
     }
+
+    #[inline]
+    pub fn key(&self, key: &mut Key) {
+        key.extend(&[self.free, self.packed.into()]);
+    }
 }
 
 impl Board for Small {
@@ -168,10 +173,5 @@ impl Board for Small {
             free &= neck | flood(dog | door, free & !neck);
         }
         self.keep(free)
-    }
-
-    #[inline]
-    fn key(&self, key: &mut Key) {
-        key.extend(&[self.free, self.packed.into()]);
     }
 }

@@ -121,6 +121,27 @@ fn open_squares_have_their_published_counts() {
     assert_eq!(count(&Maze::open(9, 9).with_steps(80), "default"), 2_688_307_514);
 }
 
+/// One maze keeps the origin of its first sweep, which those under other deductions do not share.
+#[test]
+fn sweeps_under_different_deductions_count_as_a_walk_does() {
+    let mut dice = Dice::new(74);
+    let mut policies = ["default", "memo", "dead-ends,corridors,memo", "matching,blocks,memo"];
+    for walls in [0.05, 0.15, 0.25].into_iter().cycle().take(12) {
+        let maze = Maze::random(4, 10, walls, &mut dice);
+        policies.rotate_left(1);
+        for steps in 20..36 {
+            let tempter = maze.with_steps(steps);
+            let walked = count(&tempter, "default,order=compass");
+            for policy in policies {
+                for order in ["sweep", "narrow"] {
+                    let swept = count(&tempter, &format!("{policy},order={order}"));
+                    assert_eq!(swept, walked, "{policy} {order} {steps}\n{maze}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn walking_counts_the_open_7x7_in_under_two_million_nodes() {
     let maze = Maze::open(7, 7).with_steps(36);

@@ -10,7 +10,7 @@ use super::layout::Layout;
 use crate::tempter::board::Place;
 use crate::tempter::direction::{Direction, Sides};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Cell {
     pub open: Sides,
     /// Laid, and not yet walked.

@@ -3,6 +3,7 @@
 mod deduce;
 mod distances;
 mod edges;
+mod keys;
 mod layout;
 mod longest;
 mod matching;
@@ -24,6 +25,8 @@ use super::moves::Move;
 use crate::wavefront::Sequence;
 use distances::Distances;
 use edges::Edges;
+use keys::Origin;
+pub(super) use keys::Origins;
 use layout::Layout;
 use matching::Matching;
 pub(super) use outlook::Outlook;
@@ -51,6 +54,10 @@ reversible! {
         plan: UndoStack<u32>,
         swept: u32,
         is_narrow: bool,
+        /// Whether the sweep began at one of the maze's [`Origins`], and if so the place in the plan
+        /// after the last cell that it is known to have touched.
+        has_origin: bool,
+        front_end: Cell<u32>,
         /// Once the route is known to be *direct*: the steps that it has to spare, and each cell's
         /// distance to the door at the root.
         pub slack: Option<u64>,
@@ -60,6 +67,7 @@ reversible! {
         read_for_corridors: u32,
         read_for_reach: u32,
         read_for_distances: Cell<u32>,
+        read_for_front: Cell<u32>,
         distances: PerNode<Distances>,
         matching: PerNode<Matching>,
         tarjan: PerNode<Tarjan>,
@@ -90,12 +98,15 @@ impl Large {
             plan: UndoStack::default(),
             swept: 0,
             is_narrow: false,
+            has_origin: false,
+            front_end: Cell::new(0),
             slack: None,
             root_distances: UndoStack::default(),
             read_for_dead_ends: 0,
             read_for_corridors: 0,
             read_for_reach: 0,
             read_for_distances: Cell::new(0),
+            read_for_front: Cell::new(0),
             distances: PerNode::default(),
             matching: PerNode::default(),
             tarjan: PerNode::default(),
@@ -133,25 +144,57 @@ impl Large {
         sides
     }
 
-    pub fn apply(&mut self, step: Move) {
+    pub fn apply(&mut self, step: Move, origins: &Origins) {
         if let Move::Step(exit) = step {
             self.leave_root();
             return self.edges.lay(self.edges.dog as usize, exit);
         }
         if !self.is_swept() {
+            let is_at_root = !self.has_moved && self.earlier_steps == 0;
             self.begin_sweep(matches!(step, Move::LayNarrow | Move::BarNarrow));
+            self.has_origin = is_at_root && origins.admit(&self.edges, &self.plan, self.is_narrow);
+            self.read_for_front.set(self.edges.touched.len() as u32);
         }
-        let (index, side) = loop {
-            let index = self.plan[self.swept as usize] as usize;
-            match Direction::all_in(self.edges.cells[index].open).next() {
-                Some(side) => break (index, side),
-                None => self.swept += 1,
-            }
-        };
+        self.swept = self.first_live_place() as u32;
+        let index = self.plan[self.swept as usize] as usize;
+        let side = Direction::numbered(self.edges.cells[index].open.trailing_zeros());
         match step {
             Move::Lay | Move::LayNarrow => self.edges.lay(index, side),
             _ => self.edges.bar(index, side.bit()),
         }
+    }
+
+    /// The first place in the plan of an unfinished sweep whose cell has an open edge.
+    #[inline(always)]
+    fn first_live_place(&self) -> usize {
+        let mut place = self.swept as usize;
+        while self.edges.cells[self.plan[place] as usize].open == 0 {
+            place += 1;
+        }
+        place
+    }
+
+    /// Writes all that decides how the route can be completed.
+    #[inline(never)]
+    pub fn key(&self, origins: &Origins, key: &mut Key) {
+        match self.slack {
+            _ if !self.edges.is_unfinished() => {}
+            _ if self.has_origin => self.front_key(origins.get(self.is_narrow), key),
+            _ if self.is_swept() => keys::write_whole(&self.edges, key),
+            Some(slack) => self.direct_key(slack, key),
+            None if self.edges.live_count <= KEYED_CELLS => keys::write_whole(&self.edges, key),
+            None => {}
+        }
+    }
+
+    #[inline(always)]
+    fn front_key(&self, origin: &Origin, key: &mut Key) {
+        let read = self.read_for_front.replace(self.edges.touched.len() as u32);
+        let news = self.edges.touched[read as usize..].iter();
+        let ends = news.map(|&index| origin.place(index as usize) + 1);
+        let end = ends.fold(self.front_end.get() as usize, usize::max);
+        self.front_end.set(end as u32);
+        origin.write_front(&self.edges, self.first_live_place()..end, key);
     }
 
     fn leave_root(&mut self) {
@@ -299,15 +342,5 @@ impl Board for Large {
 
     fn drop_pockets(&mut self, most_cells: u32) -> Deduced {
         self.full_pass(most_cells, Self::bar_other_blocks)
-    }
-
-    fn key(&self, key: &mut Key) {
-        match self.slack {
-            _ if !self.edges.is_unfinished() => {}
-            _ if self.is_swept() => sweep::key(&self.edges, key),
-            Some(slack) => self.direct_key(slack, key),
-            None if self.edges.live_count <= KEYED_CELLS => sweep::key(&self.edges, key),
-            None => {}
-        }
     }
 }

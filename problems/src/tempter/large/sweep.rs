@@ -4,10 +4,8 @@
 //! belong together. So the memo meets the same few states again and again, and does the work of
 //! dynamic programming.
 
-use tremaux::Key;
-
 use super::edges::Edges;
-use crate::tempter::direction::{Direction, count};
+use crate::tempter::direction::count;
 use crate::wavefront::{self, PLANNING_VISITS, Sequence};
 
 /// The live cells in an order that follows the shape of the maze, where that beats straight lines.
@@ -46,35 +44,4 @@ pub(super) fn by_lines(edges: &Edges) -> Vec<u32> {
         if by_columns { (column, row) } else { (row, column) }
     });
     cells
-}
-
-/// Writes the open edges, which ends belong together, and how many edges are missing.
-pub(super) fn key(edges: &Edges, key: &mut Key) {
-    let (mut word, mut filled) = (0, 0);
-    let mut pack = |bits: u64, width: u32| {
-        if filled + width > u64::BITS {
-            key.push(std::mem::take(&mut word));
-            filled = 0;
-        }
-        word |= bits << filled;
-        filled += width;
-    };
-    let index_width = edges.cells.len().ilog2() + 1;
-    let mut expected = 0;
-    for index in edges.live() {
-        // The edges on the other two sides were written with earlier cells.
-        let cell = edges.cells[index];
-        let sides = cell.open & (Direction::Right.bit() | Direction::Down.bit());
-        let after_gap = std::mem::replace(&mut expected, index + 1) != index;
-        pack(u64::from(u8::from(after_gap) << 3 | sides | u8::from(cell.is_end())), 4);
-        if after_gap {
-            pack(index as u64, index_width);
-        }
-        if cell.is_end() {
-            pack(edges.mate(index) as u64, index_width);
-        }
-    }
-    // The last word is larger than in any key of a small board, which may share the memo.
-    let missing = edges.missing.min(u32::MAX.into());
-    key.extend(&[word, missing << 32 | u64::from(edges.live_count)]);
 }
