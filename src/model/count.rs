@@ -1,12 +1,14 @@
 //! Numbers of solutions, exact at any size.
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::AddAssign;
 use std::str::FromStr;
 
 use num_bigint::{BigUint, ParseBigIntError};
+use smallvec::SmallVec;
 
 use super::dice::Dice;
 
@@ -19,9 +21,65 @@ use super::dice::Dice;
 )]
 pub struct Count {
     /// The multiples of 2¹²⁸, unless there are none. The fields are in the order that sorts right.
-    rest: Option<Box<BigUint>>,
+    rest: Option<Box<Rest>>,
     high: u64,
     low: u64,
+}
+
+/// Digits in base 2⁶⁴, lowest first, of which the last is not 0. The memo adds and subtracts digits
+/// at most nodes, which a `BigUint` cannot do without allocating.
+#[derive(Default, PartialEq, Eq, Hash)]
+struct Rest(SmallVec<[u64; 14]>);
+
+impl Rest {
+    /// `None` for zero.
+    fn new(digits: &[u64]) -> Option<Box<Self>> {
+        let digits = trimmed(digits);
+        (!digits.is_empty()).then(|| Box::new(Self(SmallVec::from_slice(digits))))
+    }
+}
+
+/// Without leading zeros.
+fn trimmed(digits: &[u64]) -> &[u64] {
+    &digits[..digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1)]
+}
+
+impl Clone for Rest {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
+
+impl Ord for Rest {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_digits = || self.0.iter().rev().cmp(other.0.iter().rev());
+        self.0.len().cmp(&other.0.len()).then_with(by_digits)
+    }
+}
+
+impl PartialOrd for Rest {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Applies `step` with a carry to each of the `digits` and of the `others`, which are no more. Gives
+/// the last carry.
+#[inline(always)]
+fn ripple(
+    digits: &mut [u64],
+    others: &[u64],
+    mut carry: bool,
+    step: impl Fn(u64, u64, bool) -> (u64, bool),
+) -> bool {
+    let (both, above) = digits.split_at_mut(others.len());
+    for (digit, &other) in both.iter_mut().zip(others) {
+        (*digit, carry) = step(*digit, other, carry);
+    }
+    for digit in above {
+        (*digit, carry) = step(*digit, 0, carry);
+    }
+    carry
 }
 
 impl Count {
@@ -33,8 +91,8 @@ impl Count {
 
     /// The number, for arithmetic.
     pub fn to_biguint(&self) -> BigUint {
-        let rest = self.rest.as_deref().map_or(BigUint::ZERO, |rest| rest << u128::BITS);
-        rest + self.low_half()
+        let halves = self.words().into_iter().flat_map(|word| [word as u32, (word >> 32) as u32]);
+        BigUint::new(halves.collect())
     }
 
     #[inline]
@@ -58,11 +116,15 @@ impl Count {
             return Self::default();
         }
         let (low_half, borrows) = self.low_half().overflowing_sub(other.low_half());
-        let zero = BigUint::ZERO;
-        let [rest, other_rest] = [self, other].map(|count| count.rest.as_deref().unwrap_or(&zero));
-        let rest = rest - other_rest - u32::from(borrows);
-        let rest = (rest != BigUint::ZERO).then(|| Box::new(rest));
+        let mut digits = SmallVec::<[u64; 32]>::from_slice(self.rest());
+        ripple(&mut digits, other.rest(), borrows, u64::borrowing_sub);
+        let rest = Rest::new(&digits);
         Self { rest, high: (low_half >> u64::BITS) as u64, low: low_half as u64 }
+    }
+
+    #[inline]
+    fn rest(&self) -> &[u64] {
+        self.rest.as_deref().map_or(&[], |rest| &rest.0)
     }
 
     #[inline]
@@ -99,7 +161,7 @@ impl Count {
             Some(number) => words.extend([number]),
             None => {
                 words.extend([self.low, self.high]);
-                words.extend(self.rest.iter().flat_map(|rest| rest.iter_u64_digits()));
+                words.extend(self.rest().iter().copied());
             }
         }
     }
@@ -110,7 +172,7 @@ impl Count {
             [] => Self::default(),
             [low] => low.into(),
             [low, high] => Self { rest: None, high, low },
-            [low, high, ref rest @ ..] => Self { rest: rest_of(rest), high, low },
+            [low, high, ref rest @ ..] => Self { rest: Rest::new(rest), high, low },
         }
     }
 
@@ -126,22 +188,35 @@ impl Count {
 
     #[inline(never)]
     fn add_long(&mut self, words: &[u64]) {
-        *self += &Self::from_words(words);
-    }
-
-    #[cold]
-    fn add_rest(&mut self, more: Option<&BigUint>, carry: bool) {
-        let rest = &mut **self.rest.get_or_insert_default();
-        *rest += u32::from(carry);
-        if let Some(more) = more {
-            *rest += more;
+        let digit = |index| words.get(index).copied().unwrap_or(0);
+        let rest = trimmed(words.get(2..).unwrap_or_default());
+        let carry = self.add_low_half(digit(0), digit(1));
+        if carry || !rest.is_empty() {
+            self.add_rest(rest, carry);
         }
     }
-}
 
-fn rest_of(words: &[u64]) -> Option<Box<BigUint>> {
-    let halves = words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-    words.iter().any(|&word| word != 0).then(|| Box::new(BigUint::new(halves.collect())))
+    /// Gives the carry.
+    #[inline(always)]
+    fn add_low_half(&mut self, low: u64, high: u64) -> bool {
+        let (low, carry) = self.low.overflowing_add(low);
+        let (high, carry) = self.high.carrying_add(high, carry);
+        self.low = low;
+        self.high = high;
+        carry
+    }
+
+    /// The last digit of `more` must not be 0.
+    #[cold]
+    fn add_rest(&mut self, more: &[u64], carry: bool) {
+        let Rest(digits) = &mut **self.rest.get_or_insert_default();
+        if digits.len() < more.len() {
+            digits.resize(more.len(), 0);
+        }
+        if ripple(digits, more, carry, u64::carrying_add) {
+            digits.push(1);
+        }
+    }
 }
 
 impl From<u64> for Count {
@@ -160,12 +235,9 @@ impl From<BigUint> for Count {
 impl AddAssign<&Count> for Count {
     #[inline]
     fn add_assign(&mut self, other: &Count) {
-        let (low, carry) = self.low.overflowing_add(other.low);
-        let (high, carry) = self.high.carrying_add(other.high, carry);
-        self.low = low;
-        self.high = high;
+        let carry = self.add_low_half(other.low, other.high);
         if carry || other.rest.is_some() {
-            self.add_rest(other.rest.as_deref(), carry);
+            self.add_rest(other.rest(), carry);
         }
     }
 }
@@ -187,8 +259,8 @@ impl PartialEq<u64> for Count {
 
 impl PartialOrd<u64> for Count {
     #[inline]
-    fn partial_cmp(&self, other: &u64) -> Option<std::cmp::Ordering> {
-        Some(self.to_u64().map_or(std::cmp::Ordering::Greater, |number| number.cmp(other)))
+    fn partial_cmp(&self, other: &u64) -> Option<Ordering> {
+        Some(self.to_u64().map_or(Ordering::Greater, |number| number.cmp(other)))
     }
 }
 
