@@ -151,7 +151,8 @@ fn a_chessboard_has_its_published_number_of_domino_tilings() {
 /// Its items are many enough for two levels of the tree of sizes.
 #[test]
 fn a_long_strip_has_a_fibonacci_number_of_tilings() {
-    let (mut shorter, mut tilings) = (tremaux::Count::from(1), tremaux::Count::from(1));
+    let one = tremaux::Count::from(1).to_biguint();
+    let (mut shorter, mut tilings) = (one.clone(), one);
     for _ in 1..2500 {
         shorter += &tilings;
         std::mem::swap(&mut shorter, &mut tilings);
@@ -159,7 +160,7 @@ fn a_long_strip_has_a_fibonacci_number_of_tilings() {
     let strip = dominoes(2500, 2);
     for policy in ["default", "memo", "forced,order=fewest,memo"] {
         let mut search = Search::new(&strip).policy(policy).unwrap().max_nodes(100_000);
-        assert_eq!(search.count().unwrap(), tilings, "{policy}");
+        assert_eq!(search.count().unwrap().to_biguint(), tilings, "{policy}");
     }
 }
 
@@ -167,6 +168,30 @@ fn a_long_strip_has_a_fibonacci_number_of_tilings() {
 fn a_long_problem_is_swept_however_its_items_are_listed() {
     let count = |problem| Search::owning(problem).max_nodes(20_000).count().unwrap();
     assert_eq!(count(dominoes(4, 100)), count(dominoes(100, 4)));
+}
+
+/// Most items have only an option of their own. The few pairs reach across several words of a key.
+#[test]
+fn options_that_reach_far_ahead_are_counted_alike_with_and_without_rules() {
+    for seed in 0..20 {
+        let mut dice = Dice::new(seed);
+        let mut builder = Cover::builder((0..300).map(|item| item.to_string()), [""; 0]).unwrap();
+        let paired: Vec<_> = (0..10).map(|tenth| 30 * tenth + dice.below(30)).collect();
+        for item in (0..300).filter(|item| !paired.contains(item) || dice.chance(0.6)) {
+            builder.option([item.to_string()]).unwrap();
+        }
+        for _ in 0..16 {
+            let first = dice.below(10);
+            let second = (first + 1 + dice.below(9)) % 10;
+            builder.option([paired[first].to_string(), paired[second].to_string()]).unwrap();
+        }
+        let problem = builder.build();
+        let count = |policy| Search::new(&problem).policy(policy).unwrap().count().unwrap();
+        let expected = count("none");
+        for policy in ["memo", "default,memo", "bare,order=sweep,memo", "forced,order=fewest"] {
+            assert_eq!(count(policy), expected, "{seed} {policy}");
+        }
+    }
 }
 
 /// Each cell of a row takes one of three colours, and neighbours differ.

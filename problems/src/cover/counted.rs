@@ -9,6 +9,7 @@ use tremaux::{Bits, Key, PerNode, Rewind, Undo, UndoArray, UndoLog, reversible};
 use super::Cover;
 use super::matrix::{Bunch, Options};
 use super::rivals::Rivals;
+use super::scarce::Scarce;
 use super::sizes::{COVERED, Sizes};
 
 /// A state whose key would be longer is not remembered, so that keys cost a node little.
@@ -22,6 +23,10 @@ reversible! {
         claimed: UndoArray<u64>,
         last_claimed: u32,
         left: UndoLog<Left>,
+        scarce: Scarce,
+        // It is up to date in a long problem, until a crowd is closed. In any other, the order in
+        // which options are forced decides what is blamed.
+        knows_scarce: bool,
         fewest: PerNode<i32>,
         rivals: PerNode<Rivals>,
     }
@@ -126,11 +131,15 @@ impl Counted {
                 *size += bunch.options.count_ones() as i32;
             }
         }
+        let knows_scarce = problem.sweep.is_some();
+        let scarce = Scarce::new(if knows_scarce { &sizes } else { &[] });
         let (options, sizes) = (problem.options.clone(), Sizes::new(sizes));
         Self {
             claimed: vec![0; problem.claimed_items.len().div_ceil(64)].into(),
             last_claimed: 0,
             left: UndoLog::new(Left { options, open, sizes, still_closed: None }),
+            scarce,
+            knows_scarce,
             fewest: PerNode::default(),
             rivals: PerNode::default(),
         }
@@ -146,14 +155,19 @@ impl Counted {
         left
     }
 
+    /// The open options in one word of the bit set.
+    #[inline(always)]
+    fn open_word(&self, word: u32) -> u64 {
+        let in_crowd = |crowd: &Crowd| {
+            let at = crowd.words.binary_search_by_key(&word, |&(word, _)| word);
+            at.map_or(0, |at| crowd.words[at].1)
+        };
+        self.left.open[word as usize] | self.left.still_closed.as_deref().map_or(0, in_crowd)
+    }
+
     #[inline]
     pub(super) fn is_open(&self, option: usize) -> bool {
-        let (word, bit) = (option as u32 / 64, 1 << (option % 64));
-        let crowd = self.left.still_closed.as_ref().map_or(&[][..], |crowd| &crowd.words);
-        self.left.open[word as usize] & bit != 0
-            || crowd
-                .binary_search_by_key(&word, |&(word, _)| word)
-                .is_ok_and(|at| crowd[at].1 & bit != 0)
+        self.open_word(option as u32 / 64) >> (option % 64) & 1 != 0
     }
 
     #[inline]
@@ -177,8 +191,18 @@ impl Counted {
 
     /// The fewest options that an uncovered item has left, or a huge number if all are covered.
     #[inline]
-    pub(super) fn fewest(&self) -> i32 {
+    fn fewest(&self) -> i32 {
         *self.fewest.get(|fewest| *fewest = self.left().sizes.least())
+    }
+
+    #[inline]
+    pub(super) fn fewest_up_to_two(&self) -> u32 {
+        if self.knows_scarce { self.scarce.fewest_up_to_two() } else { self.fewest().min(2) as u32 }
+    }
+
+    #[inline]
+    pub(super) fn scarce_item(&self) -> Option<usize> {
+        if self.knows_scarce { self.scarce.first() } else { self.tightest_item() }
     }
 
     #[inline]
@@ -193,10 +217,8 @@ impl Counted {
 
     #[inline]
     pub(super) fn open_options(&self, problem: &Cover, item: usize) -> impl Iterator<Item = u32> {
-        let left = self.left();
-        problem.bunches(item).iter().flat_map(move |bunch| {
-            let open = bunch.options & left.open[bunch.word as usize];
-            Bits(open).map(|bit| 64 * bunch.word + bit)
+        problem.bunches(item).iter().flat_map(|bunch| {
+            Bits(bunch.options & self.open_word(bunch.word)).map(|bit| 64 * bunch.word + bit)
         })
     }
 
@@ -219,6 +241,7 @@ impl Counted {
             left.sizes.add(once(covered), COVERED);
             Edit::Chose(option)
         });
+        self.knows_scarce &= closed_item.is_none();
         let rivals = self.rivals.scratch();
         for &claim in problem.options.claims(option as usize) {
             let (place, bit) =
@@ -234,7 +257,12 @@ impl Counted {
         for (word, options) in rivals.drain() {
             self.left.edit(|left| {
                 left.open[word as usize] ^= options;
-                left.sizes.add(problem.options.each(word, options), -1);
+                let closed = problem.options.each(word, options);
+                if self.knows_scarce {
+                    left.sizes.add_and_tell(closed, -1, |item, size| self.scarce.note(item, size));
+                } else {
+                    left.sizes.add(closed, -1);
+                }
                 Edit::Closed { word, options }
             });
         }
@@ -242,6 +270,7 @@ impl Counted {
             left.sizes.settle();
             Edit::Settled
         });
+        self.scarce.pass_covered(|item| self.left.sizes.get(item) >= COVERED);
         self.fewest.changed();
     }
 
@@ -251,13 +280,20 @@ impl Counted {
     #[inline]
     pub(super) fn write_key(&self, problem: &Cover, first: usize, key: &mut Key) {
         let first = problem.place(first as u32) as usize;
-        let front = &self.claimed[first / 64..=first.max(self.last_claimed as usize) / 64];
+        let last = first.max(self.last_claimed as usize);
         let has_rest = problem.sweep.is_none() && problem.names.len() > problem.primary;
         let rest = if has_rest { &self.claimed[problem.primary / 64..] } else { &[] };
-        if front.len() + rest.len() <= MAX_KEY_WORDS {
-            key.extend(&[first as u64, front[0] >> (first % 64)]);
-            key.extend(&front[1..]);
+        if (last - first) / 64 + rest.len() < MAX_KEY_WORDS {
+            key.push(self.claimed_from(first) << 32 | first as u64);
+            (first + 32..last + 1).step_by(64).for_each(|place| key.push(self.claimed_from(place)));
             key.extend(rest);
         }
+    }
+
+    /// The bits of the 64 claims from this place on.
+    #[inline(always)]
+    fn claimed_from(&self, place: usize) -> u64 {
+        let word = |index: usize| u128::from(self.claimed.get(index).copied().unwrap_or(0));
+        ((word(place / 64 + 1) << 64 | word(place / 64)) >> (place % 64)) as u64
     }
 }

@@ -11,6 +11,7 @@ mod matrix;
 mod narrow;
 mod odds;
 mod rivals;
+mod scarce;
 mod sizes;
 mod state;
 mod sweep;
@@ -68,7 +69,7 @@ impl Cover {
         let mut deduced = Deduced::Nothing;
         while selection.fewest_up_to_two() <= 1 {
             let only = |item| selection.open_options(self, item).next();
-            let Some(option) = selection.tightest_item().and_then(only) else {
+            let Some(option) = selection.scarce_item().and_then(only) else {
                 self.blame(selection, cx);
                 return Deduced::Failed;
             };

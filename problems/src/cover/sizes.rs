@@ -1,5 +1,7 @@
 //! How many options each primary item has left, and which item has the fewest.
 
+use std::cell::OnceCell;
+
 /// Added to the size of a covered item, so that it is never the least.
 pub(super) const COVERED: i32 = 1 << 30;
 /// A list this short is scanned whole, which is faster than keeping a tree over it.
@@ -11,9 +13,9 @@ const BLOCK: usize = 16;
 #[derive(Clone)]
 pub(super) struct Sizes {
     sizes: Vec<i32>,
-    /// From the bottom up. A small problem has none.
-    levels: Vec<Level>,
-    /// Its earlier sizes instead, as one copy is faster than counting back.
+    /// From the bottom up. They are built when first read, as a sweep may never read them.
+    levels: OnceCell<Vec<Level>>,
+    /// A small problem has no levels, and keeps its earlier sizes, as one copy is faster than counting back.
     earlier: Vec<i32>,
 }
 
@@ -48,17 +50,34 @@ fn block(sizes: &[i32], block: usize) -> &[i32] {
 
 impl Sizes {
     pub fn new(sizes: Vec<i32>) -> Self {
-        let mut this = Self { sizes, levels: Vec::new(), earlier: Vec::new() };
-        while this.top().len() > SCANNED {
-            let least = this.top().chunks(BLOCK).map(least).collect();
-            this.levels.push(Level { least, stale: Vec::new() });
-        }
-        this
+        Self { sizes, levels: OnceCell::new(), earlier: Vec::new() }
+    }
+
+    #[inline]
+    fn is_small(&self) -> bool {
+        self.sizes.len() <= SCANNED
+    }
+
+    #[inline]
+    fn levels(&self) -> &[Level] {
+        self.levels.get_or_init(|| {
+            let mut levels = Vec::new();
+            while self.top_of(&levels).len() > SCANNED {
+                let least = self.top_of(&levels).chunks(BLOCK).map(least).collect();
+                levels.push(Level { least, stale: Vec::new() });
+            }
+            levels
+        })
+    }
+
+    #[inline]
+    fn top_of<'a>(&'a self, levels: &'a [Level]) -> &'a [i32] {
+        levels.last().map_or(&self.sizes, |level| &level.least)
     }
 
     #[inline]
     fn top(&self) -> &[i32] {
-        self.levels.last().map_or(&self.sizes, |level| &level.least)
+        self.top_of(self.levels())
     }
 
     #[inline]
@@ -69,11 +88,25 @@ impl Sizes {
     /// Changes the sizes of the items in each list. The tree is behind until [`settle`](Self::settle).
     #[inline(always)]
     pub fn add<'a>(&mut self, lists: impl Iterator<Item = &'a [u32]> + Clone, change: i32) {
+        self.add_and_tell(lists, change, |_, _| {});
+    }
+
+    /// The same, and gives `tell` each item with its new size.
+    #[inline(always)]
+    pub fn add_and_tell<'a>(
+        &mut self,
+        lists: impl Iterator<Item = &'a [u32]> + Clone,
+        change: i32,
+        mut tell: impl FnMut(u32, i32),
+    ) {
         let sizes = &mut self.sizes[..];
         for items in lists.clone() {
-            items.iter().for_each(|&item| sizes[item as usize] += change);
+            for &item in items {
+                sizes[item as usize] += change;
+                tell(item, sizes[item as usize]);
+            }
         }
-        if let Some(level) = self.levels.first_mut() {
+        if let Some(level) = self.levels.get_mut().and_then(|levels| levels.first_mut()) {
             lists.flatten().for_each(|&item| level.touch(item));
         }
     }
@@ -81,7 +114,7 @@ impl Sizes {
     /// Starts a run of changes that [`restore`](Self::restore) will undo.
     #[inline]
     pub fn save(&mut self) {
-        if self.levels.is_empty() {
+        if self.is_small() {
             self.earlier.extend_from_slice(&self.sizes);
         }
     }
@@ -89,14 +122,14 @@ impl Sizes {
     /// Must be called for each [`add`](Self::add) of a run before the run is restored.
     #[inline(always)]
     pub fn take_back<'a>(&mut self, lists: impl Iterator<Item = &'a [u32]> + Clone, change: i32) {
-        if !self.levels.is_empty() {
+        if !self.is_small() {
             self.add(lists, -change);
         }
     }
 
     #[inline]
     pub fn restore(&mut self) {
-        if self.levels.is_empty() {
+        if self.is_small() {
             let start = self.earlier.len() - self.sizes.len();
             self.sizes.copy_from_slice(&self.earlier[start..]);
             self.earlier.truncate(start);
@@ -107,7 +140,8 @@ impl Sizes {
     /// Brings the tree up to date.
     #[inline]
     pub fn settle(&mut self) {
-        let (mut below, mut levels) = (&self.sizes, &mut self.levels[..]);
+        let Some(levels) = self.levels.get_mut() else { return };
+        let (mut below, mut levels) = (&self.sizes, &mut levels[..]);
         while let [level, above @ ..] = levels {
             for stale in level.stale.drain(..) {
                 level.least[stale as usize] = least(block(below, stale as usize));
@@ -130,7 +164,7 @@ impl Sizes {
     pub fn first_with(&self, most: i32) -> Option<usize> {
         let most = most.min(COVERED - 1);
         let first = |sizes: &[i32]| sizes.iter().position(|&size| size <= most);
-        let from_top = self.levels.iter().rev().map(|level| &level.least).chain([&self.sizes]);
+        let from_top = self.levels().iter().rev().map(|level| &level.least).chain([&self.sizes]);
         from_top.skip(1).try_fold(first(self.top())?, |place, sizes| {
             Some(place * BLOCK + first(block(sizes, place))?)
         })

@@ -121,7 +121,7 @@ impl Selection {
     pub(super) fn fewest_up_to_two(&self) -> u32 {
         match &self.open {
             Open::Narrow(open) => open.fewest_up_to_two(),
-            Open::Counted(open) => open.fewest().min(2) as u32,
+            Open::Counted(open) => open.fewest_up_to_two(),
         }
     }
 
@@ -154,6 +154,15 @@ impl Selection {
         match &self.open {
             Open::Narrow(open) => open.tightest_item(),
             Open::Counted(open) => open.tightest_item(),
+        }
+    }
+
+    /// An uncovered item with at most one option, given that there is one.
+    #[inline]
+    pub(super) fn scarce_item(&self) -> Option<usize> {
+        match &self.open {
+            Open::Narrow(open) => open.tightest_item(),
+            Open::Counted(open) => open.scarce_item(),
         }
     }
 
