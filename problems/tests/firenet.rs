@@ -83,13 +83,14 @@ fn policies() -> impl Strategy<Value = String> {
         "matching",
         "settled",
         "follow",
+        "shares",
         "large=0",
         "memo",
         "order=matched",
         "order=narrow,plan-above=0",
     ];
     let last = ["strategy=dfs", "strategy=ida", "strategy=lds", "order=shuffled", "default"];
-    (subsequence(terms, 0..=9).prop_shuffle(), select(last.to_vec()))
+    (subsequence(terms, 0..=10).prop_shuffle(), select(last.to_vec()))
         .prop_map(|(terms, last)| [&terms[..], &[last]].concat().join(","))
 }
 

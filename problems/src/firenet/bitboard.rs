@@ -106,14 +106,11 @@ impl Line {
     }
 
     /// Gives what the bit was.
-    #[inline]
-    pub fn update_bit(&mut self, index: u32, change: impl FnOnce(bool) -> bool) -> bool {
-        let old = self.bit(index);
-        if change(old) != old {
-            let word = self.word(index as usize / 64);
-            self.set_word(index as usize / 64, word ^ 1 << (index % 64));
-        }
-        old
+    #[inline(always)]
+    pub fn replace_bit(&mut self, index: u32, bit: bool) -> bool {
+        let (word, shift) = (self.word(index as usize / 64), index % 64);
+        self.set_word(index as usize / 64, word & !(1 << shift) | u64::from(bit) << shift);
+        word >> shift & 1 == 1
     }
 
     #[inline]

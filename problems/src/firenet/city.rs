@@ -1,13 +1,15 @@
 //! The problem: a board, with what is worked out for it outside the tree.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use tremaux::Prepared;
 
 use super::bitboard::Bitboard;
 use super::board::{Board, MAX_CELLS};
 use super::largest::{Matcher, Mates};
-use super::plan::Planner;
+use super::plan::{Plan, Planner};
+use super::shares::Shares;
 use super::turns::Turns;
 
 /// The most blockhouses on a board's streets with no two in sight of each other.
@@ -29,6 +31,7 @@ pub struct FireNet {
     by_pushes: Prepared<Matcher<false>>,
     by_paths: Prepared<Matcher<true>>,
     plan: Prepared<Planner>,
+    shares: OnceLock<Box<Shares>>,
 }
 
 impl FireNet {
@@ -52,6 +55,7 @@ impl FireNet {
             by_pushes: Prepared::new(),
             by_paths: Prepared::new(),
             plan: Prepared::new(),
+            shares: OnceLock::new(),
         }
     }
 
@@ -90,6 +94,12 @@ impl FireNet {
 
     pub(super) fn prepare_plan(&self) -> bool {
         self.plan.advance(&self.board)
+    }
+
+    /// They are the same for every largest matching.
+    #[inline(always)]
+    pub(super) fn shares(&self, best: &Mates, plan: &Plan) -> &Shares {
+        self.shares.get_or_init(|| Shares::new(&self.board, best, plan).into())
     }
 
     /// A largest matching of the whole board.

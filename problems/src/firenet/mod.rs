@@ -16,6 +16,7 @@ mod largest;
 mod matching;
 mod plan;
 mod repair;
+mod shares;
 mod sight;
 mod turns;
 
@@ -121,6 +122,12 @@ const RULES: Rules<FireNet> = Rules::<FireNet>::new()
     .deduce_with("follow", "on a large board, decides many segments as the matching does", follow)
     .keeps(Keeps::OneBelow)
     .prepared_by(|city, cx| !is_large(city, cx) || find_matching(city, cx))
+    .move_bound_with(
+        "shares",
+        "a planned move that no largest placement makes costs one",
+        by_shares,
+    )
+    .prepared_by(find_matching)
     .given_order("left", "cells from left to right, then no blockhouse")
     .order_with("matched", "the move of a largest matching first", |city, placement, buffer, cx| {
         matched_first(city, city.turns(placement.is_planned), placement, buffer, cx)
@@ -135,8 +142,8 @@ const RULES: Rules<FireNet> = Rules::<FireNet>::new()
     .policy("segments", "rows,columns")
     .policy(
         "default",
-        "count:rows,count:columns,matching,solve:settled,follow,large=0,order=matched,\
-         count:order=narrow,count:memo=200",
+        "count:rows,count:columns,solve:matching,settled,follow,count:shares,large=0,\
+         order=matched,count:order=narrow,count:memo=200",
     )
     .version(2, moves_above_the_root);
 
@@ -158,6 +165,16 @@ fn find_matching(city: &FireNet, cx: Context<'_, FireNet>) -> bool {
 fn by_matching(city: &FireNet, placement: &Placement, cx: Context<'_, FireNet>) -> i64 {
     let (best, turns) = (city.best(is_large(city, cx)), city.turns(placement.is_planned));
     placement.matching.borrow_mut().most_blockhouses(best, turns, &placement.steps).into()
+}
+
+#[inline(always)]
+fn by_shares(city: &FireNet, placement: &Placement, step: Step, cx: Context<'_, FireNet>) -> i64 {
+    let best = city.best(is_large(city, cx));
+    let is_allowed = city.turns(placement.is_planned).plan.is_none_or(|plan| {
+        let turn = placement.steps.len();
+        city.shares(best, plan).allow(&city.board, plan, turn, &placement.sight, step)
+    });
+    i64::from(best.pairs) - i64::from(!is_allowed)
 }
 
 /// The bound is exact, so no step that agrees with the matching is ever taken back. Making a node of

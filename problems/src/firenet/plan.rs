@@ -20,10 +20,12 @@ const SEGMENTS_PER_SLICE: usize = 1 << 12;
 pub(super) struct Plan {
     pub turns: Vec<Turn>,
     crossings: Vec<Crossing>,
+    ended: Vec<u32>,
     /// Each segment's turn, or `NONE` if the turns of others decide all its cells.
     pub turn_of: Vec<u32>,
     /// A half decided segment has a *slot*: a bit that says whether it has a blockhouse.
     pub slots: u32,
+    pub slot_of: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +33,7 @@ pub(super) struct Turn {
     pub segment: u32,
     pub slot: u32,
     crossings: Range<u32>,
+    ended: Range<u32>,
 }
 
 /// A cell that a turn decides, and the other segment through it.
@@ -38,8 +41,6 @@ pub(super) struct Turn {
 pub(super) struct Crossing {
     pub cell: u32,
     pub slot: u32,
-    /// Whether that segment has no further cell to decide.
-    pub is_last: bool,
 }
 
 impl Plan {
@@ -47,16 +48,21 @@ impl Plan {
     pub fn crossings(&self, turn: &Turn) -> &[Crossing] {
         &self.crossings[turn.crossings.start as usize..turn.crossings.end as usize]
     }
+
+    /// The slots of the crossing segments whose last cell the turn decides.
+    #[inline]
+    pub fn ended(&self, turn: &Turn) -> &[u32] {
+        &self.ended[turn.ended.start as usize..turn.ended.end as usize]
+    }
 }
 
 pub(super) struct Planner {
     plan: Plan,
     /// The districts of all row segments before this one are planned.
     next_row: usize,
-    /// For each segment: whether its district has been found, its undecided cells, and its slot.
+    /// For each segment: whether its district has been found, and its undecided cells.
     is_seen: Vec<bool>,
     cells_left: Vec<usize>,
-    slot_of: Vec<u32>,
     free_slots: BinaryHeap<Reverse<u32>>,
 }
 
@@ -67,13 +73,16 @@ impl Preparation for Planner {
     fn begin(board: &Board) -> Self {
         let segments = board.segments();
         Self {
-            plan: Plan { turn_of: vec![NONE; segments], ..Plan::default() },
+            plan: Plan {
+                turn_of: vec![NONE; segments],
+                slot_of: vec![NONE; segments],
+                ..Plan::default()
+            },
             next_row: 0,
             is_seen: vec![false; segments],
             cells_left: (0..segments as u32)
                 .map(|segment| board.cells_of(segment).count())
                 .collect(),
-            slot_of: vec![NONE; segments],
             free_slots: BinaryHeap::new(),
         }
     }
@@ -121,29 +130,35 @@ impl Planner {
         if std::mem::take(&mut self.cells_left[segment as usize]) == 0 {
             return;
         }
-        let (own_slot, first) = (self.slot(segment), self.plan.crossings.len());
+        let own_slot = self.slot(segment);
+        let (first_crossing, first_ended) = (self.plan.crossings.len(), self.plan.ended.len());
         for cell in board.cells_of(segment) {
             let other = board.crossing(segment, cell);
-            if let left @ 1.. = &mut self.cells_left[other as usize] {
-                *left -= 1;
-                let crossing = Crossing { cell, is_last: *left == 0, slot: self.slot(other) };
-                self.plan.crossings.push(crossing);
+            if self.cells_left[other as usize] > 0 {
+                let slot = self.slot(other);
+                self.plan.crossings.push(Crossing { cell, slot });
+                self.cells_left[other as usize] -= 1;
+                if self.cells_left[other as usize] == 0 {
+                    self.plan.ended.push(slot);
+                }
             }
         }
         let plan = &mut self.plan;
-        let ended = plan.crossings[first..].iter().filter(|crossing| crossing.is_last);
-        self.free_slots.extend(ended.map(|crossing| crossing.slot).chain([own_slot]).map(Reverse));
+        let freed = plan.ended[first_ended..].iter().copied().chain([own_slot]);
+        self.free_slots.extend(freed.map(Reverse));
         plan.turn_of[segment as usize] = plan.turns.len() as u32;
-        let crossings = first as u32..plan.crossings.len() as u32;
-        plan.turns.push(Turn { segment, slot: own_slot, crossings });
+        let crossings = first_crossing as u32..plan.crossings.len() as u32;
+        let ended = first_ended as u32..plan.ended.len() as u32;
+        plan.turns.push(Turn { segment, slot: own_slot, crossings, ended });
     }
 
     /// A segment's slot. One that has none yet gets the lowest that is free.
     fn slot(&mut self, segment: u32) -> u32 {
-        let slot = &mut self.slot_of[segment as usize];
+        let Plan { slots, slot_of, .. } = &mut self.plan;
+        let slot = &mut slot_of[segment as usize];
         if *slot == NONE {
-            Reverse(*slot) = self.free_slots.pop().unwrap_or(Reverse(self.plan.slots));
-            self.plan.slots = self.plan.slots.max(*slot + 1);
+            Reverse(*slot) = self.free_slots.pop().unwrap_or(Reverse(*slots));
+            *slots = (*slot + 1).max(*slots);
         }
         *slot
     }

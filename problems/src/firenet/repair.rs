@@ -21,6 +21,31 @@ struct Paths {
     queue: Vec<u32>,
 }
 
+impl Paths {
+    /// Queues those of the `others` that are new and may change partners, up to the first that is
+    /// single. Gives that one, or `NONE`.
+    #[inline(always)]
+    fn reach(
+        &mut self,
+        from: u32,
+        others: impl Iterator<Item = u32>,
+        movable_partner: impl Fn(u32) -> Option<u32>,
+    ) -> u32 {
+        for other in others {
+            if self.reached_from[other as usize] == NONE
+                && let Some(partner) = movable_partner(other)
+            {
+                self.reached_from[other as usize] = from;
+                self.queue.push(other);
+                if partner == NONE {
+                    return other;
+                }
+            }
+        }
+        NONE
+    }
+}
+
 impl Repairs {
     #[inline]
     pub fn partner(&self, best: &[u32], segment: u32) -> u32 {
@@ -81,37 +106,37 @@ impl Repairs {
         start: u32,
         is_decided: impl Fn(u32) -> bool,
     ) -> bool {
-        let Paths { mut reached_from, mut queue } = std::mem::take(self.paths.scratch());
-        reached_from.resize(best.len(), NONE);
+        let paths = self.paths.scratch();
+        paths.reached_from.resize(best.len(), NONE);
+        let changes = &self.changes[..best.len()];
+        let partner_of = |segment: u32| best[segment as usize] ^ changes[segment as usize];
+        let movable_partner = |segment| {
+            let partner = (!is_decided(segment)).then(|| partner_of(segment));
+            partner.filter(|&partner| !is_decided(partner))
+        };
         let rows = board.rows.len() as u32;
         let (mut from, mut searched) = (start, 0);
-        let end = loop {
-            let mut is_single = |&other: &u32| {
-                let partner = self.partner(best, other);
-                let reached_from = &mut reached_from[other as usize];
-                let is_new = *reached_from == NONE && !is_decided(other) && !is_decided(partner);
-                if is_new {
-                    *reached_from = from;
-                    queue.push(other);
-                }
-                is_new && partner == NONE
-            };
+        let mut single = loop {
             let single = match from.checked_sub(rows) {
-                None => board.columns_across(from).iter().map(|at| at + rows).find(&mut is_single),
-                Some(column) => board.rows_across(column).find(&mut is_single),
+                None => {
+                    let columns = board.columns_across(from).iter().map(|at| at + rows);
+                    paths.reach(from, columns, movable_partner)
+                }
+                Some(column) => paths.reach(from, board.rows_across(column), movable_partner),
             };
-            match queue.get(searched) {
-                Some(&next) if single.is_none() => from = self.partner(best, next),
+            match paths.queue.get(searched) {
+                Some(&next) if single == NONE => from = partner_of(next),
                 _ => break single,
             }
             searched += 1;
         };
-        let mut single = end.unwrap_or(NONE);
+        let is_found = single != NONE;
         while single != NONE {
-            single = self.join(best, reached_from[single as usize], single);
+            let from = self.paths.scratch().reached_from[single as usize];
+            single = self.join(best, from, single);
         }
+        let Paths { reached_from, queue } = self.paths.scratch();
         queue.drain(..).for_each(|segment| reached_from[segment as usize] = NONE);
-        *self.paths.scratch() = Paths { reached_from, queue };
-        end.is_some()
+        is_found
     }
 }

@@ -24,6 +24,12 @@ impl Sight {
         Self { watched, rows_left: board.rows.len() as u32, columns_left: board.columns }
     }
 
+    /// Whether the half decided segment in this slot of the plan has a blockhouse.
+    #[inline(always)]
+    pub fn is_watched(&self, slot: u32) -> bool {
+        self.watched.bit(slot)
+    }
+
     /// Gives `visit` each cell of a turn's segment that no blockhouse sees.
     #[inline(always)]
     pub fn for_unseen_cells(&self, turns: Turns<'_>, turn: usize, mut visit: impl FnMut(u32)) {
@@ -33,7 +39,7 @@ impl Sight {
             });
         };
         // Before the first turn, the line may still be narrower than the plan.
-        let is_watched = |slot| turn > 0 && self.watched.bit(slot);
+        let is_watched = |slot| turn > 0 && self.is_watched(slot);
         let turn = &plan.turns[turn];
         if !is_watched(turn.slot) {
             let unseen = plan.crossings(turn).iter().filter(|crossing| !is_watched(crossing.slot));
@@ -43,10 +49,9 @@ impl Sight {
 
     #[inline(always)]
     pub fn decide(&mut self, turns: Turns<'_>, turn: usize, step: Step) {
-        let cell = step.cell().unwrap_or(usize::MAX);
         match turns.plan {
-            Some(plan) => self.decide_by_plan(turns.board, plan, turn, cell),
-            None => self.decide_row(turns.board, turn, cell),
+            Some(plan) => self.decide_by_plan(turns.board, plan, turn, step.cell()),
+            None => self.decide_row(turns.board, turn, step.cell().unwrap_or(usize::MAX)),
         }
     }
 
@@ -78,7 +83,7 @@ impl Sight {
     }
 
     #[inline(never)]
-    fn decide_by_plan(&mut self, board: &Board, plan: &Plan, turn: usize, cell: usize) {
+    fn decide_by_plan(&mut self, board: &Board, plan: &Plan, turn: usize, cell: Option<usize>) {
         let Self { watched, rows_left, columns_left } = self;
         if turn == 0 {
             watched.widen(plan.slots as usize);
@@ -89,12 +94,14 @@ impl Sight {
         } else {
             (columns_left, rows_left)
         };
-        *alike_left -= u32::from(!watched.update_bit(turn.slot, |_| false));
-        for crossing in plan.crossings(turn) {
-            let is_built = crossing.cell as usize == cell;
-            let had_one = watched
-                .update_bit(crossing.slot, |has_one| (has_one || is_built) && !crossing.is_last);
-            *across_left -= u32::from(!had_one && (is_built || crossing.is_last));
+        *alike_left -= u32::from(!watched.replace_bit(turn.slot, false));
+        if let Some(cell) = cell {
+            let across = board.crossing(turn.segment, cell as u32);
+            watched.replace_bit(plan.slot_of[across as usize], true);
+            *across_left -= 1;
+        }
+        for &slot in plan.ended(turn) {
+            *across_left -= u32::from(!watched.replace_bit(slot, false));
         }
     }
 }
