@@ -1,8 +1,9 @@
 //! Half-done `Frontier`s that version 0.2.0 wrote through serde must end in the answers of its
 //! unstopped runs.
 //!
-//! A line of the fixture is a problem's name, the answer and the frontier. It stands for what users
-//! have on disk: never regenerate or edit it, nor change the trees of these problems.
+//! A line of the fixture is a problem's name, the answer and the frontier in JSON. A second fixture
+//! lists the same frontiers in postcard, a format without field names. They stand for what users have
+//! on disk: never regenerate or edit them, nor change the trees of these problems.
 
 use std::fmt::Debug;
 use std::ops::{ControlFlow, Range};
@@ -10,6 +11,7 @@ use std::ops::{ControlFlow, Range};
 use tremaux::{Buffer, Frontier, Key, Objective, Search, SearchProblem, Task};
 
 const FRONTIERS: &str = include_str!("fixtures/v2/frontiers.tsv");
+const WITHOUT_NAMES: &[u8] = include_bytes!("fixtures/v2/frontiers.postcard");
 
 /// Ways to fill a sack, an item at a time.
 struct Sack<const SCORED: bool>;
@@ -176,4 +178,23 @@ fn with_states_that_recur() {
 #[test]
 fn with_states_that_recur_and_a_cost() {
     frontiers_resume("costed-clock", &Clock::<true>);
+}
+
+#[test]
+fn a_format_without_field_names_gives_the_same_frontiers() {
+    let in_json = FRONTIERS.lines().map(|line| line.rsplit_once('\t').unwrap().1);
+    let expected: Vec<Frontier> = in_json.map(|json| serde_json::from_str(json).unwrap()).collect();
+    assert_eq!(postcard::from_bytes::<Vec<Frontier>>(WITHOUT_NAMES).unwrap(), expected);
+}
+
+#[test]
+fn a_format_without_field_names_keeps_what_later_versions_add() {
+    let mut search = Search::new(&Sack::<true>).policy("memo,strategy=beam").unwrap().max_nodes(60);
+    assert!(search.best().into_result().is_err());
+    let frontier = search.frontier().unwrap();
+    let in_json = serde_json::to_value(&frontier).unwrap();
+    assert!(in_json["task"]["version3"]["levels"][0].is_u64(), "{in_json}");
+
+    let bytes = postcard::to_stdvec(&frontier).unwrap();
+    assert_eq!(postcard::from_bytes::<Frontier>(&bytes).unwrap(), frontier);
 }

@@ -255,7 +255,7 @@ pub(super) struct Compare {
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Shared {
-    /// Rules, order, memo and strategy, as in `default,-reach,order=shuffled`; `compare` takes several
+    /// Rules, order, memo, levels, dominance and strategy, as in `default,-reach,order=shuffled`; `compare` takes several
     #[arg(long, global = true, value_name = "P", allow_hyphen_values = true)]
     pub policy: Vec<String>,
     /// How many threads to use [default: all cores]

@@ -17,6 +17,9 @@ use super::undo::Rewind;
 /// Every hook and rule must give the same answer whenever it is asked about the same state. The engine
 /// comes to a state again in a later pass, on another thread or after a resume, so a rule must not
 /// remember what it has seen. To drop states that were seen before, write a [`key`](Self::key).
+///
+/// If the search starts in another crate than the model's, as from `main.rs` with the model in
+/// `lib.rs`, mark the hooks `#[inline]`. Otherwise they may stay calls, which cheap nodes feel.
 pub trait SearchProblem: Sized {
     /// A position in the search. Any `Clone` type works and is restored from snapshots; build a
     /// large one with [`reversible!`](crate::reversible), or give [`UNDO`](Self::UNDO).

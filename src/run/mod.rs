@@ -22,6 +22,8 @@ mod phase;
 mod preparation;
 pub(crate) mod progress;
 mod sample;
+#[cfg(feature = "serde")]
+mod serialized;
 mod slices;
 #[cfg(feature = "serde")]
 pub(crate) mod stored;

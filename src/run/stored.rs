@@ -1,15 +1,13 @@
-//! A frontier as it is stored: through serde, in jobs and results, and, packed, in checkpoints.
+//! A frontier as jobs and results have it in JSON, and as checkpoints pack it.
 //!
-//! Each version only adds fields. A `TERSE` record leaves those out while they are empty, and so gives
-//! back the very JSON that a job of any version took its checksum and its name from. The other form has
-//! every field, as a format without field names needs.
+//! Each version only adds fields. A record leaves those out while they are empty, and so gives back the
+//! very JSON that a job of any version took its checksum and its name from.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::frontier::{self, Phase};
 use super::task;
@@ -17,31 +15,31 @@ use crate::engine::{pass, tally};
 use crate::model::count::Count;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Frontier<const TERSE: bool = true> {
+pub(crate) struct Frontier {
     #[serde(with = "Task")]
     pub task: task::Task,
-    pub pass: Pass<TERSE>,
+    pub pass: Pass,
     /// The leftmost is last.
-    pub branches: Vec<Branch<TERSE>>,
-    pub tally: Tally<TERSE>,
-    pub best: Option<Found<TERSE>>,
+    pub branches: Vec<Branch>,
+    pub tally: Tally,
+    pub best: Option<Found>,
     pub finished: bool,
-    #[serde(default, with = "Scope", skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, with = "Scope", skip_serializing_if = "is_default")]
     pub scope: task::Scope,
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
-    pub kept: Vec<Found<TERSE>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: Vec<Found>,
     /// The count that a sample is picking from.
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub total: Option<Count>,
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
-    pub survey: Survey,
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, rename = "survey", skip_serializing_if = "is_default")]
+    pub walk: Walk,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Option<(String, u64)>,
-    /// The rest of the short cut, which `survey` has no fields for.
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    /// The rest of the short cut, which `walk` has no fields for.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub levels: Vec<Word>,
     /// How many versions of the problem's tree came before the one that its paths are in.
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub revision: u32,
 }
 
@@ -68,7 +66,7 @@ pub(crate) enum Task {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "task::Scope")]
-struct Scope {
+pub(super) struct Scope {
     #[serde(deserialize_with = "wide_or_null")]
     within: Option<i64>,
     #[serde(deserialize_with = "wide_or_null")]
@@ -77,14 +75,15 @@ struct Scope {
     has_start: bool,
 }
 
+/// How far the current walk by levels has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Survey {
+pub(crate) struct Walk {
     pub nodes: u64,
     pub is_running: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Pass<const TERSE: bool = true> {
+pub(crate) struct Pass {
     pub counting: bool,
     #[serde(deserialize_with = "wide")]
     pub number: u64,
@@ -92,7 +91,7 @@ pub(crate) struct Pass<const TERSE: bool = true> {
     pub target: i64,
     #[serde(deserialize_with = "wide")]
     pub nodes_before: u64,
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub saved: Vec<Word>,
 }
 
@@ -108,41 +107,38 @@ pub(crate) struct Target(pub u32, #[serde(deserialize_with = "wide")] pub i64);
 pub(crate) struct Class(#[serde(deserialize_with = "wide")] pub i64, pub Count);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Branch<const TERSE: bool = true> {
+pub(crate) struct Branch {
     pub path: Vec<u32>,
     pub floor: u32,
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub targets: Vec<Target>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Tally<const TERSE: bool = true> {
+pub(crate) struct Tally {
     #[serde(deserialize_with = "wide")]
     pub nodes: u64,
     pub count: Count,
     #[serde(deserialize_with = "wide")]
     pub ceiling: i64,
     pub cut_short: bool,
-    /// The classes, as a frontier of version 2 has them outside a job. It is only read.
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
-    pub by_value: Option<BTreeMap<i64, Count>>,
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub classes: Vec<Class>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Found<const TERSE: bool = true> {
+pub(crate) struct Found {
     #[serde(deserialize_with = "wide")]
     pub value: i64,
     pub path: Vec<u32>,
     #[serde(deserialize_with = "wide")]
     pub pass: u64,
-    #[serde(default, skip_serializing_if = "is_left_out::<TERSE, _>")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub targets: Vec<Target>,
 }
 
-fn is_left_out<const TERSE: bool, T: Default + PartialEq>(value: &T) -> bool {
-    TERSE && *value == T::default()
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// A whole number, which JSON has as a string if a double could not hold it.
@@ -182,23 +178,11 @@ where
     }
 }
 
-impl Serialize for frontier::Frontier {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Frontier::<false>::from(self.clone()).serialize(to)
-    }
-}
-
-impl<'de> Deserialize<'de> for frontier::Frontier {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Frontier::<false>::deserialize(from).map(Self::from)
-    }
-}
-
-fn convert<T, U: From<T>, C: FromIterator<U>>(items: impl IntoIterator<Item = T>) -> C {
+pub(super) fn convert<T, U: From<T>, C: FromIterator<U>>(items: impl IntoIterator<Item = T>) -> C {
     items.into_iter().map(U::from).collect()
 }
 
-impl<const TERSE: bool> From<frontier::Frontier> for Frontier<TERSE> {
+impl From<frontier::Frontier> for Frontier {
     fn from(live: frontier::Frontier) -> Self {
         let counting = live.is_counting();
         let frontier::Pass { number, target, nodes_before, saved } = live.pass;
@@ -213,7 +197,7 @@ impl<const TERSE: bool> From<frontier::Frontier> for Frontier<TERSE> {
             scope: live.scope,
             kept: convert(live.kept),
             total: if let Phase::Pick { total } = live.phase { Some(total) } else { None },
-            survey: Survey { nodes: live.short_cut.nodes, is_running: live.short_cut.is_running },
+            walk: Walk { nodes: live.short_cut.nodes, is_running: live.short_cut.is_running },
             levels: live.short_cut.notes().into_iter().map(Word).collect(),
             origin: live.origin,
             revision: live.version - 1,
@@ -221,11 +205,11 @@ impl<const TERSE: bool> From<frontier::Frontier> for Frontier<TERSE> {
     }
 }
 
-impl<const TERSE: bool> From<Frontier<TERSE>> for frontier::Frontier {
-    fn from(stored: Frontier<TERSE>) -> Self {
+impl From<Frontier> for frontier::Frontier {
+    fn from(stored: Frontier) -> Self {
         let Pass { counting, number, target, nodes_before, saved } = stored.pass;
         let saved = saved.into_iter().map(|word| word.0).collect();
-        let Survey { nodes, is_running } = stored.survey;
+        let Walk { nodes, is_running } = stored.walk;
         let short_cut = frontier::ShortCut { nodes, is_running, ..Default::default() };
         Self {
             task: stored.task,
@@ -248,45 +232,44 @@ impl<const TERSE: bool> From<Frontier<TERSE>> for frontier::Frontier {
     }
 }
 
-impl<const TERSE: bool> From<pass::Branch> for Branch<TERSE> {
+impl From<pass::Branch> for Branch {
     fn from(pass::Branch { path, min_depth, targets }: pass::Branch) -> Self {
         Self { path, floor: min_depth, targets: convert(targets) }
     }
 }
 
-impl<const TERSE: bool> From<Branch<TERSE>> for pass::Branch {
-    fn from(Branch { path, floor, targets }: Branch<TERSE>) -> Self {
+impl From<Branch> for pass::Branch {
+    fn from(Branch { path, floor, targets }: Branch) -> Self {
         Self { path, min_depth: floor, targets: convert(targets) }
     }
 }
 
-impl<const TERSE: bool> From<tally::Tally> for Tally<TERSE> {
+impl From<tally::Tally> for Tally {
     fn from(live: tally::Tally) -> Self {
         let classes = live.classes().map(|(value, count)| Class(value, count.clone())).collect();
         let tally::Tally { nodes, count, upper_bound, cut_short, .. } = live;
-        Self { nodes, count, ceiling: upper_bound, cut_short, by_value: None, classes }
+        Self { nodes, count, ceiling: upper_bound, cut_short, classes }
     }
 }
 
-impl<const TERSE: bool> From<Tally<TERSE>> for tally::Tally {
-    fn from(Tally { nodes, count, ceiling, cut_short, by_value, classes }: Tally<TERSE>) -> Self {
+impl From<Tally> for tally::Tally {
+    fn from(Tally { nodes, count, ceiling, cut_short, classes }: Tally) -> Self {
         let mut live = Self { nodes, count, upper_bound: ceiling, cut_short, ..Self::default() };
-        let classes = classes.into_iter().map(|Class(value, count)| (value, count));
-        for (value, count) in classes.chain(by_value.into_iter().flatten()) {
+        for Class(value, count) in classes {
             live.add_class(value, &count);
         }
         live
     }
 }
 
-impl<const TERSE: bool> From<pass::Found> for Found<TERSE> {
+impl From<pass::Found> for Found {
     fn from(pass::Found { value, path, pass, targets }: pass::Found) -> Self {
         Self { value, path, pass, targets: convert(targets) }
     }
 }
 
-impl<const TERSE: bool> From<Found<TERSE>> for pass::Found {
-    fn from(Found { value, path, pass, targets }: Found<TERSE>) -> Self {
+impl From<Found> for pass::Found {
+    fn from(Found { value, path, pass, targets }: Found) -> Self {
         Self { value, path, pass, targets: convert(targets) }
     }
 }

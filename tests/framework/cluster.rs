@@ -155,8 +155,8 @@ fn missing_jobs_foreign_results_and_changed_lines_are_refused() {
     assert!((1..line.len()).all(|len| JobResult::parse_torn(&line[..len]).unwrap().is_none()));
     assert!(JobResult::parse_torn(&[&line[..50], &line].concat()).unwrap().is_some());
     assert!(matches!(
-        JobResult::parse(&line.replace("\"version\":2", "\"version\":3")),
-        Err(PersistError::Version(3))
+        JobResult::parse(&line.replace("\"version\":3", "\"version\":4")),
+        Err(PersistError::Version(4))
     ));
 }
 

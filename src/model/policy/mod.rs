@@ -31,7 +31,9 @@ use super::problem::SearchProblem;
 /// | `SETTING=NUMBER` | a [setting](crate::Rules::setting) |
 /// | `order=NAME`, `order=shuffled`, `order=A/B` | the order of moves; under restarts, several in turn |
 /// | `memo`, `memo=N`, `memo=auto`, `-memo` | the memo: at once, after N nodes, while it pays, off |
-/// | `strategy=dfs`, `deepen`, `ida`, `lds`, `restarts` | the passes that the search makes |
+/// | `levels`, `levels=auto`, `-levels` | going level by level: at once, where it pays (unless set), never |
+/// | `dominance`, `-dominance` | whether a key's [resources](crate::Key::less_is_better) cut states; they do unless set |
+/// | `strategy=dfs`, `deepen`, `ida`, `lds`, `restarts`, `beam` | the passes that the search makes |
 /// | `solve:TERM`, `count:TERM` | the term, for solving only or for counting and listing only |
 ///
 /// It displays as text that names no policy, and so means the same when `default` is retuned.

@@ -4,7 +4,7 @@
 //! take a first move, which costs one bit.
 
 use crate::model::count::Count;
-use crate::run::stored::{Branch, Class, Found, Frontier, Pass, Survey, Tally, Target, Word};
+use crate::run::stored::{Branch, Class, Found, Frontier, Pass, Tally, Target, Walk, Word};
 use crate::run::task::{Scope, Task};
 
 /// The characters are the 64 from this one on, with `p` for the backslash, which JSON would escape.
@@ -23,7 +23,7 @@ pub(super) fn pack(frontier: &Frontier) -> String {
         scope,
         kept,
         total,
-        survey,
+        walk,
         levels,
         revision,
         task: _,
@@ -36,7 +36,7 @@ pub(super) fn pack(frontier: &Frontier) -> String {
         tally.cut_short,
         scope.shortest,
         scope.has_start,
-        survey.is_running,
+        walk.is_running,
     ] {
         out.bits(flag.into(), 1);
     }
@@ -49,7 +49,7 @@ pub(super) fn pack(frontier: &Frontier) -> String {
             out.signed(value.wrapping_sub(anchor));
         }
     }
-    for number in [pass.number, pass.nodes_before, tally.nodes, survey.nodes] {
+    for number in [pass.number, pass.nodes_before, tally.nodes, walk.nodes] {
         out.number(number);
     }
     out.count(&tally.count);
@@ -89,7 +89,7 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
     let number = from.number()?;
     let nodes_before = from.number()?;
     let nodes = from.number()?;
-    let survey = Survey { nodes: from.number()?, is_running };
+    let walk = Walk { nodes: from.number()?, is_running };
     let count = from.count()?;
     let branches = from.list(|from| {
         let floor = from.index()?;
@@ -109,13 +109,13 @@ pub(super) fn unpack(text: &str, task: Task) -> Option<Frontier> {
         task,
         pass: Pass { counting, number, target, nodes_before, saved },
         branches,
-        tally: Tally { nodes, count, ceiling, cut_short, by_value: None, classes },
+        tally: Tally { nodes, count, ceiling, cut_short, classes },
         best,
         finished,
         scope: Scope { within, horizon, shortest, has_start },
         kept,
         total,
-        survey,
+        walk,
         levels,
         origin: None,
         revision,

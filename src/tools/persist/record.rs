@@ -15,7 +15,7 @@ use crate::run::stored::{self, wide, wide_or_null};
 use crate::run::task::Task;
 use crate::tools::plugin::Plugin;
 
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 
 /// A checkpoint, job or result that cannot be used.
 #[derive(Debug, thiserror::Error)]
