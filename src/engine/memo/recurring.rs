@@ -96,7 +96,11 @@ impl Path {
         // If the table knows the state, it would have known of a cheaper ancestor.
         let may_be_same = |ancestor: &&Ancestor| known.is_none() || ancestor.cost >= cost;
         match self.ancestors.iter().rev().take_while(may_be_same).find(is_same) {
-            Some(ancestor) if ancestor.cost < cost => Some(Detour::Dearer),
+            Some(ancestor) if ancestor.cost < cost => {
+                // The table lacked it, as it was replayed or evicted, and now has only this dearer way.
+                access.reach(state, Some(ancestor.cost));
+                Some(Detour::Dearer)
+            }
             Some(_) => Some(Detour::Idle),
             None => {
                 self.push(state, depth, cost);
