@@ -175,6 +175,8 @@ pub(crate) struct CheckpointFile {
     pages: Pages,
     /// The file as last saved, locked.
     held: Option<File>,
+    /// The first line that it would be given if nothing has changed since.
+    unchanged_head: Option<String>,
 }
 
 impl CheckpointFile {
@@ -186,7 +188,7 @@ impl CheckpointFile {
     ) -> Result<Self, PersistError> {
         let (held, mut pages) = (hold(path)?, Pages::new(path.into()));
         let Some(file) = &held else {
-            return Ok(Self { head: wanted, path: path.into(), pages, held });
+            return Ok(Self { head: wanted, path: path.into(), pages, held, unchanged_head: None });
         };
         let mut json = serde_json::Deserializer::from_reader(BufReader::new(file));
         let first = Box::<RawValue>::deserialize(&mut json).map_err(damaged)?;
@@ -208,7 +210,8 @@ impl CheckpointFile {
             head
         };
         head.admit(wanted)?;
-        Ok(Self { head, path: path.into(), pages, held })
+        let unchanged_head = Some(seal(KIND, &head));
+        Ok(Self { head, path: path.into(), pages, held, unchanged_head })
     }
 
     /// No case from here on has a record.
@@ -228,10 +231,17 @@ impl CheckpointFile {
         Ok(self.pages.forget_after(case)?)
     }
 
+    /// A file that has not changed keeps its format, so that the release that began it can still finish
+    /// a search that this one refuses.
     pub fn save(&mut self) -> Result<(), PersistError> {
+        let draft = Draft::new(&self.path)?;
         self.head.pages = self.pages.digest();
-        let mut out = BufWriter::with_capacity(1 << 16, Draft::new(&self.path)?);
-        writeln!(out, "{}", seal(KIND, &self.head))?;
+        let head = seal(KIND, &self.head);
+        if self.unchanged_head.as_ref() == Some(&head) {
+            return Ok(());
+        }
+        let mut out = BufWriter::with_capacity(1 << 16, draft);
+        writeln!(out, "{head}")?;
         self.pages.write(&mut out)?;
         let draft = out.into_inner().map_err(io::Error::from)?;
         let is_raced = |error: &io::Error| error.kind() == ErrorKind::AlreadyExists;
@@ -241,6 +251,7 @@ impl CheckpointFile {
                 draft.create().map_err(|error| if is_raced(&error) { in_use() } else { error })?
             }
         });
+        self.unchanged_head = Some(head);
         Ok(())
     }
 }
