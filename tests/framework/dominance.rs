@@ -47,7 +47,8 @@ fn nor_does_it_where_states_recur() {
 fn a_search_turns_to_beams_by_itself() {
     let choices =
         Choices { terms: &[&["bound"], &["memo=auto"]], max_nodes: &[NO_LIMIT], ..BY_ITSELF };
-    let seen = run(0..4, &ACYCLIC[1..3], choices, |dice| Layout { unkeyed: 0.0, ..tight(dice) });
+    let large = |dice: &mut Dice| Layout { layers: 24, width: 20, unkeyed: 0.0, ..tight(dice) };
+    let seen = run(0..4, &ACYCLIC[1..3], choices, large);
     assert!(seen.dominated > 0 && seen.widened > 0);
 }
 
