@@ -7,7 +7,6 @@
 use super::dfs::Dfs;
 use crate::model::context::Limits;
 use crate::model::moves::Cursor;
-use crate::model::policy::plan::MoveOrder;
 use crate::model::policy::schedule::PRUNE_BIT;
 use crate::model::problem::{SearchProblem, apply};
 use crate::model::undo::Rewind;
@@ -23,13 +22,21 @@ pub(super) struct Batches<S, C> {
     nodes: u64,
     dead_ends: u64,
     wasted: u64,
-    /// The open nodes with their depths in the subtree, then the children of one round.
-    open: Vec<(S, C, u32)>,
+    /// The open nodes, then the children of one round.
+    open: Vec<(S, C)>,
+    /// Their depths in the subtree, where a limit on depth is near.
+    depths: Vec<u32>,
 }
 
 impl<S, C> Batches<S, C> {
-    pub const NEW: Self =
-        Self { min_depth: 0, nodes: 0, dead_ends: 0, wasted: 0, open: Vec::new() };
+    pub const NEW: Self = Self {
+        min_depth: 0,
+        nodes: 0,
+        dead_ends: 0,
+        wasted: 0,
+        open: Vec::new(),
+        depths: Vec::new(),
+    };
 }
 
 /// What to do with a subtree.
@@ -42,12 +49,6 @@ pub(super) enum Batched {
 }
 
 impl<P: SearchProblem> Dfs<'_, P> {
-    /// Whether the pass has the given order, and no rule but perhaps `prune`.
-    pub(super) fn has_only_prune(&self) -> bool {
-        self.config.schedule.plan.rules.len() == usize::from(self.rules.masks.on_nodes == PRUNE_BIT)
-            && self.config.order == MoveOrder::Given
-    }
-
     /// For a pass that has no rule but `prune`, and only counts.
     pub(super) fn try_batches(
         &mut self,
@@ -69,8 +70,13 @@ impl<P: SearchProblem> Dfs<'_, P> {
             return Batched::TooLarge;
         }
         let room = room.min(MOST_NODES);
-        let counted =
-            self.rules.problem.count_in_batches(self, state, room, self.max_depth - depth);
+        let (problem, most_depth) = (self.rules.problem, self.max_depth - depth);
+        // No node is deeper than there are nodes, so a far limit needs no depths. They cost 7% to 15%.
+        let counted = if (most_depth as u64) < room {
+            problem.count_in_batches::<true>(self, state, room, most_depth)
+        } else {
+            problem.count_in_batches::<false>(self, state, room, most_depth)
+        };
         let batches = &mut self.engine.batches;
         let Some([nodes, solutions, leaves]) = counted else {
             batches.wasted += room;
@@ -90,7 +96,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
 trait CountInBatches: SearchProblem {
     /// The nodes below `state`, and the solutions and the leaves among them.
     #[inline(never)]
-    fn count_in_batches(
+    fn count_in_batches<const MINDS_DEPTH: bool>(
         &self,
         dfs: &mut Dfs<'_, Self>,
         state: &Self::State,
@@ -98,30 +104,35 @@ trait CountInBatches: SearchProblem {
         most_depth: usize,
     ) -> Option<[u64; 3]> {
         let prunes = dfs.rules.masks.on_nodes == PRUNE_BIT;
-        let (open, store) = (&mut dfs.engine.batches.open, &mut dfs.store);
-        let root = (state.fork(), self.moves(state, store.lend(0)), 0);
-        let copy = |node: &(Self::State, Self::Moves, u32)| (node.0.fork(), node.1.clone(), node.2);
+        let Batches { open, depths, .. } = &mut dfs.engine.batches;
+        let store = &mut dfs.store;
+        let root = (state.fork(), self.moves(state, store.lend(0)));
+        let copy = |node: &(Self::State, Self::Moves)| (node.0.fork(), node.1.clone());
         let (mut top, [mut nodes, mut solutions, mut leaves]) = (1usize, [0u64; 3]);
         open.resize_with(open.len().max(1), || copy(&root));
+        depths.resize(open.len(), 0);
         open[0] = copy(&root);
+        depths[0] = 0;
         while top > 0 {
             if nodes + WIDTH as u64 > most_nodes || dfs.slice.interrupts.are_reached() {
                 return None;
             }
             let bottom = top.saturating_sub(WIDTH);
-            // No node is deeper than there are nodes, so a far limit costs nothing.
-            let is_at_limit = |node: &(_, _, u32)| node.2 as usize >= most_depth;
-            if most_depth as u64 <= nodes && open[bottom..top].iter().any(is_at_limit) {
+            if MINDS_DEPTH
+                && depths[bottom..top].iter().copied().fold(0, u32::max) as usize >= most_depth
+            {
                 return None;
             }
             if open.len() < bottom + 2 * WIDTH {
                 open.resize_with(bottom + 4 * WIDTH, || copy(&root));
+                depths.resize(open.len(), 0);
             }
             // Indices into a window of fixed size need only a mask, and no check.
             let window: &mut [_; 2 * WIDTH] = open[bottom..].first_chunk_mut()?;
+            let depths: &mut [_; 2 * WIDTH] = depths[bottom..].first_chunk_mut()?;
             let (parents, mut kept, mut born) = ((top - bottom).min(WIDTH), 0, 0);
             for index in 0..parents {
-                let (state, mut cursor, depth) = copy(&window[index]);
+                let (state, mut cursor) = copy(&window[index]);
                 let Some(step) = cursor.take_move(&[]) else {
                     std::hint::cold_path();
                     nodes = nodes.wrapping_sub(1);
@@ -133,14 +144,22 @@ trait CountInBatches: SearchProblem {
                 let survives = !(prunes && self.prune(&child));
                 solutions += u64::from(survives & self.goal(&child));
                 let (is_kept, is_born) = (!cursor.is_spent(), survives & !moves.is_spent());
-                (window[kept % WIDTH], window[WIDTH + born % WIDTH]) =
-                    ((state, cursor, depth), (child, moves, depth + 1));
-                (kept, born) = (kept + usize::from(is_kept), born + usize::from(is_born));
+                window[kept % WIDTH] = (state, cursor);
+                window[WIDTH + born % WIDTH] = (child, moves);
+                if MINDS_DEPTH {
+                    depths[WIDTH + born % WIDTH] = depths[index] + 1;
+                    depths[kept % WIDTH] = depths[index];
+                }
+                kept += usize::from(is_kept);
+                born += usize::from(is_born);
             }
-            (nodes, leaves) =
-                (nodes.wrapping_add(parents as u64), leaves + (parents - born) as u64);
+            nodes = nodes.wrapping_add(parents as u64);
+            leaves += (parents - born) as u64;
             for index in 0..born {
                 window[(kept + index) % (2 * WIDTH)] = copy(&window[WIDTH + index % WIDTH]);
+            }
+            if MINDS_DEPTH {
+                depths.copy_within(WIDTH..WIDTH + born, kept);
             }
             top = bottom + kept + born;
         }

@@ -13,6 +13,7 @@ use crate::model::count::Count;
 use crate::model::moves::{Cursor, MoveStore};
 use crate::model::observer::{Node, Observer};
 use crate::model::policy::plan::MoveOrder;
+use crate::model::policy::schedule::PRUNE_BIT;
 use crate::model::problem::{ANY_VALUE, SearchProblem, value_of};
 use crate::model::undo::Rewind;
 
@@ -140,10 +141,11 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         && size_of::<P::State>() <= 32
         && P::Moves::IS_ONE_WORD;
 
-    /// Whether the pass has no rule, and the given order.
+    /// Whether the pass has the given order, and no rule but perhaps `prune`.
     #[inline]
-    pub(super) fn is_bare(&self) -> bool {
-        self.config.schedule.plan.rules.is_empty() && self.config.order == MoveOrder::Given
+    pub(super) fn has_only_prune(&self) -> bool {
+        self.config.schedule.plan.rules.len() == usize::from(self.rules.masks.on_nodes == PRUNE_BIT)
+            && self.config.order == MoveOrder::Given
     }
 
     #[inline]
@@ -232,7 +234,12 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
     #[inline(always)]
     pub(super) fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
         if let Some(stats) = stats {
-            stats.note_moves(cursor.clone().take_move(&self.store.items).is_some());
+            stats.note_moves(self.has_move(cursor));
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_move(&self, cursor: &P::Moves) -> bool {
+        cursor.clone().take_move(&self.store.items).is_some()
     }
 }

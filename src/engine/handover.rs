@@ -87,11 +87,17 @@ impl<P: SearchProblem> Dfs<'_, P> {
         stack_address() < self.stack_limit
     }
 
-    /// Gives back the budget of a recursion that is about to pause.
+    /// Whether a node at the limit on depth has a move. The explicit stack then reports it.
     #[inline(always)]
-    pub(super) fn unwind(&mut self, budget: i64) -> &mut Self {
+    pub(super) fn goes_too_deep(&self, cursor: &P::Moves, depth: usize) -> bool {
+        depth >= self.max_depth && self.has_move(cursor)
+    }
+
+    /// Gives back the budget of a recursion that is about to pause, and says that it is.
+    #[inline(always)]
+    pub(super) fn give_back(&mut self, budget: i64) -> i64 {
         self.reserve += budget as u64;
-        self
+        PAUSED
     }
 
     /// Pauses at a solution, before any of its moves, which go in the buffer from `start`.
@@ -100,7 +106,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
     pub(super) fn pause_at(
         &mut self,
         state: &P::State,
-        (depth, start): (usize, usize),
+        depth: usize,
+        start: usize,
         budget: i64,
         pause: Pause,
         stats: Option<&mut Stats>,
@@ -108,7 +115,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
         self.pause = Some(pause);
         let cursor = self.rules.cursor(state, self.store.lend(start));
         self.note_moves(&cursor, stats);
-        self.unwind(budget).leave_frame(state, cursor, depth, 0, None)
+        self.give_back(budget);
+        self.leave_frame(state, cursor, depth, 0, None)
     }
 
     /// Leaves a node's frame for the explicit stack to go on from, with the move that it is making.
@@ -121,10 +129,12 @@ impl<P: SearchProblem> Dfs<'_, P> {
         taken: u32,
         step: Option<P::Move>,
     ) -> i64 {
+        std::hint::cold_path();
         if const { Self::COPIES } {
-            self.engine.keep_copy(depth, state);
+            self.engine.push_unwound_copy(state, depth, cursor, taken, step);
+        } else {
+            self.engine.push_unwound(cursor, taken, step);
         }
-        self.engine.push_unwound(cursor, taken, step);
         PAUSED
     }
 
@@ -152,9 +162,18 @@ impl<P: SearchProblem> Dfs<'_, P> {
 }
 
 impl<P: SearchProblem> Engine<P> {
-    #[inline(always)]
-    fn keep_copy(&mut self, depth: usize, state: &P::State) {
+    #[cold]
+    #[inline(never)]
+    fn push_unwound_copy(
+        &mut self,
+        state: &P::State,
+        depth: usize,
+        cursor: P::Moves,
+        taken: u32,
+        step: Option<P::Move>,
+    ) {
         self.marks.put(depth, state.fork().mark());
+        self.push_unwound(cursor, taken, step);
     }
 
     #[cold]

@@ -4,14 +4,15 @@ use std::ops::ControlFlow;
 
 use super::dfs::Dfs;
 use super::pass::LoopKind;
+use super::recursion::Recurse;
 use super::rules::{RuleRunner, Which};
 use super::stats::Stats;
-use crate::model::observer::Node;
+use crate::model::observer::{Node, RuleCall};
 use crate::model::policy::plan::{MoveOrder, Strategy};
 use crate::model::policy::schedule::{PRUNE_BIT, RuleMasks};
 use crate::model::problem::SearchProblem;
 
-pub(super) trait Variant<P: SearchProblem> {
+pub(super) trait Variant<P: SearchProblem>: Sized {
     const RULES: RuleForm;
     /// Whether it keeps the moves that lead to each node.
     const KEEPS_PATH: bool = false;
@@ -19,7 +20,7 @@ pub(super) trait Variant<P: SearchProblem> {
     const NOTES_BOUNDS: bool = P::UNBOUNDED || !matches!(Self::RULES, RuleForm::All);
     /// Whether a node's code is likely to be short, and so worth repeating.
     const IS_SMALL: bool = match Self::RULES {
-        RuleForm::None | RuleForm::All => true,
+        RuleForm::OnlyPrune | RuleForm::All => true,
         RuleForm::Masked => Self::KEEPS_PATH && has_few_rules::<P>(),
         RuleForm::Called => false,
     };
@@ -39,6 +40,21 @@ pub(super) trait Variant<P: SearchProblem> {
     fn stats(&mut self) -> Option<&mut Stats> {
         None
     }
+
+    #[inline(always)]
+    fn note_call(&mut self, _: RuleCall<P::Move>) {}
+
+    /// Searches below the node that the explicit stack has just entered.
+    #[inline(always)]
+    fn search(
+        mut self,
+        dfs: &mut Dfs<'_, P>,
+        state: &mut P::State,
+        depth: usize,
+        budget: i64,
+    ) -> i64 {
+        dfs.rules.problem.search_subtree(dfs, state, budget, &mut self, depth)
+    }
 }
 
 const fn has_few_rules<P: SearchProblem>() -> bool {
@@ -47,8 +63,8 @@ const fn has_few_rules<P: SearchProblem>() -> bool {
 
 #[derive(Clone, Copy)]
 pub(super) enum RuleForm {
-    /// No rule, and the given order. Idle rules would still crowd the registers.
-    None,
+    /// No rule but perhaps `prune`, and the given order. Idle rules would still crowd the registers.
+    OnlyPrune,
     /// Every declared rule, perhaps `prune`, and the given order.
     All,
     /// Any declared rules in declared order, and any declared order of moves.
@@ -71,7 +87,7 @@ impl RuleForm {
     #[inline(always)]
     fn which(self, mask: u64, rules: &[u8]) -> Which<'_> {
         match self {
-            Self::None => Which::Inlined(0),
+            Self::OnlyPrune => Which::Inlined(mask & PRUNE_BIT),
             Self::All => Which::Inlined(mask | !PRUNE_BIT),
             Self::Masked => Which::Inlined(mask),
             Self::Called => Which::Called(rules),
@@ -80,12 +96,12 @@ impl RuleForm {
 }
 
 /// These count solutions, or pause at one.
-struct NoRules;
+struct NoDeclaredRules;
 struct AllRules;
 struct SomeRules;
 
-impl<P: SearchProblem> Variant<P> for NoRules {
-    const RULES: RuleForm = RuleForm::None;
+impl<P: SearchProblem> Variant<P> for NoDeclaredRules {
+    const RULES: RuleForm = RuleForm::OnlyPrune;
 }
 
 impl<P: SearchProblem> Variant<P> for AllRules {
@@ -134,7 +150,7 @@ impl<P: SearchProblem, F: FnMut(Node<'_, P>) -> ControlFlow<()>> Visitor<P> for 
         budget: i64,
         depth: usize,
     ) -> i64 {
-        dfs.start(&mut Listing(self), state, depth, budget)
+        Listing(self).search(dfs, state, depth, budget)
     }
 }
 
@@ -151,15 +167,16 @@ impl<P: SearchProblem, V: Visitor<P>> Variant<P> for Listing<'_, V> {
 }
 
 /// Any rules in any order, any visitor, and statistics. The cheapest nodes get a second copy, for the
-/// statistics of a pass that `IS_BARE`.
-struct General<'a, 'v, P: SearchProblem, const IS_BARE: bool> {
+/// statistics of a pass that has `ONLY_PRUNE`. Without it, those of queens on bit masks
+/// take 43% longer.
+struct General<'a, 'v, P: SearchProblem, const ONLY_PRUNE: bool> {
     visitor: Option<&'a mut (dyn Visitor<P> + 'v)>,
     stats: Option<&'a mut Stats>,
     looks_up: bool,
 }
 
-impl<P: SearchProblem, const IS_BARE: bool> Variant<P> for General<'_, '_, P, IS_BARE> {
-    const RULES: RuleForm = if IS_BARE { RuleForm::None } else { RuleForm::Called };
+impl<P: SearchProblem, const ONLY_PRUNE: bool> Variant<P> for General<'_, '_, P, ONLY_PRUNE> {
+    const RULES: RuleForm = if ONLY_PRUNE { RuleForm::OnlyPrune } else { RuleForm::Called };
     const KEEPS_PATH: bool = true;
 
     #[inline(always)]
@@ -169,12 +186,22 @@ impl<P: SearchProblem, const IS_BARE: bool> Variant<P> for General<'_, '_, P, IS
 
     #[inline(always)]
     fn looks_up(&self) -> bool {
-        !IS_BARE && self.looks_up
+        !ONLY_PRUNE && self.looks_up
     }
 
     #[inline(always)]
     fn stats(&mut self) -> Option<&mut Stats> {
         self.stats.as_deref_mut()
+    }
+
+    #[inline(always)]
+    fn note_call(&mut self, mut call: RuleCall<P::Move>) {
+        let Some(stats) = &mut self.stats else { return };
+        if ONLY_PRUNE {
+            // An inlined `prune` does not know its number, which is the last.
+            call.rule = stats.rules.len() - 1;
+        }
+        stats.note_call(call);
     }
 }
 
@@ -189,31 +216,26 @@ pub(super) fn start_recursion<P: SearchProblem>(
     if dfs.loop_kind == LoopKind::Called || (looks_up && visitor.is_some()) {
         let mut stats = dfs.engine.stats.take();
         let budget = match stats.as_deref_mut() {
-            Some(stats) if const { Dfs::<P>::IS_TINY } && dfs.is_bare() && !looks_up => dfs.start(
-                &mut General::<_, true> { visitor, stats: Some(stats), looks_up },
-                state,
-                depth,
-                budget,
-            ),
-            stats => dfs.start(
-                &mut General::<_, false> { visitor, stats, looks_up },
-                state,
-                depth,
-                budget,
-            ),
+            Some(stats) if const { Dfs::<P>::IS_TINY } && dfs.has_only_prune() && !looks_up => {
+                General::<_, true> { visitor, stats: Some(stats), looks_up }
+                    .search(dfs, state, depth, budget)
+            }
+            stats => {
+                General::<_, false> { visitor, stats, looks_up }.search(dfs, state, depth, budget)
+            }
         };
         dfs.engine.stats = stats;
         return budget;
     } else if let Some(visitor) = visitor {
         return visitor.recurse(dfs, state, budget, depth);
     } else if looks_up {
-        return dfs.start(&mut Keyed, state, depth, budget);
+        return Keyed.search(dfs, state, depth, budget);
     }
 
     let RuleMasks { on_nodes, on_moves } = dfs.rules.masks;
     let (rules, is_given) = (on_nodes | on_moves, dfs.config.order == MoveOrder::Given);
-    if const { P::RULES.tests.len > 0 } && dfs.is_bare() {
-        return dfs.start(&mut NoRules, state, depth, budget);
+    if const { P::RULES.tests.len > 0 } && dfs.has_only_prune() {
+        return NoDeclaredRules.search(dfs, state, depth, budget);
     }
     let has_all = rules & !PRUNE_BIT == const { (1 << P::RULES.tests.len) - 1 };
     let needs_bounds = P::OBJECTIVE.is_scored()
@@ -222,8 +244,8 @@ pub(super) fn start_recursion<P: SearchProblem>(
     if const { P::RULES.tests.len + P::RULES.orders.len == 0 }
         || (const { has_few_rules::<P>() } && is_given && has_all && !needs_bounds)
     {
-        dfs.start(&mut AllRules, state, depth, budget)
+        AllRules.search(dfs, state, depth, budget)
     } else {
-        dfs.start(&mut SomeRules, state, depth, budget)
+        SomeRules.search(dfs, state, depth, budget)
     }
 }
