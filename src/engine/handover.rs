@@ -11,7 +11,7 @@ use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
 
 /// How much of the native stack the recursion may use before it unwinds and starts afresh.
-const STACK_BYTES: usize = 20 << 10;
+const STACK_BYTES: usize = 32 << 10;
 
 impl<P: SearchProblem> Dfs<'_, P> {
     /// Counts the subtree of the node just entered in batches, if that suits it.
@@ -66,6 +66,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         self.solutions_left = solutions;
         self.must_unwind = false;
         self.stack_limit = stack_address().saturating_sub(STACK_BYTES);
+        let open_above = self.engine.open.on_stack.len();
 
         let budget = start_recursion(self, state, (depth, budget), looks_up, visitor);
 
@@ -77,8 +78,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
         }
         if budget == PAUSED {
             self.adopt_frames(state, depth);
+            self.engine.open.on_stack[open_above..].reverse();
         } else if looks_up {
-            self.remember(self.rules.problem, state, depth);
+            self.remember_at(state, depth);
         }
     }
 

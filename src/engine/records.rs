@@ -2,6 +2,7 @@
 
 use super::dfs::Dfs;
 use super::memo::hits::Known;
+use super::memo::open_nodes::OpenNode;
 use super::pass::Pause;
 use crate::model::count::Count;
 use crate::model::key::Key;
@@ -19,15 +20,21 @@ pub(super) struct Landmark {
 }
 
 impl<P: SearchProblem> Dfs<'_, P> {
-    /// Asks the memo about a node. If that does not settle it, the node is open until [`remember`].
+    /// Asks the memo about a node. If that does not settle it, the node is `opened` until [`remember`].
     ///
     /// [`remember`]: Self::remember
     #[inline(always)]
-    pub(super) fn recall(&mut self, problem: &P, state: &P::State, depth: usize) -> Option<Known> {
+    pub(super) fn recall(
+        &mut self,
+        problem: &P,
+        state: &P::State,
+        depth: usize,
+        opened: &mut Option<OpenNode>,
+    ) -> Option<Known> {
         let (call, open) = (self.memo.as_mut()?, &mut self.engine.open);
         let node = (depth, value_of(problem, state));
         problem.key(state, open.new_key());
-        let known = open.look_up(call, node, &mut self.values, P::OBJECTIVE.is_scored())?;
+        let known = open.look_up(call, node, &mut self.values, P::OBJECTIVE.is_scored(), opened)?;
         if self.pauses_at_hits && self.has_enough_solutions() {
             self.pause = Some(Pause::Found);
             self.must_unwind = true;
@@ -35,17 +42,23 @@ impl<P: SearchProblem> Dfs<'_, P> {
         Some(known)
     }
 
-    /// Stores the subtree that is done, if its node is open.
+    /// Stores the subtree of an open node, which is done.
     #[inline(always)]
-    pub(super) fn remember(&mut self, problem: &P, state: &P::State, depth: usize) {
-        if self.engine.open.is_open_at(depth) {
-            self.note_target_read();
-            let (Some(call), open) = (&mut self.memo, &mut self.engine.open) else { return };
-            if open.lacks_key() {
-                problem.key(state, open.new_key());
-                open.restore_key(call);
-            }
-            self.must_unwind |= !open.close(call, &mut self.values);
+    pub(super) fn remember(&mut self, problem: &P, state: &P::State, node: OpenNode) {
+        self.note_target_read();
+        let (Some(call), open) = (&mut self.memo, &mut self.engine.open) else { return };
+        if open.lacks_key(&node) {
+            problem.key(state, open.new_key());
+            open.restore_key(call, &node);
+        }
+        self.must_unwind |= !open.close(node, call, &mut self.values, P::OBJECTIVE.is_scored());
+    }
+
+    /// The same for the explicit stack's node at this depth, if that is open.
+    #[inline(never)]
+    pub(super) fn remember_at(&mut self, state: &P::State, depth: usize) {
+        if let Some(node) = self.engine.open.pop_at(depth) {
+            self.remember(self.rules.problem, state, node);
         }
     }
 

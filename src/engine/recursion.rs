@@ -93,23 +93,22 @@ impl<P: SearchProblem> Dfs<'_, P> {
         if self.cuts(problem, variant, state) {
             return budget;
         }
-        if variant.looks_up() && self.recall(problem, state, child.depth).is_some() {
+        let mut opened = None;
+        if variant.looks_up() && self.recall(problem, state, child.depth, &mut opened).is_some() {
             return budget;
         }
         let is_solved = self.accepts(problem, state);
-        if is_solved && let Some(pause) = self.take(problem, variant, state, child.depth) {
-            return self.pause_at(
-                state,
-                child.depth,
-                child.buffer_start,
-                budget,
-                pause,
-                variant.stats(),
-            );
-        }
-        let budget = self.descend::<V, OUTER>(problem, variant, state, child, is_solved, budget);
-        if variant.looks_up() && budget >= 0 {
-            self.remember(problem, state, child.depth);
+        let budget = if is_solved
+            && let Some(pause) = self.take(problem, variant, state, child.depth)
+        {
+            self.pause_at(state, child.depth, child.buffer_start, budget, pause, variant.stats())
+        } else {
+            self.descend::<V, OUTER>(problem, variant, state, child, is_solved, budget)
+        };
+        match opened {
+            Some(node) if budget >= 0 => self.remember(problem, state, node),
+            Some(node) => self.engine.open.on_stack.push(node),
+            None => {}
         }
         budget
     }

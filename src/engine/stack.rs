@@ -150,7 +150,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
         let open = &self.engine.open;
         let looks_up = unrecorded == 0 && self.config.memo.is_some_and(|memo| !open.is_shut(&memo));
         // Only this loop tells the memo of a rule whose solution may lie elsewhere.
-        let is_watched = self.rules.schedule.nonlocal != 0 && (looks_up || !open.is_empty());
+        let is_watched =
+            self.rules.schedule.nonlocal != 0 && (looks_up || !open.on_stack.is_empty());
         if self.loop_kind == LoopKind::Stack || is_watched {
             return false;
         }
@@ -198,7 +199,11 @@ impl<P: SearchProblem> Dfs<'_, P> {
     #[inline(always)]
     fn is_remembered(&mut self, state: &P::State, depth: usize) -> bool {
         let counted = self.observer.is_some().then(|| self.engine.open.sums.count.clone());
-        let Some(known) = self.recall(self.rules.problem, state, depth) else { return false };
+        let mut opened = None;
+        let Some(known) = self.recall(self.rules.problem, state, depth, &mut opened) else {
+            self.engine.open.on_stack.extend(opened);
+            return false;
+        };
         if let Some(counted) = counted {
             let solutions = self.engine.open.sums.count.saturating_sub(&counted);
             observe!(self, remembered(state, depth, &solutions));
@@ -274,8 +279,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Ends the deepest frame, whose subtree is done.
     #[inline]
     fn leave(&mut self, state: &P::State) {
-        let (problem, depth) = (self.rules.problem, self.engine.depth());
-        self.remember(problem, state, depth);
+        let depth = self.engine.depth();
+        self.remember_at(state, depth);
         if let Some(observer) = &mut self.observer {
             observer.leave(depth);
         }

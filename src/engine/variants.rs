@@ -240,7 +240,8 @@ pub(super) fn start_recursion<P: SearchProblem>(
     let has_all = rules & !PRUNE_BIT == const { (1 << P::RULES.tests.len) - 1 };
     let needs_bounds = P::OBJECTIVE.is_scored()
         && !P::UNBOUNDED
-        && (dfs.config.schedule.plan.strategy == Strategy::Ida || !dfs.engine.open.is_empty());
+        && (dfs.config.schedule.plan.strategy == Strategy::Ida
+            || !dfs.engine.open.on_stack.is_empty());
     if const { P::RULES.tests.len + P::RULES.orders.len == 0 }
         || (const { has_few_rules::<P>() } && is_given && has_all && !needs_bounds)
     {

@@ -17,7 +17,7 @@ use crate::model::problem::NO_VALUE;
 pub(super) type Keys = Table<9>;
 
 /// A smaller table stays in the cache, and gains nothing from being read ahead.
-const CACHED_WORDS: usize = 1 << 16;
+const CACHED_WORDS: usize = 1 << 14;
 /// One new key in this many is a sample, by its hash, so that the same keys are sampled at each level.
 const SAMPLED: u64 = 64;
 
@@ -150,7 +150,7 @@ impl Merger {
         let hashes = from.numbers.iter().map(|&number| from.batch.waiting[number as usize].hash);
         let mut sum = hashes.clone().fold(0, |sum, hash| sum ^ self.keys.likely_place(hash) as u64);
         // Where a level has its own table, most hits are on recent records.
-        if from.how.states_recur || self.keys.end() > 4 * CACHED_WORDS {
+        if from.how.states_recur || self.keys.end() > 16 * CACHED_WORDS {
             let notes = hashes.map(|hash| self.keys.likely_note(hash));
             sum ^= notes
                 .fold(0, |sum, node| sum ^ nodes.counts.lowest_word(node as usize).unwrap_or(node));

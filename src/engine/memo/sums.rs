@@ -76,6 +76,14 @@ impl Values {
         self.passed_over.max(self.accepted)
     }
 
+    /// Gives the highest value below a node that is closed, and goes on with what its parent had met.
+    #[inline(always)]
+    pub(super) fn close(&mut self, of_parent: i64) -> i64 {
+        let highest = self.highest();
+        self.accept(of_parent);
+        highest
+    }
+
     /// Starts afresh for a node that is opened, and gives what its parent had met.
     #[inline(always)]
     pub(super) fn open(&mut self) -> i64 {
