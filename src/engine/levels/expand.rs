@@ -75,10 +75,11 @@ pub(super) struct Expander<P: SearchProblem> {
 }
 
 impl<P: SearchProblem> Expander<P> {
-    pub fn new(cap: usize) -> Self {
+    /// The states that it makes again may take so many bytes.
+    pub fn new(bytes: usize) -> Self {
         Self {
             out: Output::new(),
-            rebuilder: Rebuilder::new(cap),
+            rebuilder: Rebuilder::new(bytes),
             store: MoveStore::default(),
             marks: Marks::NEW,
         }
@@ -154,7 +155,7 @@ trait ExpandPart: SearchProblem {
                 let link = (nodes.links[parent as usize], level.links);
                 let node =
                     rebuilder.get(link, rules, root, |state| _ = rules.deduce(state, wanted));
-                (&mut node.state, node.cursor.clone(), &node.store.items[..])
+                (&mut node.state, node.cursor.clone(), &node.moves[..])
             };
             if index > 0 {
                 std::hint::cold_path();

@@ -105,8 +105,7 @@ impl<P: SearchProblem> Walk<P> {
     pub fn new(plan: WalkPlan, call: &WalkCall<'_, P>) -> Self {
         let how = Merging::new(&plan, P::OBJECTIVE.is_scored(), holds_states::<P>());
         let schedule = call.config.schedule.without_nonlocal_rules();
-        // The rest is for the batch, and for the states that are made again.
-        let room = plan.bytes - plan.bytes / if holds_states::<P>() { 32 } else { 8 };
+        let room = Self::room_in(plan.bytes);
         let mut walk = Self {
             ledger: Ledger::new(plan, how, schedule, room),
             parents: Vec::new(),
@@ -114,10 +113,20 @@ impl<P: SearchProblem> Walk<P> {
             children: Vec::new(),
             queue: Queue::NEW,
             queued: Part::default(),
-            expander: Expander::new(plan.bytes),
+            expander: Expander::new(Self::share_of_states(plan.bytes)),
         };
         walk.divide_levels(1);
         walk
+    }
+
+    /// The part of so many bytes that is for the states that are made again.
+    fn share_of_states(bytes: usize) -> usize {
+        if holds_states::<P>() { 0 } else { bytes / 4 }
+    }
+
+    /// The part that is for tables and levels. A little is left for the batch.
+    fn room_in(bytes: usize) -> usize {
+        bytes - Self::share_of_states(bytes) - bytes / 32
     }
 
     /// Has the levels from the next one on come in so many parts.
@@ -141,7 +150,7 @@ impl<P: SearchProblem> Walk<P> {
     /// Lets it take so many bytes in all, which are no fewer than before.
     pub fn widen_room(&mut self, bytes: usize) {
         let more = bytes - std::mem::replace(&mut self.ledger.plan.bytes, bytes);
-        self.ledger.room.give_back(more - more / 8);
+        self.ledger.room.give_back(Self::room_in(more));
     }
 
     /// Walks on until the slice is used up or the walk is over.

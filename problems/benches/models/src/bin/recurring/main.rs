@@ -5,6 +5,7 @@ mod hanoi;
 mod jugs;
 mod klotski;
 mod ladder;
+mod on_heap;
 mod sliding;
 mod sokoban;
 
@@ -20,6 +21,7 @@ fn main() {
         klotski::rows(table);
         sliding::rows(table);
         ladder::rows(table);
+        on_heap::rows(table);
         sokoban::rows(table);
         grid::rows(table, 400);
     });
