@@ -26,7 +26,7 @@ use crate::model::policy::schedule::Schedules;
 /// Long enough to hide the cost of a report, short enough that an idle worker soon gets a branch.
 const SLICE: Duration = Duration::from_micros(500);
 /// A walk starts its threads anew for each slice.
-const SHARED_WALK_SLICE: Duration = Duration::from_millis(10);
+const SHARED_WALK_SLICE: Duration = Duration::from_millis(30);
 /// The nodes of a first slice. A task that ends within them reads no clock.
 pub(super) const FIRST_SLICE: u64 = 64;
 /// A worker that has replayed a path searches this many times as long before it gives any away.

@@ -2,6 +2,7 @@
 
 use std::panic::resume_unwind;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::expand::{Expander, Expansion, Halt};
 use super::findings::Findings;
@@ -23,6 +24,24 @@ pub(crate) struct Crew<'a, P: SearchProblem> {
     pub(super) level: &'a Expansion<'a, P>,
     pub(super) gathers_stats: bool,
     pub(super) board: Mutex<Board<P::State>>,
+    /// The threads that may still post children.
+    pub(super) expanding: AtomicUsize,
+}
+
+/// Counts a thread as expanding until it is dropped, so that a panic keeps no other waiting.
+struct Expanding<'a>(&'a AtomicUsize);
+
+impl<'a> Expanding<'a> {
+    fn begin(threads: &'a AtomicUsize) -> Self {
+        threads.fetch_add(1, Ordering::AcqRel);
+        Self(threads)
+    }
+}
+
+impl Drop for Expanding<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::AcqRel);
+    }
 }
 
 pub(super) struct Board<S> {
@@ -43,25 +62,32 @@ impl<P: SearchProblem> Work for Crew<'_, P> {
         let catalog = self.level.book.catalog();
         expander.out.stats = self.gathers_stats.then(|| Box::new(Stats::new(catalog)));
         let root = || unreachable!("threads share only levels that hold their states");
-        let mut board = lock(&self.board);
-        while let Some(mut part) = board.open.pop() {
-            drop(board);
-            let halt = expander.expand(self.level, &mut part, &root).err();
-            board = lock(&self.board);
-            if halt.is_some() {
-                board.halt = board.halt.max(halt);
-                board.open.push(part);
-                break;
-            }
-            board.spent.push(part);
+        let (children, terms) = (self.level.children, self.level.terms());
+        let expanding = Expanding::begin(&self.expanding);
+        let mut halt = None;
+        while halt.is_none() {
+            let Some(mut part) = lock(&self.board).open.pop() else { break };
+            halt = expander.expand(self.level, &mut part, &root).err();
+            let mut board = lock(&self.board);
+            if halt.is_some() { board.open.push(part) } else { board.spent.push(part) }
         }
-        drop(board);
-        // Whoever ends last leaves no parcel behind.
+        drop(expanding);
+
+        // Merging is most of the work, so it still takes its share of that from the others.
         let mut post = Post::new(thread);
-        let terms = self.level.terms();
-        let has_room = self.level.children.iter().all(|part| post.empty_inbox(part, terms).is_ok());
+        let mut merged = Ok(());
+        while let Some(own) = children.get(thread)
+            && merged.is_ok()
+            && self.expanding.load(Ordering::Acquire) > 0
+        {
+            merged = post.empty_inbox(own, terms);
+            std::thread::yield_now();
+        }
+        // Whoever ends last leaves no parcel behind.
+        let has_room =
+            merged.is_ok() && children.iter().all(|part| post.empty_inbox(part, terms).is_ok());
         let mut board = lock(&self.board);
-        board.halt = board.halt.max((!has_room).then_some(Halt::NoRoom));
+        board.halt = board.halt.max(if has_room { halt } else { Some(Halt::NoRoom) });
         board.nodes += budget - expander.out.budget;
         board.findings.absorb(&expander.out.findings);
         expander.out.stats.inspect(|stats| board.stats.absorb(stats));

@@ -227,7 +227,12 @@ impl<P: SearchProblem> Walk<P> {
             halt: None,
         };
         let level = &expansion!(self, call);
-        let crew = Crew { level, gathers_stats: out.stats.is_some(), board: board.into() };
+        let crew = Crew {
+            level,
+            gathers_stats: out.stats.is_some(),
+            board: board.into(),
+            expanding: 0.into(),
+        };
         work_together(share(&crew), call.threads, out.budget);
         let board = crew.board.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.parents = board.open;
@@ -235,7 +240,11 @@ impl<P: SearchProblem> Walk<P> {
         out.budget -= board.nodes;
         out.findings.absorb(&board.findings);
         out.stats.iter_mut().for_each(|stats| stats.absorb(&board.stats));
-        board.halt.map_or(Ok(()), Err)
+        // What is left of the budget is for one thread to use up.
+        board
+            .halt
+            .filter(|&halt| halt != Halt::Budget || out.budget >= SHARED_NODES as u64)
+            .map_or(Ok(()), Err)
     }
 
     /// Makes the children the parents, and says whether there are any that matter.
