@@ -237,8 +237,9 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
-    if Version(distributed.__version__) < Version(LEAST_DASK):
-        remark(f"this needs distributed {LEAST_DASK} or later, not {distributed.__version__}")
+    installed = distributed.__version__  # type: ignore[attr-defined, unused-ignore]
+    if Version(installed) < Version(LEAST_DASK):
+        remark(f"this needs distributed {LEAST_DASK} or later, not {installed}")
         return BAD_USAGE
     for number in signal.Signals:
         if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
