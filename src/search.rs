@@ -21,9 +21,10 @@ pub(crate) use call::Call;
 use outcome::Solution;
 
 use crate::engine::Engine;
-use crate::engine::levels::crew::ShareCrew;
+use crate::engine::levels::ShareLevel;
 use crate::engine::stats::Stats;
 use crate::model::observer::Observer;
+use crate::model::out_of_line::OutOfLine;
 use crate::model::policy::Policy;
 use crate::model::policy::catalog::PolicyError;
 use crate::model::problem::SearchProblem;
@@ -82,7 +83,7 @@ pub struct Search<'a, P: SearchProblem> {
     observer: Option<&'a mut (dyn Observer<P> + Send)>,
     reporter: Option<Box<Reporter<'a>>>,
     share: Option<Share<P>>,
-    share_crew: Option<ShareCrew<P>>,
+    share_level: Option<ShareLevel<P>>,
     /// Whether the problem has a key that the policy can use, once the root has shown that.
     has_key: Option<bool>,
     /// Whether no task has run since `resume`, and whether a later setting does not fit that frontier.
@@ -90,7 +91,7 @@ pub struct Search<'a, P: SearchProblem> {
     is_misfit: bool,
     /// It stays set if a hook panics, which loses the branch that it was on.
     is_running: bool,
-    run: Run,
+    run: OutOfLine<Run>,
     /// That of the caller's thread.
     engine: Box<Engine<P>>,
     states: Mutex<States<'a, P>>,
@@ -124,12 +125,12 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             observer: None,
             reporter: None,
             share: None,
-            share_crew: None,
+            share_level: None,
             has_key: None,
             is_resumed: false,
             is_misfit: false,
             is_running: false,
-            run: Run::new(P::MAX_DEPTH),
+            run: Run::new(P::MAX_DEPTH).into(),
             engine: Box::new(Engine::new()),
             states: Mutex::new(States { start: None, solution: None, on_improvement: None }),
             classes: None,
@@ -252,7 +253,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// Caps the memo, over all threads, with its keys, counts and growth. It is 256 MiB unless set,
     /// and is taken only as needed. A full memo makes the search slower, never wrong.
     pub fn memo_size(mut self, bytes: usize) -> Self {
-        self.run.set_options(Options { memo_size: bytes, ..self.run.options });
+        let options = Options { memo_size: bytes, ..self.run.options };
+        self.run.set_options(options);
         self
     }
 

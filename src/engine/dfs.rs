@@ -97,10 +97,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
             interval,
             skips_left: interval,
             pause: None,
-            enough: slice
-                .solutions
-                .as_ref()
-                .map(|wanted| [wanted, &counted_before].into_iter().sum()),
+            enough: slice.enough_after(&counted_before),
             counted_before,
             pauses_at_hits: slice.solutions.is_some()
                 && config.memo.is_some_and(|memo| memo.counts != Counts::Nothing),
@@ -121,13 +118,12 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
         self.note_target_read();
         let open = &mut self.engine.open;
         open.highest = self.values.highest();
-        let classes = std::mem::take(&mut open.sums.classes);
         Tally {
             nodes,
             count: open.sums.count.saturating_sub(&self.counted_before),
             upper_bound: self.values.passed_over.max(self.values.passed_over_before),
             cut_short: std::mem::take(&mut open.is_cut_short),
-            by_value: (!classes.is_empty()).then(|| Box::new(classes)),
+            by_value: open.sums.take_classes(),
         }
     }
 

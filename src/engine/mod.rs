@@ -45,6 +45,7 @@ use variants::Visitor;
 
 use crate::model::moves::{Listed, MoveStore};
 use crate::model::observer::{Node, Observer};
+use crate::model::out_of_line::{OutOfLine, Reset};
 use crate::model::policy::catalog::Catalog;
 use crate::model::problem::SearchProblem;
 use crate::model::undo::Rewind;
@@ -102,6 +103,13 @@ pub(crate) struct Listeners<'a, 'v, 'o, P: SearchProblem> {
     pub observer: Option<&'a mut (dyn Observer<P> + 'o)>,
 }
 
+impl<P: SearchProblem> Reset for Option<Box<Walk<P>>> {
+    #[inline(never)]
+    fn reset_to_default(&mut self) {
+        *self = None;
+    }
+}
+
 pub(crate) struct Engine<P: SearchProblem> {
     /// Its state is that of the deepest frame, or of the root if there is none.
     working: Option<Box<Working<P>>>,
@@ -127,10 +135,10 @@ pub(crate) struct Engine<P: SearchProblem> {
     /// not come back from that.
     unwound_moves: Vec<Option<P::Move>>,
     marks: Marks<P>,
-    landmark: Landmark,
+    landmark: OutOfLine<Landmark>,
     batches: Batches<P::State, P::Moves>,
-    open: OpenNodes,
-    walk: Option<Box<Walk<P>>>,
+    open: OutOfLine<OpenNodes>,
+    walk: OutOfLine<Option<Box<Walk<P>>>>,
     stats: Option<Box<Stats>>,
 }
 
@@ -152,10 +160,10 @@ impl<P: SearchProblem> Engine<P> {
             target_was_read: false,
             unwound_moves: Vec::new(),
             marks: Marks::NEW,
-            landmark: Landmark::default(),
+            landmark: OutOfLine::default(),
             batches: Batches::NEW,
-            open: OpenNodes::default(),
-            walk: None,
+            open: OutOfLine::default(),
+            walk: None.into(),
             stats: None,
         }
     }
@@ -165,7 +173,7 @@ impl<P: SearchProblem> Engine<P> {
     pub fn reset(&mut self) {
         self.working = None;
         self.is_busy = false;
-        self.walk = None;
+        self.drop_walk();
         self.stats = None;
         self.frames.clear();
         self.batches = Batches::NEW;
@@ -211,7 +219,7 @@ impl<P: SearchProblem> Engine<P> {
     }
 
     pub fn drop_walk(&mut self) {
-        self.walk = None;
+        self.walk.reset_to_default();
     }
 
     /// It is built where it will lie, as a copy would stall on the narrow writes just made to it.

@@ -78,6 +78,15 @@ pub(crate) struct Slice<'a> {
     pub interrupts: Interrupts<'a>,
 }
 
+impl Slice<'_> {
+    /// The count at which it pauses, if it begins at this one.
+    pub(super) fn enough_after(&self, counted: &Count) -> Option<Count> {
+        let mut enough = self.solutions.clone()?;
+        enough += counted;
+        Some(enough)
+    }
+}
+
 /// What ends a slice before its budget is spent.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Interrupts<'a> {

@@ -82,13 +82,17 @@ impl<P: SearchProblem> Engine<P> {
 
     fn path(&self, depth: usize) -> Vec<u32> {
         let mut path = Vec::with_capacity(depth + 1);
-        path.extend(self.frames[..depth].iter().map(|frame| frame.taken - 1));
+        for frame in &self.frames[..depth] {
+            path.push(frame.taken - 1);
+        }
         path
     }
 
     fn targets(&self, depth: usize) -> Vec<(u32, i64)> {
-        let is_needed = |target: &(u32, i64)| self.target_was_read && target.0 as usize <= depth;
-        self.targets.iter().copied().filter(is_needed).collect()
+        if const { !P::OBJECTIVE.is_scored() } || !self.target_was_read {
+            return Vec::new();
+        }
+        self.targets.iter().copied().filter(|target| target.0 as usize <= depth).collect()
     }
 
     fn branch(&self, depth: usize, next_index: u32, min_depth: usize) -> Branch {
@@ -178,7 +182,9 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 let deductions = &self.rules.schedule.deductions;
                 self.rules.judge_node(deductions, state, target).continue_value()?;
             }
-            if let Some(cost) = self.config.memo.and_then(|memo| memo.cost) {
+            if const { P::UNBOUNDED }
+                && let Some(cost) = self.config.memo.and_then(|memo| memo.cost)
+            {
                 let cost = cost.of(value_of(problem, state), depth);
                 problem.key(state, self.engine.open.new_key());
                 self.engine.open.note_ancestor(depth, cost);

@@ -6,6 +6,7 @@ use super::memo::open_nodes::OpenNode;
 use super::pass::Pause;
 use crate::model::count::Count;
 use crate::model::key::Key;
+use crate::model::out_of_line::drop_out_of_line;
 use crate::model::problem::{ANY_VALUE, SearchProblem, value_of};
 
 /// Below this depth, a problem that does not declare `UNBOUNDED` is watched for cycles.
@@ -106,7 +107,10 @@ impl<P: SearchProblem> Dfs<'_, P> {
         if depth <= landmark.depth {
             landmark.depth = 0;
         }
-        if P::UNBOUNDED || depth < SUSPECT_DEPTH || !self.config.goes_on_regardless(self.slice) {
+        if const { P::UNBOUNDED }
+            || depth < SUSPECT_DEPTH
+            || !self.config.goes_on_regardless(self.slice)
+        {
             return false;
         }
         let mut key = Key::default();
@@ -116,6 +120,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
         is_unchecked && landmark.meets(key, depth)
     }
 }
+
+drop_out_of_line!(Landmark);
 
 impl Landmark {
     fn meets(&mut self, key: Key, depth: usize) -> bool {

@@ -3,7 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::model::count::Count;
+use crate::model::out_of_line::{OutOfLine, drop_out_of_line};
 use crate::model::problem::NO_VALUE;
+
+pub(crate) type Classes = BTreeMap<i64, Count>;
+
+drop_out_of_line!(Classes);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
@@ -13,9 +18,8 @@ pub(crate) struct Tally {
     pub upper_bound: i64,
     /// Whether the pass's limit left anything out.
     pub cut_short: bool,
-    /// The count for each value, where that was asked for. Boxed, as most tallies have none.
-    #[allow(clippy::box_collection)]
-    pub by_value: Option<Box<BTreeMap<i64, Count>>>,
+    /// The count for each value, where that was asked for.
+    pub by_value: Option<OutOfLine<Classes>>,
 }
 
 impl Default for Tally {

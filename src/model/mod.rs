@@ -10,6 +10,7 @@ pub(crate) mod migration;
 mod mistakes;
 pub(crate) mod moves;
 pub(crate) mod observer;
+pub(crate) mod out_of_line;
 mod packer;
 pub(crate) mod policy;
 pub(crate) mod prepared;

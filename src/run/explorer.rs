@@ -40,8 +40,10 @@ pub(crate) trait Explorer {
     /// One unbiased guess at the nodes and the solutions of the whole tree.
     fn probe(&mut self, config: &PassConfig<'_>, probing: &mut Probing) -> (f64, f64);
     /// Just after a load, the untried moves of the deepest node.
+    #[cfg(feature = "persist")]
     fn width(&self) -> usize;
     /// A guess at the nodes that those lead to, from so many probes or so much work.
+    #[cfg(feature = "persist")]
     fn weigh(&mut self, config: &PassConfig<'_>, probing: &mut Probing, most: (u32, u64)) -> f64;
     fn upper_bound(
         &mut self,

@@ -38,12 +38,13 @@ use levels::Levels;
 use limits::Cancel;
 use options::Options;
 use sample::Ranks;
-use task::Task;
+use task::{Scope, Task};
 
 use crate::engine::memo::Memo;
 use crate::engine::pass::{Branch, Found};
 use crate::engine::stats::Stats;
 use crate::model::count::Count;
+use crate::model::out_of_line::drop_out_of_line;
 use crate::model::policy::schedule::Schedules;
 
 /// What a run needs of the search that it is part of.
@@ -72,8 +73,15 @@ pub(crate) struct Run {
     helper_stats: Option<Box<Stats>>,
 }
 
+drop_out_of_line!(Run);
+
+impl Default for Run {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
 impl Run {
-    #[inline]
     pub fn new(max_depth: usize) -> Self {
         let options = Options::new(max_depth);
         let memo = Memo::new(options.memo_size);
@@ -104,8 +112,11 @@ impl Run {
         self.options = options;
     }
 
+    pub fn start_task(&mut self, task: Task, scope: Scope, schedules: &Schedules) {
+        self.start(Frontier::new(task, scope, schedules));
+    }
+
     /// Goes on from a frontier, new or not.
-    #[inline]
     pub fn start(&mut self, mut frontier: Frontier) {
         frontier.sort_branches();
         self.options.within = frontier.scope.within;
@@ -159,6 +170,10 @@ impl Run {
             }
             frontier => Box::new(frontier.iter().flat_map(|frontier| &frontier.kept)),
         }
+    }
+
+    pub fn is_memo_full(&self) -> bool {
+        self.stats(None).is_memo_full()
     }
 
     /// Adds the figures of the memo and of the other threads to the leader's.

@@ -132,7 +132,6 @@ impl Frontier {
     }
 
     /// The same for any pass, of a phase that counts or of the one that proves.
-    #[inline(always)]
     pub(crate) fn config_of<'a>(
         &'a self,
         counting: bool,

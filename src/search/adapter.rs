@@ -3,8 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::outcome::Solution;
+use crate::engine::levels::ShareLevel;
 use crate::engine::levels::WalkCall;
-use crate::engine::levels::crew::ShareCrew;
 use crate::engine::levels::plan::{WalkPlan, Walked};
 use crate::engine::pass::{Branch, Found, PassConfig, Pause, Slice};
 use crate::engine::probe::{Prober, Probing};
@@ -18,7 +18,6 @@ use crate::model::moves::MoveStore;
 use crate::model::observer::{Node, Observer};
 use crate::model::policy::Policy;
 use crate::model::problem::{NO_VALUE, SearchProblem};
-use crate::model::undo::Rewind;
 use crate::run::explorer::Explorer;
 
 /// Lends each thread a visitor of its own.
@@ -42,7 +41,7 @@ pub(super) struct Instance<'s, 'a, P: SearchProblem> {
     pub policy: &'s Policy<P>,
     pub states: &'s Mutex<States<'a, P>>,
     pub visitors: Option<&'s Visitors<'s, P>>,
-    pub share_crew: Option<ShareCrew<P>>,
+    pub share_level: Option<ShareLevel<P>>,
     pub gathers_stats: bool,
 }
 
@@ -103,7 +102,9 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
     }
 
     fn lead_in(&mut self, config: &PassConfig<'_>, version: u32, seeks_one: bool) -> Option<usize> {
-        let migrate = const { P::RULES.migrate }?;
+        if const { P::RULES.migrate.is_none() } {
+            return None;
+        }
         let first_child = Branch { path: vec![0], ..Branch::default() };
         if !self.load(config, &first_child) {
             // The deductions fail at the root, so no path goes below it.
@@ -119,7 +120,11 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
             plan: &config.schedule.plan,
             order: config.order,
         };
-        migrate(self.instance.problem, &old, self.rules(config).context(NO_VALUE))
+        const { P::RULES.migrate }?(
+            self.instance.problem,
+            &old,
+            self.rules(config).context(NO_VALUE),
+        )
     }
 
     fn load(&mut self, config: &PassConfig<'_>, branch: &Branch) -> bool {
@@ -146,11 +151,11 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
         plan: &WalkPlan,
         threads: usize,
     ) -> Walked {
-        let Instance { problem, policy, share_crew, .. } = *self.instance;
+        let Instance { problem, policy, share_level, .. } = *self.instance;
         let (book, root) = (policy.rulebook(), &|| self.instance.root());
         self.engine.walk(
             plan,
-            &WalkCall { problem, book, root, config, slice, threads, share: share_crew },
+            &WalkCall { problem, book, root, config, slice, threads, share: share_level },
         )
     }
 
@@ -164,7 +169,8 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
         states.solution = None;
         let is_awaited = states.on_improvement.is_some();
         drop(states);
-        if is_awaited {
+        // No walk looks for one solution of a finite tree without a score.
+        if const { P::OBJECTIVE.is_scored() || P::UNBOUNDED } && is_awaited {
             let engine = &mut Engine::new();
             let spare = &mut Adapter::new(self.instance, engine);
             if spare.load(&PassConfig { memo: None, ..*config }, &found.below()) {
@@ -225,11 +231,15 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
         Prober { rules, store: MoveStore::default(), probing }.probe(state)
     }
 
+    #[cfg(feature = "persist")]
     fn width(&self) -> usize {
         self.engine.untried_moves().len()
     }
 
+    #[cfg(feature = "persist")]
     fn weigh(&mut self, config: &PassConfig<'_>, probing: &mut Probing, most: (u32, u64)) -> f64 {
+        use crate::model::undo::Rewind;
+
         let (steps, mut state) = (self.engine.untried_moves(), self.node().state.fork());
         let (mark, first) = (state.mark(), probing.dice.below(steps.len()));
         let mut prober = Prober { rules: self.rules(config), store: MoveStore::default(), probing };
@@ -253,6 +263,9 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
         target: i64,
         is_late: &dyn Fn() -> bool,
     ) -> i64 {
+        if const { !P::OBJECTIVE.is_scored() } {
+            return i64::MAX;
+        }
         self.rules(config).upper_bound(self.instance.root(), branch, target, is_late)
     }
 }

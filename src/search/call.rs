@@ -43,8 +43,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             let problem = &*self.problem;
             let start = &self.states.get_mut().unwrap_or_else(PoisonError::into_inner).start;
             let root = self.engine.root(|| super::root_of(problem, start));
-            let uses_memo =
-                [false, true].map(|counting| policy.plan(counting).memo) != [MemoPlan::Off; 2];
+            let uses_memo = |counting| policy.plan(counting).memo != MemoPlan::Off;
+            let uses_memo = uses_memo(false) || uses_memo(true);
             self.has_key = Some((uses_memo || P::UNBOUNDED) && has_key(problem, root));
         }
         policy
@@ -65,22 +65,26 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             let schedules = self.policy.as_ref().expect("it was just set").schedules();
             let scope =
                 self.run.options.scope(task, &schedules.catalog, self.has_key == Some(true));
-            self.run.start(Frontier::new(task, scope, schedules));
+            self.run.start_task(task, scope, schedules);
         }
         self.run.frontier().expect("the task has begun")
     }
 
-    /// A [`call`](Self::call) for the library's user, who is told if a full memo may be why time ran out.
-    #[inline]
+    /// Works on any task until it is finished or stopped.
+    pub(crate) fn call(&mut self, task: Task, call: Call<'_, P>) -> Option<Stop> {
+        self.work_on(task, call).or_else(|| self.stray_score(task))
+    }
+
+    /// The same for the library's user, who is told if a full memo may be why time ran out. It does not
+    /// look for a [stray score](Self::stray_score).
     pub(super) fn ask(&mut self, task: Task, call: Call<'_, P>) -> Option<Stop> {
-        match self.call(task, call)? {
-            Stop::TimeLimit if self.stats().is_memo_full() => Some(Stop::MemoFull),
+        match self.work_on(task, call)? {
+            Stop::TimeLimit if self.run.is_memo_full() => Some(Stop::MemoFull),
             stop => Some(stop),
         }
     }
 
-    /// Works on `task` until it is finished or stopped.
-    pub(crate) fn call(&mut self, task: Task, call: Call<'_, P>) -> Option<Stop> {
+    fn work_on(&mut self, task: Task, call: Call<'_, P>) -> Option<Stop> {
         self.begin(task);
         if self.is_misfit {
             return Some(Stop::OtherSearch);
@@ -99,7 +103,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             policy,
             states: &self.states,
             visitors,
-            share_crew: self.share_crew,
+            share_level: self.share_level,
             gathers_stats,
         };
         let can_share = observer.is_none() && (visitor.is_none() || visitors.is_some());
@@ -125,13 +129,15 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         self.is_running = true;
         let stop = self.run.drive(&setup, &mut leader, ticker);
         self.is_running = false;
-        if const { !P::OBJECTIVE.is_scored() } && stop.is_none() && self.has_stray_score(task) {
-            return Some(Stop::NoObjective);
-        }
         stop
     }
 
-    /// Whether a task that ranks solutions has found one with a score, although there is no objective.
+    /// The stop of a task that ranks solutions, if it has found one with a score but there is no objective.
+    pub(super) fn stray_score(&mut self, task: Task) -> Option<Stop> {
+        (const { !P::OBJECTIVE.is_scored() } && self.has_stray_score(task))
+            .then_some(Stop::NoObjective)
+    }
+
     fn has_stray_score(&mut self, task: Task) -> bool {
         let is_stray =
             |found: &Solution<P>| needs_objective(found.score, found.moves.len(), P::UNBOUNDED);
@@ -165,7 +171,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         search.run.set_options(self.run.options);
         search.cancel = self.cancel.as_deref().map(Held::Borrowed);
         search.states().start = start;
-        search.run(Task::First).is_none().then(|| search.take_solution())?
+        search.ask(Task::First, Call::default()).is_none().then(|| search.take_solution())?
     }
 
     /// Lends `work` an engine that is not the search's own, with the policy and the seed.
@@ -179,7 +185,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             policy,
             states: &self.states,
             visitors: None,
-            share_crew: None,
+            share_level: None,
             gathers_stats: false,
         };
         let engine = &mut Engine::new();

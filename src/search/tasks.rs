@@ -15,7 +15,7 @@ use crate::run::task::Task;
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// The leftmost solution in move order, whatever its score.
     pub fn first(&mut self) -> Outcome<Option<Solution<P>>> {
-        unboxed(self.run(Task::First), self.take_solution())
+        unboxed(self.ask(Task::First, Call::default()), self.take_solution())
     }
 
     /// A solution with the best score, by branch and bound; without a score, the first. When
@@ -36,12 +36,16 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// The number of solutions. With a score it first proves the optimum, then counts the solutions
     /// that reach it, unless [`within`](Self::within) says which to count.
     pub fn count(&mut self) -> Outcome<Count> {
-        Outcome::new(self.run(Task::Count { limit: None }), self.run.counted())
+        self.count_to(None)
     }
 
     /// [`count`](Self::count), or `limit` if that is less. A limit of 2 tests for a unique solution.
     pub fn count_up_to(&mut self, limit: u64) -> Outcome<Count> {
-        Outcome::new(self.run(Task::Count { limit: Some(limit) }), self.run.counted())
+        self.count_to(Some(limit))
+    }
+
+    fn count_to(&mut self, limit: Option<u64>) -> Outcome<Count> {
+        Outcome::new(self.ask(Task::Count { limit }, Call::default()), self.run.counted())
     }
 
     /// `size` independent picks from the solutions that [`count`](Self::count) counts, each exactly
@@ -90,7 +94,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// Works on a task without asking for its result, and says what stopped it, if anything did.
     #[inline]
     pub fn run(&mut self, task: Task) -> Option<Stop> {
-        self.ask(task, Call::default())
+        self.ask(task, Call::default()).or_else(|| self.stray_score(task))
     }
 
     /// The best score found so far.

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use crate::engine::table::keys::{Hashed, KeyForm};
 use crate::model::key::Key;
+use crate::model::out_of_line::drop_out_of_line;
 
 /// A key of up to so many words lies in its child.
 pub(super) const SHORT: usize = 3;
@@ -46,6 +47,8 @@ pub(super) struct Batch {
     /// The numbers of the children of each part.
     by_part: Vec<Vec<u32>>,
 }
+
+drop_out_of_line!(Batch);
 
 impl Batch {
     /// Adds a child. With `keys_on_value`, its value is the last word of its key.

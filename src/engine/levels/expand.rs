@@ -4,7 +4,7 @@ use super::batch::Child;
 use super::level::{Nodes, Part, Position, holds_states};
 use super::links::Links;
 use super::merge::Merging;
-use super::next::{NextPart, Terms};
+use super::next::{Deliver, NextPart, NoRoom, Terms};
 use super::output::{MoveBound, Output};
 use super::plan::WalkPlan;
 use super::rebuilt::Rebuilder;
@@ -27,7 +27,14 @@ pub(super) enum Halt {
     Solved,
 }
 
-/// What the threads that expand a level share.
+impl From<NoRoom> for Halt {
+    #[inline]
+    fn from(_: NoRoom) -> Self {
+        Self::NoRoom
+    }
+}
+
+/// What the expansion of a level needs.
 pub(super) struct Expansion<'a, P: SearchProblem> {
     pub problem: &'a P,
     pub book: &'a Rulebook<P>,
@@ -42,6 +49,8 @@ pub(super) struct Expansion<'a, P: SearchProblem> {
     pub links: &'a Links,
     pub room: &'a Room,
     pub children: &'a [NextPart<P::State>],
+    /// This thread's way to the parts of others, if it shares the level.
+    pub post: Option<&'a (dyn Deliver<P::State> + Sync)>,
 }
 
 impl<'a, P: SearchProblem> Expansion<'a, P> {

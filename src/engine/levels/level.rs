@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::counts::PathCounts;
-use super::links::{Link, NO_LINK};
+use super::links::{Link, NO_LINK, Renumber};
 use crate::engine::marks::is_small;
 use crate::engine::table::room::Room;
+use crate::model::out_of_line::{OutOfLine, drop_out_of_line};
 use crate::model::problem::{NO_VALUE, SearchProblem};
 use crate::model::undo::Rewind;
 
@@ -51,6 +52,8 @@ pub(super) struct Position {
     pub index: u32,
 }
 
+drop_out_of_line!(Nodes);
+
 impl Nodes {
     /// A level with one path to it, of which the root is the only child.
     pub fn above_root() -> Self {
@@ -70,6 +73,19 @@ impl Nodes {
         Link { parent: self.links.get(node as usize).copied().unwrap_or(NO_LINK), index }
     }
 
+    fn drop_first(&mut self, nodes: usize, room: &Room) {
+        self.len -= nodes;
+        room.drop_first(&mut self.ways, nodes);
+        room.drop_first(&mut self.links, nodes);
+        self.counts.drop_first(nodes, room);
+    }
+
+    /// Lends `visit` the parent's link of each node that is not dropped.
+    pub fn visit_parents(&mut self, visit: &mut Renumber<'_>) {
+        let ways = self.ways.iter_mut().filter(|way| !way.is_dropped());
+        ways.for_each(|way| visit(&mut way.link.parent));
+    }
+
     pub fn clear(&mut self) {
         self.len = 0;
         self.ways.clear();
@@ -80,14 +96,14 @@ impl Nodes {
 
 /// A level, or as much of one as has the same few bits in its keys' hashes.
 pub(super) struct Part<S> {
-    pub nodes: Nodes,
+    pub nodes: OutOfLine<Nodes>,
     pub states: Vec<S>,
     pub next: Position,
 }
 
 impl<S> Default for Part<S> {
     fn default() -> Self {
-        Self { nodes: Nodes::default(), states: Vec::new(), next: Position::default() }
+        Self { nodes: OutOfLine::default(), states: Vec::new(), next: Position::default() }
     }
 }
 
@@ -105,10 +121,7 @@ impl<S: Rewind> Part<S> {
     #[cold]
     pub fn drop_expanded(&mut self, room: &Room) {
         let expanded = std::mem::take(&mut self.next.node) as usize;
-        self.nodes.len -= expanded;
-        room.drop_first(&mut self.nodes.ways, expanded);
-        room.drop_first(&mut self.nodes.links, expanded);
-        self.nodes.counts.drop_first(expanded, room);
+        self.nodes.drop_first(expanded, room);
         room.drop_first(&mut self.states, expanded);
     }
 

@@ -12,6 +12,8 @@ pub(super) struct Link {
     pub index: u32,
 }
 
+pub(super) type Renumber<'a> = dyn FnMut(&mut u32) + 'a;
+
 /// A parent always comes before its children.
 #[derive(Default)]
 pub(super) struct Links {
@@ -55,7 +57,7 @@ impl Links {
 
     /// Drops the links that lead to no open node. `for_each_open` lends the parent of each open node,
     /// and is called twice: to find them, and to renumber them.
-    pub fn collect(&mut self, mut for_each_open: impl FnMut(&mut dyn FnMut(&mut u32))) {
+    pub fn collect(&mut self, for_each_open: &mut dyn FnMut(&mut Renumber<'_>)) {
         let mut is_kept = vec![0u64; self.links.len().div_ceil(64)];
         for_each_open(&mut |&mut mut id| {
             while id != NO_LINK && is_kept[id as usize / 64] >> (id % 64) & 1 == 0 {

@@ -10,6 +10,7 @@ use crate::engine::table::dominance::Standing;
 use crate::engine::table::keys::Hashed;
 use crate::engine::table::room::Room;
 use crate::engine::table::{Place, Table};
+use crate::model::out_of_line::drop_out_of_line;
 use crate::model::problem::NO_VALUE;
 
 /// A record's note is its node's number, or its depth if nothing else tells ways apart. Where their scores
@@ -105,7 +106,19 @@ struct Merge<'a> {
     from: Arrivals<'a>,
 }
 
+drop_out_of_line!(Merger);
+
 impl Merger {
+    /// Readies it for one of so many parts of each level.
+    pub fn share(&mut self, plan: &WalkPlan, parts: usize) {
+        if let Some(width) = plan.width {
+            self.beam.get_or_insert_with(|| Beam::new(width)).width = width.div_ceil(parts);
+        }
+        if plan.aim == Aim::Extent {
+            self.graph.get_or_insert_default();
+        }
+    }
+
     /// Makes room for the arrivals, and says whether there was any.
     pub fn reserve(&mut self, nodes: &mut Nodes, from: &Arrivals<'_>) -> bool {
         let &Arrivals { batch, parents, how, room, .. } = from;

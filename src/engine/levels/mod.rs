@@ -10,10 +10,31 @@
 //! | a cheapest solution | the best way to it | a depth, or the best few of the `queue` | is kept |
 //! | the solutions' extent | its moves, in a `graph` | a depth | is kept |
 
+/// What the expansion of the current level needs of a walk and its call.
+macro_rules! expansion {
+    ($walk:ident, $call:ident) => {
+        Expansion {
+            problem: $call.problem,
+            book: $call.book,
+            config: $call.config,
+            interrupts: &$call.slice.interrupts,
+            schedule: $walk.ledger.schedule.as_ref().unwrap_or($call.config.schedule),
+            plan: &$walk.ledger.plan,
+            how: $walk.ledger.how,
+            depth: $walk.ledger.levels,
+            links: &$walk.ledger.links,
+            room: &$walk.ledger.room,
+            children: &$walk.children,
+            post: None,
+        }
+    };
+}
+
 mod batch;
 mod beam;
 mod counts;
-pub(crate) mod crew;
+#[cfg(feature = "threads")]
+mod crew;
 mod expand;
 mod findings;
 mod graph;
@@ -24,20 +45,18 @@ mod merge;
 mod next;
 mod output;
 pub(crate) mod plan;
+#[cfg(feature = "threads")]
+mod post;
 mod queue;
 mod rebuilt;
 
 use std::sync::PoisonError;
 
-use beam::Beam;
-use crew::{Board, Crew, ShareCrew, work_together};
 use expand::{Expander, Expansion, Halt};
-use findings::Findings;
-use graph::Graph;
 use ledger::Ledger;
 use level::{Part, holds_states};
 use links::NO_LINK;
-use merge::{Merger, Merging};
+use merge::Merging;
 use next::{Growing, NextPart};
 use plan::{Aim, GaveWay, WalkEnd, WalkPlan, WalkStats, Walked};
 use queue::Queue;
@@ -45,6 +64,7 @@ use queue::Queue;
 use super::memo::Cost;
 use super::pass::{PassConfig, Slice};
 use super::stats::Stats;
+use crate::model::out_of_line::OutOfLine;
 use crate::model::policy::rulebook::Rulebook;
 use crate::model::problem::{NO_VALUE, SearchProblem};
 use crate::model::undo::Rewind;
@@ -64,8 +84,22 @@ pub(crate) struct WalkCall<'a, P: SearchProblem> {
     pub config: &'a PassConfig<'a>,
     pub slice: &'a Slice<'a>,
     pub threads: usize,
-    pub share: Option<ShareCrew<P>>,
+    pub share: Option<ShareLevel<P>>,
 }
+
+/// Expands a level on several threads. It is made where `P` is known to be shareable, so that no other
+/// search needs that bound or that code.
+pub(crate) struct ShareLevel<P: SearchProblem>(
+    fn(&mut Walk<P>, &WalkCall<'_, P>) -> Result<(), Halt>,
+);
+
+impl<P: SearchProblem> Clone for ShareLevel<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: SearchProblem> Copy for ShareLevel<P> {}
 
 pub(crate) struct Walk<P: SearchProblem> {
     ledger: Ledger,
@@ -73,32 +107,13 @@ pub(crate) struct Walk<P: SearchProblem> {
     parents: Vec<Part<P::State>>,
     spares: Vec<Part<P::State>>,
     children: Vec<NextPart<P::State>>,
-    queue: Queue,
+    queue: OutOfLine<Queue>,
     queued: Part<P::State>,
     expander: Expander<P>,
 }
 
 fn unlocked<S>(part: &mut NextPart<S>) -> &mut Growing<S> {
     part.growing.get_mut().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// What the expansion of the current level needs of a walk and its call.
-macro_rules! expansion {
-    ($walk:ident, $call:ident) => {
-        Expansion {
-            problem: $call.problem,
-            book: $call.book,
-            config: $call.config,
-            interrupts: &$call.slice.interrupts,
-            schedule: $walk.ledger.schedule.as_ref().unwrap_or($call.config.schedule),
-            plan: &$walk.ledger.plan,
-            how: $walk.ledger.how,
-            depth: $walk.ledger.levels,
-            links: &$walk.ledger.links,
-            room: &$walk.ledger.room,
-            children: &$walk.children,
-        }
-    };
 }
 
 impl<P: SearchProblem> Walk<P> {
@@ -111,7 +126,7 @@ impl<P: SearchProblem> Walk<P> {
             parents: Vec::new(),
             spares: Vec::new(),
             children: Vec::new(),
-            queue: Queue::NEW,
+            queue: OutOfLine::default(),
             queued: Part::default(),
             expander: Expander::new(Self::share_of_states(plan.bytes)),
         };
@@ -119,9 +134,11 @@ impl<P: SearchProblem> Walk<P> {
         walk
     }
 
-    /// The part of so many bytes that is for the states that are made again.
+    /// The part of so many bytes that is for the states that are made again. Under a small cap, keys need
+    /// it more.
     fn share_of_states(bytes: usize) -> usize {
-        if holds_states::<P>() { 0 } else { bytes / 4 }
+        const SMALL_CAP: usize = 16 << 20;
+        if holds_states::<P>() { 0 } else { bytes / 12 + bytes.saturating_sub(SMALL_CAP) / 6 }
     }
 
     /// The part that is for tables and levels. A little is left for the batch.
@@ -131,26 +148,18 @@ impl<P: SearchProblem> Walk<P> {
 
     /// Has the levels from the next one on come in so many parts.
     fn divide_levels(&mut self, parts: usize) {
-        let plan = &self.ledger.plan;
-        self.children.resize_with(parts, || {
-            let merger = Merger {
-                beam: plan.width.map(Beam::new),
-                graph: (plan.aim == Aim::Extent).then(Graph::default),
-                ..Merger::default()
-            };
-            NextPart::new(merger)
-        });
-        for (beam, width) in (self.children.iter_mut())
-            .filter_map(|growing| unlocked(growing).merger.beam.as_mut().zip(plan.width))
-        {
-            beam.width = width.div_ceil(parts);
+        while self.children.len() < parts {
+            self.children.push(NextPart::new());
+        }
+        for part in &mut self.children {
+            unlocked(part).merger.share(&self.ledger.plan, parts);
         }
     }
 
     /// Lets it take so many bytes in all, which are no fewer than before.
     pub fn widen_room(&mut self, bytes: usize) {
-        let more = bytes - std::mem::replace(&mut self.ledger.plan.bytes, bytes);
-        self.ledger.room.give_back(Self::room_in(more));
+        let before = std::mem::replace(&mut self.ledger.plan.bytes, bytes);
+        self.ledger.room.give_back(Self::room_in(bytes).saturating_sub(Self::room_in(before)));
     }
 
     /// Walks on until the slice is used up or the walk is over.
@@ -200,7 +209,7 @@ impl<P: SearchProblem> Walk<P> {
             return self.expander.enter_root(&expansion!(self, call), &mut (call.root)());
         }
         if let Some(share) = call.share.filter(|_| self.parents.len() > 1) {
-            self.expand_together(call, share)?;
+            (share.0)(self, call)?;
         }
         let level = expansion!(self, call);
         while let Some(part) = self.parents.last_mut() {
@@ -208,43 +217,6 @@ impl<P: SearchProblem> Walk<P> {
             self.spares.extend(self.parents.pop());
         }
         Ok(())
-    }
-
-    /// Expands what is left of the level on all threads, if that is much.
-    fn expand_together(&mut self, call: &WalkCall<'_, P>, share: ShareCrew<P>) -> Result<(), Halt> {
-        let out = &mut self.expander.out;
-        let left: usize =
-            self.parents.iter().map(|part| part.nodes.len - part.next.node as usize).sum();
-        if call.threads == 1 || left < SHARED_NODES / 2 || out.budget < SHARED_NODES as u64 {
-            return Ok(());
-        }
-        let board = Board {
-            open: std::mem::take(&mut self.parents),
-            spent: std::mem::take(&mut self.spares),
-            nodes: 0,
-            findings: Findings::default(),
-            stats: Stats::default(),
-            halt: None,
-        };
-        let level = &expansion!(self, call);
-        let crew = Crew {
-            level,
-            gathers_stats: out.stats.is_some(),
-            board: board.into(),
-            expanding: 0.into(),
-        };
-        work_together(share(&crew), call.threads, out.budget);
-        let board = crew.board.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.parents = board.open;
-        self.spares = board.spent;
-        out.budget -= board.nodes;
-        out.findings.absorb(&board.findings);
-        out.stats.iter_mut().for_each(|stats| stats.absorb(&board.stats));
-        // What is left of the budget is for one thread to use up.
-        board
-            .halt
-            .filter(|&halt| halt != Halt::Budget || out.budget >= SHARED_NODES as u64)
-            .map_or(Ok(()), Err)
     }
 
     /// Makes the children the parents, and says whether there are any that matter.
@@ -330,21 +302,30 @@ impl<P: SearchProblem> Walk<P> {
 
     fn collect_links(&mut self) {
         let best = &mut self.expander.out.findings.best;
-        self.ledger.links.collect(|visit| {
-            let parts = self.parents.iter_mut().chain([&mut self.queued]);
-            let ways = parts.flat_map(|part| &mut part.nodes.ways).filter(|way| !way.is_dropped());
-            ways.for_each(|way| visit(&mut way.link.parent));
-            best.iter_mut().for_each(|best| visit(&mut best.1.parent));
+        self.ledger.links.collect(&mut |visit| {
+            for part in &mut self.parents {
+                part.nodes.visit_parents(visit);
+            }
+            self.queued.nodes.visit_parents(visit);
+            if let Some((_, link)) = best {
+                visit(&mut link.parent);
+            }
         });
-        self.expander.rebuilder.clear();
+        if const { !holds_states::<P>() } {
+            self.expander.rebuilder.clear();
+        }
     }
 
     fn conclude(&mut self, config: &PassConfig<'_>, gave_way: Option<GaveWay>) -> WalkEnd {
         self.parents.clear();
         self.spares.clear();
         self.queued = Part::default();
-        let beams = self.children.iter_mut().flat_map(|growing| &unlocked(growing).merger.beam);
-        let dropped = beams.map(|beam| beam.dropped).max().unwrap_or(NO_VALUE);
+        let mut dropped = NO_VALUE;
+        for part in &mut self.children {
+            if let Some(beam) = &unlocked(part).merger.beam {
+                dropped = dropped.max(beam.dropped);
+            }
+        }
         let findings = std::mem::take(&mut self.expander.out.findings);
         let merger = &mut unlocked(&mut self.children[0]).merger;
         self.ledger.conclude((findings, dropped), merger, config, gave_way)

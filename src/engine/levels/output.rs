@@ -6,7 +6,7 @@ use super::batch::Child;
 use super::expand::{Expansion, Halt};
 use super::findings::Findings;
 use super::level::{Nodes, holds_states};
-use super::next::{Children, NoRoom, Post};
+use super::next::Children;
 use super::plan::Aim;
 use crate::engine::rules::{Judged, RuleRunner, Which};
 use crate::engine::stats::Stats;
@@ -55,8 +55,6 @@ pub(super) struct Output<P: SearchProblem> {
     pub stats: Option<Box<Stats>>,
     key: Key,
     children: Children<P::State>,
-    /// Its way to other threads' parts, if it shares the level.
-    pub post: Option<Post<P::State>>,
 }
 
 impl<P: SearchProblem> Output<P> {
@@ -70,7 +68,6 @@ impl<P: SearchProblem> Output<P> {
             stats: None,
             key: Key::default(),
             children: Children::default(),
-            post: None,
         }
     }
 
@@ -241,7 +238,8 @@ impl<P: SearchProblem> Output<P> {
         }
         self.stats.iter_mut().for_each(|stats| stats.goals += 1);
         if level.plan.aim == Aim::Extent {
-            self.children.batch.goals.push(self.children.batch.waiting.len() as u32);
+            let number = self.children.batch.waiting.len() as u32;
+            self.children.batch.goals.push(number);
         }
         if self.findings.add(level.plan.aim, child, parents) { Err(Halt::Solved) } else { Ok(()) }
     }
@@ -269,14 +267,13 @@ impl<P: SearchProblem> Output<P> {
     fn flush(&mut self, level: &Expansion<'_, P>, parents: &Nodes) -> Result<(), Halt> {
         self.children.batch.sort_into(level.children.len());
         let (children, terms) = (&self.children, level.terms());
-        let merged = match &mut self.post {
-            Some(post) if const { holds_states::<P>() } => {
-                post.send(level.children, children, parents, terms)
+        if let Some(post) = level.post {
+            post.deliver(level.children, children, parents, terms)?;
+        } else {
+            for (number, part) in level.children.iter().enumerate() {
+                part.merge(children, number, parents, terms)?;
             }
-            _ => (level.children.iter().enumerate())
-                .try_for_each(|(number, part)| part.merge(children, number, parents, terms)),
-        };
-        merged.map_err(|NoRoom| Halt::NoRoom)?;
+        }
         if !self.children.batch.long_keys.is_empty() {
             self.key_words =
                 self.children.batch.long_keys.len() / self.children.batch.waiting.len();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::engine::table::room::Room;
+use crate::model::out_of_line::drop_out_of_line;
 
 const NONE: u32 = u32::MAX;
 /// About what a bound takes in the tree of them.
@@ -21,10 +22,15 @@ pub(super) struct Queue {
     paid_for: usize,
 }
 
-impl Queue {
-    pub const NEW: Self =
-        Self { newest: BTreeMap::new(), next: Vec::new(), free: NONE, len: 0, paid_for: 0 };
+drop_out_of_line!(Queue);
 
+impl Default for Queue {
+    fn default() -> Self {
+        Self { newest: BTreeMap::new(), next: Vec::new(), free: NONE, len: 0, paid_for: 0 }
+    }
+}
+
+impl Queue {
     /// How many of so many more nodes need a slot that it has not handed out before.
     pub fn new_slots(&self, more: usize) -> usize {
         (self.len + more).saturating_sub(self.next.len())

@@ -25,7 +25,6 @@ pub(crate) struct MemoCall<'a> {
 
 impl<'a> MemoCall<'a> {
     /// `enough` is the engine's count at which the call is to pause.
-    #[inline]
     pub fn new(
         memo: MemoUse<'a>,
         config: &PassConfig<'a>,

@@ -14,6 +14,7 @@ use crate::engine::table::append_words;
 use crate::engine::table::keys::{Hashed, KeyForm};
 use crate::model::count::Count;
 use crate::model::key::Key;
+use crate::model::out_of_line::drop_out_of_line;
 use crate::model::problem::NO_VALUE;
 
 /// The most words of a key that an open node holds itself.
@@ -68,8 +69,9 @@ pub(crate) struct OpenNodes {
     key: Key,
 }
 
+drop_out_of_line!(OpenNodes);
+
 impl Default for OpenNodes {
-    #[inline]
     fn default() -> Self {
         Self {
             nodes: 0,
@@ -90,7 +92,6 @@ impl Default for OpenNodes {
 
 impl OpenNodes {
     /// Starts on another branch.
-    #[inline]
     pub fn clear(&mut self) {
         self.sums.count = Count::default();
         self.sums.open_classes.clear();

@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 use super::Counts;
 use super::call::MemoCall;
 use super::shard::{Note, Shard};
-use super::sums::Classes;
 use crate::engine::table::dominance::Standing;
 use crate::engine::table::keys::{Hashed, KeyForm};
+use crate::engine::tally::Classes;
 use crate::model::count::Count;
 use crate::model::problem::NO_VALUE;
 

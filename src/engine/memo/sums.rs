@@ -1,11 +1,9 @@
 //! What an engine has met on its branch so far. A subtree's entry is the difference that it makes.
 
-use std::collections::BTreeMap;
-
+use crate::engine::tally::Classes;
 use crate::model::count::Count;
+use crate::model::out_of_line::OutOfLine;
 use crate::model::problem::NO_VALUE;
-
-pub(super) type Classes = BTreeMap<i64, Count>;
 
 #[derive(Default)]
 pub(crate) struct Sums {
@@ -17,6 +15,12 @@ pub(crate) struct Sums {
 }
 
 impl Sums {
+    /// Takes the classes of the current call, if it has any.
+    #[inline(never)]
+    pub fn take_classes(&mut self) -> Option<OutOfLine<Classes>> {
+        (!self.classes.is_empty()).then(|| std::mem::take(&mut self.classes).into())
+    }
+
     pub fn add_class(&mut self, value: i64, count: &Count, is_new: bool) {
         let own = is_new.then_some(&mut self.classes);
         for classes in own.into_iter().chain(self.open_classes.last_mut()) {

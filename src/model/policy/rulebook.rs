@@ -175,15 +175,19 @@ impl<P: SearchProblem> Rulebook<P> {
         declared.get(number).or_else(added).expect("a plan's orders are in its rulebook")
     }
 
+    /// The preparations that the problem declares are numbered first.
     #[inline]
-    fn preparations(&self) -> impl Iterator<Item = (Reader, PrepareFn<P>)> {
-        let added = self.added.iter().flat_map(|added| added.preparations.iter().copied());
-        const { &P::RULES.preparations }.iter().chain(added)
+    fn preparation(&self, index: usize) -> Option<(Reader, PrepareFn<P>)> {
+        let declared = const { &P::RULES.preparations };
+        match index.checked_sub(declared.len) {
+            None => declared.items[index],
+            Some(index) => self.added.as_ref()?.preparations.get(index).copied(),
+        }
     }
 
     #[inline]
     pub(crate) fn has_preparations(&self) -> bool {
-        self.preparations().next().is_some()
+        self.preparation(0).is_some()
     }
 
     /// Advances the first unfinished preparation of these rules and this order. True if none is left.
@@ -199,7 +203,14 @@ impl<P: SearchProblem> Rulebook<P> {
             Reader::Rule(rule) => rules.contains(&rule),
             Reader::Order(named) => order == MoveOrder::Named(named),
         };
-        self.preparations().all(|(reader, advance)| !is_used(reader) || advance(problem, cx))
+        let mut index = 0;
+        while let Some((reader, advance)) = self.preparation(index) {
+            if is_used(reader) && !advance(problem, cx) {
+                return false;
+            }
+            index += 1;
+        }
+        true
     }
 
     #[inline]
