@@ -1,6 +1,7 @@
 """Tests of the release binary that need more than Rust. TREMAUX names the binary."""
 
 import os
+import signal
 import socket
 import subprocess
 import time
@@ -13,6 +14,9 @@ Run = Callable[..., str]
 TREMAUX = os.environ["TREMAUX"]
 CHECKOUT = Path(__file__).resolve().parent.parent
 LOOPBACK = "127.0.0.1"
+
+# A run in the background ignores this signal, and so would the programs that the tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def wait_for(condition: Callable[[], object], seconds: float = 120) -> None:
