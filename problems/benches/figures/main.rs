@@ -1,4 +1,4 @@
-//! Every figure of docs/speed.md: `cargo bench --bench figures [-- WORD...]`.
+//! The figures of whole programs in docs/speed.md: `cargo bench --bench figures [-- WORD...]`.
 
 mod inputs;
 mod plain;
