@@ -2,6 +2,7 @@
 
 use super::batches::Batched;
 use super::dfs::{Dfs, PAUSED};
+use super::marks::with_copy;
 use super::pass::{LoopKind, Pause};
 use super::stats::Stats;
 use super::variants::{Visitor, start_recursion};
@@ -133,7 +134,12 @@ impl<P: SearchProblem> Dfs<'_, P> {
     ) -> i64 {
         std::hint::cold_path();
         if const { Self::COPIES } {
-            self.engine.push_unwound_copy(state, depth, cursor, taken, step);
+            // A copy, so that the state itself needs no address.
+            with_copy(
+                state,
+                #[inline(always)]
+                |state| self.engine.push_unwound_copy(state, depth, cursor, taken, step),
+            );
         } else {
             self.engine.push_unwound(cursor, taken, step);
         }

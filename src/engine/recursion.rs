@@ -98,13 +98,25 @@ impl<P: SearchProblem> Dfs<'_, P> {
             return budget;
         }
         let is_solved = self.accepts(problem, state);
-        let budget = if is_solved
-            && let Some(pause) = self.take(problem, variant, state, child.depth)
-        {
-            self.pause_at(state, child.depth, child.buffer_start, budget, pause, variant.stats())
-        } else {
-            self.descend::<V, OUTER>(problem, variant, state, child, is_solved, budget)
-        };
+        let budget =
+            if is_solved && let Some(pause) = self.take(problem, variant, state, child.depth) {
+                Self::lend::<V, _>(
+                    state,
+                    #[inline(always)]
+                    |state| {
+                        self.pause_at(
+                            state,
+                            child.depth,
+                            child.buffer_start,
+                            budget,
+                            pause,
+                            variant.stats(),
+                        )
+                    },
+                )
+            } else {
+                self.descend::<V, OUTER>(problem, variant, state, child, is_solved, budget)
+            };
         match opened {
             Some(node) if budget >= 0 => self.remember(problem, state, node),
             Some(node) => self.engine.open.on_stack.push(node),
@@ -140,7 +152,25 @@ impl<P: SearchProblem> Dfs<'_, P> {
                 return budget;
             }
         }
-        problem.search_node(self, state, budget, variant, depth, buffer_start)
+        Self::lend::<V, _>(
+            state,
+            #[inline(always)]
+            |state| problem.search_node(self, state, budget, variant, depth, buffer_start),
+        )
+    }
+
+    /// Gives a call a copy of a tiny state. The state itself then has no address and can stay in registers.
+    /// In memory, a wide copy of an array stalls on the narrow writes of the move before: the benchmark's
+    /// corner-to-corner walks take 80% longer without this.
+    #[inline(always)]
+    fn lend<V: Variant<P>, T>(state: &mut P::State, call: impl FnOnce(&mut P::State) -> T) -> T {
+        // A rule behind a call needs the address anyway.
+        if const { Self::COPIES && size_of::<P::State>() <= 64 && !matches!(V::RULES, RuleForm::Called) }
+        {
+            with_copy(state, call)
+        } else {
+            call(state)
+        }
     }
 
     /// Searches a child, and brings the state back unless the search pauses there.
@@ -247,7 +277,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         &mut self,
         problem: &P,
         variant: &mut V,
-        state: &P::State,
+        state: &mut P::State,
         depth: usize,
     ) -> Option<Pause> {
         if let Some(stats) = variant.stats() {
@@ -259,7 +289,8 @@ impl<P: SearchProblem> Dfs<'_, P> {
             self.solutions_left -= 1;
             self.solutions_left == 0
         };
-        if V::KEEPS_PATH && variant.visit(self.node(problem, state, depth)).is_break() {
+        let visit = |state: &mut _| variant.visit(self.node(problem, state, depth));
+        if V::KEEPS_PATH && Self::lend::<V, _>(state, visit).is_break() {
             return Some(Pause::Visitor);
         }
         has_enough.then_some(Pause::Found)
