@@ -3,9 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::outcome::Solution;
-use crate::engine::levels::ShareLevel;
-use crate::engine::levels::WalkCall;
 use crate::engine::levels::plan::{WalkPlan, Walked};
+use crate::engine::levels::{ShareLevel, WalkCall};
 use crate::engine::pass::{Branch, Found, PassConfig, Pause, Slice};
 use crate::engine::probe::{Prober, Probing};
 use crate::engine::rules::RuleRunner;
@@ -102,9 +101,11 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
     }
 
     fn lead_in(&mut self, config: &PassConfig<'_>, version: u32, seeks_one: bool) -> Option<usize> {
+        // Only a constant test keeps the rest from being compiled for every problem.
         if const { P::RULES.migrate.is_none() } {
             return None;
         }
+        let migrate = const { P::RULES.migrate }?;
         let first_child = Branch { path: vec![0], ..Branch::default() };
         if !self.load(config, &first_child) {
             // The deductions fail at the root, so no path goes below it.
@@ -120,11 +121,7 @@ impl<P: SearchProblem> Explorer for Adapter<'_, '_, P> {
             plan: &config.schedule.plan,
             order: config.order,
         };
-        const { P::RULES.migrate }?(
-            self.instance.problem,
-            &old,
-            self.rules(config).context(NO_VALUE),
-        )
+        migrate(self.instance.problem, &old, self.rules(config).context(NO_VALUE))
     }
 
     fn load(&mut self, config: &PassConfig<'_>, branch: &Branch) -> bool {

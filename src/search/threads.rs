@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::outcome::Outcome;
 use super::{Call, Search};
-use crate::engine::levels::ShareLevel;
+use crate::engine::levels::Walk;
 use crate::engine::variants::Visitor;
 use crate::model::count::Count;
 use crate::model::observer::Node;
@@ -32,7 +32,7 @@ impl<P: Threaded> Search<'_, P> {
     pub fn threads(mut self, threads: usize) -> Self {
         self.run.options.threads = threads;
         self.share = Some(|instance| Box::new(|work| instance.with_explorer(work)));
-        self.share_level = Some(ShareLevel::ON_THREADS);
+        self.share_level = Some(Walk::expand_together);
         self
     }
 

@@ -8,18 +8,14 @@ use super::expand::{Expander, Expansion, Halt};
 use super::findings::Findings;
 use super::level::Part;
 use super::post::{Inbox, Post};
-use super::{SHARED_NODES, ShareLevel, Walk, WalkCall};
+use super::{SHARED_NODES, Walk, WalkCall};
 use crate::engine::stats::Stats;
 use crate::engine::{HELPER_STACK_BYTES, lock};
 use crate::model::problem::SearchProblem;
 
-impl<P: SearchProblem<State: Send> + Sync> ShareLevel<P> {
-    pub const ON_THREADS: Self = Self(Walk::expand_together);
-}
-
 impl<P: SearchProblem<State: Send> + Sync> Walk<P> {
     /// Expands what is left of the level on all threads, if that is much.
-    fn expand_together(&mut self, call: &WalkCall<'_, P>) -> Result<(), Halt> {
+    pub(crate) fn expand_together(&mut self, call: &WalkCall<'_, P>) -> Result<(), Halt> {
         let out = &mut self.expander.out;
         let left: usize =
             self.parents.iter().map(|part| part.nodes.len - part.next.node as usize).sum();

@@ -19,7 +19,7 @@ use crate::model::problem::SearchProblem;
 
 /// Why the expansion of a level ends early.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Halt {
+pub(crate) enum Halt {
     Budget,
     /// Room is short, and the nodes that have been expanded can give theirs back.
     Crowded,

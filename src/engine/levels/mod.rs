@@ -89,17 +89,7 @@ pub(crate) struct WalkCall<'a, P: SearchProblem> {
 
 /// Expands a level on several threads. It is made where `P` is known to be shareable, so that no other
 /// search needs that bound or that code.
-pub(crate) struct ShareLevel<P: SearchProblem>(
-    fn(&mut Walk<P>, &WalkCall<'_, P>) -> Result<(), Halt>,
-);
-
-impl<P: SearchProblem> Clone for ShareLevel<P> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<P: SearchProblem> Copy for ShareLevel<P> {}
+pub(crate) type ShareLevel<P> = fn(&mut Walk<P>, &WalkCall<'_, P>) -> Result<(), Halt>;
 
 pub(crate) struct Walk<P: SearchProblem> {
     ledger: Ledger,
@@ -209,7 +199,7 @@ impl<P: SearchProblem> Walk<P> {
             return self.expander.enter_root(&expansion!(self, call), &mut (call.root)());
         }
         if let Some(share) = call.share.filter(|_| self.parents.len() > 1) {
-            (share.0)(self, call)?;
+            share(self, call)?;
         }
         let level = expansion!(self, call);
         while let Some(part) = self.parents.last_mut() {
