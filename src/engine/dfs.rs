@@ -230,12 +230,7 @@ impl<'a, P: SearchProblem> Dfs<'a, P> {
     #[inline(always)]
     pub(super) fn note_moves(&self, cursor: &P::Moves, stats: Option<&mut Stats>) {
         if let Some(stats) = stats {
-            stats.note_moves(self.has_move(cursor));
+            stats.note_moves(self.store.has_move(cursor));
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn has_move(&self, cursor: &P::Moves) -> bool {
-        cursor.clone().take_move(&self.store.items).is_some()
     }
 }

@@ -93,7 +93,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
     /// Whether a node at the limit on depth has a move. The explicit stack then reports it.
     #[inline(always)]
     pub(super) fn goes_too_deep(&self, cursor: &P::Moves, depth: usize) -> bool {
-        depth >= self.max_depth && self.has_move(cursor)
+        depth >= self.max_depth && self.store.has_move(cursor)
     }
 
     /// Gives back the budget of a recursion that is about to pause, and says that it is.

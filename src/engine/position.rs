@@ -131,7 +131,7 @@ impl<P: SearchProblem> Engine<P> {
     pub(super) fn has_untried(&self, depth: usize, store: &MoveStore<P::Move>) -> bool {
         match self.shuffled.get(depth).and_then(|shuffled| shuffled.moves) {
             Some(list) => list.next < list.end,
-            None => self.frames[depth].cursor.clone().take_move(&store.items).is_some(),
+            None => store.has_move(&self.frames[depth].cursor),
         }
     }
 

@@ -148,7 +148,7 @@ impl<P: SearchProblem> Dfs<'_, P> {
         // Most solutions are leaves, which need no call.
         if const { V::IS_SMALL } && is_solved {
             let cursor = self.list_moves(problem, variant, state, buffer_start);
-            if !self.has_move(&cursor) {
+            if !self.store.has_move(&cursor) {
                 return budget;
             }
         }

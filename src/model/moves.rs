@@ -93,6 +93,12 @@ impl<M: Copy> MoveStore<M> {
     pub fn lend(&mut self, start: usize) -> Buffer<'_, M> {
         Buffer { store: self, start, end: start }
     }
+
+    /// Whether a cursor has a move left. Unlike [`Cursor::is_spent`], this is exact.
+    #[inline(always)]
+    pub fn has_move(&self, cursor: &impl Cursor<M>) -> bool {
+        cursor.clone().take_move(&self.items).is_some()
+    }
 }
 
 /// Makes room up to `index` and some way past it, and gives that room.

@@ -284,7 +284,8 @@ impl OpenNodes {
             && self.long_parts.last().is_some_and(|parts| parts.key_start == self.keys.len())
     }
 
-    /// Takes the key that the innermost open node has just written again.
+    /// Takes the key that the innermost open node has just written again. The call gets only two of its
+    /// fields, so that the node needs no address.
     #[inline(always)]
     pub fn restore_key(&mut self, call: &MemoCall<'_>, node: &OpenNode) {
         self.hold_key(call, node.depth, node.value);
@@ -319,6 +320,7 @@ impl OpenNodes {
                 subtree.store_plainly(call, key, now - count);
             }
         } else {
+            // A copy, so that the node itself needs no address.
             self.close_any(OpenNode { ..node }, call, highest);
         }
         self.gate.miss(node.depth);
